@@ -1,0 +1,1 @@
+"""Who plays: the baselines, networks, saved agents and the shipped agents."""

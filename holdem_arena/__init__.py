@@ -1,0 +1,1 @@
+"""Who is better: matches, tournaments and exploitability."""

@@ -1,0 +1,1 @@
+"""The `holdem` command and the browser table."""

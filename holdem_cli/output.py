@@ -1,0 +1,36 @@
+"""What commands print: results on stdout, progress and agents' own prints on stderr."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+@contextlib.contextmanager
+def progress(label: str) -> Iterator[Callable[[float, float], None]]:
+    """Shows a bar and yields `report(done, total)`. Meanwhile, prints go to stderr."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    bar = Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    task = bar.add_task(label, total=None)
+    tenths = 0
+
+    def report(done: float, total: float) -> None:
+        nonlocal tenths
+        bar.update(task, completed=done, total=total)
+        # A log cannot redraw a bar, so a long job writes it a line for each tenth.
+        if bar.disable and (bar.tasks[0].elapsed or 0) > 5 and int(10 * done / total) > tenths:
+            tenths = int(10 * done / total)
+            print(f"{label}: {done / total:.0%}", file=sys.stderr)
+
+    with bar, contextlib.redirect_stdout(sys.stderr):
+        yield report

@@ -1,0 +1,48 @@
+"""Texas Hold'em for reinforcement learning: the rules, observations and environments."""
+
+import gymnasium
+import pettingzoo
+
+from holdem_env.actions import Legal, RaiseTo
+from holdem_env.aec import env, raw_env
+from holdem_env.batch import BatchStep, TableBatch
+from holdem_env.config import TableConfig
+from holdem_env.engine.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.gym import HoldemGymEnv, HoldemVectorEnv
+from holdem_env.hand import Hand
+from holdem_env.policy import Bot, Policy, choose_action
+from holdem_env.strength import HandRank, equity, rank_hand, rank_hands
+from holdem_env.view import Event, View
+
+__all__ = [
+    "OBSERVATION_VERSION",
+    "BatchStep",
+    "Bot",
+    "ConfigError",
+    "Event",
+    "Hand",
+    "HandRank",
+    "HoldemError",
+    "HoldemGymEnv",
+    "HoldemVectorEnv",
+    "IllegalAction",
+    "Legal",
+    "Policy",
+    "RaiseTo",
+    "TableBatch",
+    "TableConfig",
+    "View",
+    "choose_action",
+    "env",
+    "equity",
+    "observation_layout",
+    "rank_hand",
+    "rank_hands",
+    "raw_env",
+]
+
+pettingzoo.register("aec", "holdem_env/holdem-v0", "holdem_env:env")
+gymnasium.register(
+    "Holdem-v0", "holdem_env:HoldemGymEnv", vector_entry_point="holdem_env:HoldemVectorEnv"
+)

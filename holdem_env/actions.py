@@ -1,0 +1,76 @@
+"""What a player may do, and the words for what they may not."""
+
+import operator
+import reprlib
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from holdem_env.engine.state import CALL, FOLD, NO_MOVE, Record
+
+_FAR = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class RaiseTo:
+    """Bets or raises to this total for the street."""
+
+    amount: int
+
+
+Action: TypeAlias = int | np.integer[Any] | RaiseTo
+
+
+@dataclass(frozen=True, slots=True)
+class Legal:
+    """What the actor may do. `raise_to` is the least and the most, or None."""
+
+    can_fold: bool = False
+    can_call: bool = False
+    call_amount: int = 0
+    raise_to: tuple[int, int] | None = None
+
+    def __str__(self) -> str:
+        choices = ["fold"] * self.can_fold
+        if self.can_call:
+            choices.append(f"call {self.call_amount}" if self.call_amount else "check")
+        if self.raise_to:
+            least, most = self.raise_to
+            choices.append(f"raise to {least}" + (f"..{most}" if most > least else ""))
+        return ", ".join(choices) or "nothing, as the hand is over"
+
+
+def legal_at(t: Record) -> Legal:
+    call, least, most = int(t["call_amount"]), int(t["raise_min"]), int(t["raise_max"])
+    return Legal(call > 0, bool(t["can_call"]), call, (least, most) if least else None)
+
+
+def split_action(action: Any) -> tuple[int, int]:
+    """An action as the engine's (number, raise_to). Nonsense becomes a pair that is never legal."""
+    raising = isinstance(action, RaiseTo)
+    try:
+        value = operator.index(action.amount if raising else action)
+    except TypeError:
+        return -1, 0
+    if not raising <= value < _FAR:
+        return -1, 0
+    return (0, value) if raising else (value, 0)
+
+
+def action_of(move: int) -> int | RaiseTo:
+    """The action that plays one of the engine's moves under any raise sizes."""
+    return 0 if move == FOLD else 1 if move == CALL else RaiseTo(int(move))
+
+
+def refusal(action: Any, legal: Legal, moves: list[int]) -> str:
+    """Says what is legal, given the move behind each numbered action."""
+    names = {FOLD: "fold", CALL: "call" if legal.call_amount else "check"}
+    numbered = ", ".join(
+        f"{number} ({names.get(move, f'raise to {move}')})"
+        for number, move in enumerate(moves)
+        if move != NO_MOVE
+    )
+    shown = reprlib.repr(action.item() if isinstance(action, np.generic) else action)
+    text = f"{action if isinstance(action, RaiseTo) else shown} is not legal. Legal now: {legal}"
+    return f"{text}. By number: {numbered}" if numbered else text

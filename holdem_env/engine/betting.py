@@ -1,0 +1,187 @@
+"""Forced bets, whose turn it is, what is legal, and what an action does to the chips."""
+
+from holdem_env.engine.bits import count, has, next_seat
+from holdem_env.engine.jit import compiled, inlined
+from holdem_env.engine.state import (
+    CALL,
+    CALLED,
+    CHECKED,
+    FIXED_LIMIT,
+    FOLD,
+    FOLDED,
+    LOG_SIZE,
+    NOBODY,
+    POT_LIMIT,
+    RAISED,
+    Record,
+)
+
+
+@inlined
+def _take(t: Record, seat: int, chips: int) -> int:
+    """Moves chips from a stack to the pot, as many as it has, and returns how many."""
+    player = t.seats[seat]
+    chips = min(chips, player.stack)
+    player.stack -= chips
+    t.pot += chips
+    if player.stack == 0:
+        t.active &= ~(1 << seat)
+    return chips
+
+
+@inlined
+def _bet(t: Record, seat: int, chips: int) -> None:
+    chips = _take(t, seat, chips)
+    t.seats[seat].bet += chips
+    t.seats[seat].committed += chips
+
+
+@inlined
+def open_round(r: Record, t: Record) -> None:
+    for seat in range(r.num_players):
+        t.seats[seat].bet = 0
+    t.price = t.raises = t.acted = 0
+    t.full_raise = r.bet_sizes[t.street]
+    t.waiting = t.active
+    t.aggressor = NOBODY
+
+
+@compiled
+def _post_antes(r: Record, t: Record, seat: int) -> None:
+    largest = second = 0
+    for position in range(count(t.seated)):
+        ante = min(r.antes[position], t.seats[seat].stack)
+        largest, second = max(largest, ante), max(second, min(largest, ante))
+        t.seats[seat].ante = ante
+        seat = next_seat(t.seated, seat)
+    for _ in range(count(t.seated)):
+        # An ante that counts as a stake is, like a bet, taken only as far as another matches it.
+        ante = min(t.seats[seat].ante, second if r.ante_trimming else largest)
+        t.seats[seat].ante = _take(t, seat, ante)
+        seat = next_seat(t.seated, seat)
+
+
+@inlined
+def post_forced_bets(r: Record, t: Record) -> int:
+    """Posts antes, blinds and straddles, and returns the seat after which the action opens."""
+    players = count(t.seated)
+    small_blind = t.button + 0 if players == 2 else next_seat(t.seated, t.button)
+    t.big_blind_seat = next_seat(t.seated, small_blind)
+    antes = 0
+    for position in range(players):
+        antes |= r.antes[position]
+    if antes:
+        _post_antes(r, t, small_blind)
+    seat = last = small_blind
+    for position in range(players):
+        if r.blinds[position]:
+            _bet(t, seat, r.blinds[position])
+            t.seats[seat].blind = t.seats[seat].bet
+            t.price = max(t.price, r.blinds[position])
+            last = seat
+        seat = next_seat(t.seated, seat)
+    t.waiting = t.active
+    return last
+
+
+@inlined
+def next_to_act(r: Record, t: Record, after: int) -> int:
+    """Who acts next in this betting round, or NOBODY when it is over."""
+    if not t.waiting:
+        return NOBODY
+    seat = next_seat(t.waiting, after)
+    if t.active != 1 << seat:
+        return seat
+    # The last player with chips is asked only about a bet that is really there.
+    for other in range(r.num_players):
+        if has(t.live, other) and t.seats[other].bet > t.seats[seat].bet:
+            return seat
+    return NOBODY
+
+
+@inlined
+def _may_raise(r: Record, t: Record, seat: int) -> bool:
+    owed = t.price - t.seats[seat].bet
+    if t.seats[seat].stack <= owed or t.raises >= r.caps[t.street]:
+        return False
+    if has(t.acted, seat) and owed < t.full_raise:
+        return False
+    for other in range(r.num_players):
+        reach = t.seats[other].stack + t.seats[other].bet
+        if other != seat and has(t.active, other) and reach > t.price:
+            return True
+    return False
+
+
+@inlined
+def pot_after_call(t: Record) -> int:
+    """The size of a pot-size raise by the actor."""
+    return t.pot + t.call_amount
+
+
+@inlined
+def offer(r: Record, t: Record, seat: int) -> None:
+    """Gives `seat` the turn and records what it may do."""
+    player = t.seats[seat]
+    t.actor = seat
+    t.call_amount = min(t.price - player.bet, player.stack)
+    t.raise_min = t.raise_max = 0
+    if _may_raise(r, t, seat):
+        all_in = player.stack + player.bet
+        least = t.price + t.full_raise
+        most = all_in
+        if r.betting == FIXED_LIMIT:
+            most = least
+        elif r.betting == POT_LIMIT:
+            most = max(least, t.price + pot_after_call(t))
+        t.raise_min, t.raise_max = min(least, all_in), min(most, all_in)
+    limp = t.street == 0 and t.raises == 0 and t.call_amount > 0 and t.raise_min > 0
+    t.can_call = r.allow_limp or not limp
+
+
+@inlined
+def is_legal(t: Record, move: int) -> bool:
+    if t.actor == NOBODY:
+        return False
+    if move == FOLD:
+        return t.call_amount > 0
+    if move == CALL:
+        return t.can_call
+    return move > 0 and t.raise_min <= move <= t.raise_max
+
+
+@inlined
+def check_or_fold(t: Record) -> int:
+    """The move that stands in for an illegal or missing one."""
+    return FOLD if t.call_amount else CALL
+
+
+@inlined
+def apply_move(t: Record, move: int) -> None:
+    seat = t.actor
+    if move == FOLD:
+        kind = FOLDED
+        t.live &= ~(1 << seat)
+        t.active &= ~(1 << seat)
+    elif move == CALL:
+        kind = CALLED if t.call_amount else CHECKED
+        _bet(t, seat, t.call_amount)
+    else:
+        kind = RAISED
+        _bet(t, seat, move - t.seats[seat].bet)
+        t.full_raise = max(t.full_raise, move - t.price)
+        t.price = move
+        t.raises += 1
+        t.aggressor = seat
+        t.waiting = t.active
+    t.waiting &= ~(1 << seat)
+    t.acted |= 1 << seat
+    t.log[t.num_actions % LOG_SIZE] = t.seats[seat].bet << 8 | seat << 4 | t.street << 2 | kind
+    t.num_actions += 1
+
+
+@inlined
+def logged(t: Record, index: int) -> tuple[int, int, int, int]:
+    """The seat, street, kind and street total of one of the last LOG_SIZE actions."""
+    entry = t.log[index & (LOG_SIZE - 1)]
+    return entry >> 4 & 15, entry >> 2 & 3, entry & 3, entry >> 8

@@ -1,0 +1,116 @@
+"""Compiles kernels with Numba and keeps them in a cache that cannot go stale.
+
+Numba's own cache checks only the file that defines a function. Ours is a folder named after
+that file and every file of this project that it imports, so any edit or upgrade misses it.
+"""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event
+
+_IMPORT = re.compile(rb"^\s*from (holdem_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def _source(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    file = getattr(sys.modules.get(package), "__file__", None)
+    if file is None:
+        return None
+    stem = Path(file).parent.joinpath(*parts)
+    return next((p for p in (stem / "__init__.py", stem.with_suffix(".py")) if p.is_file()), None)
+
+
+@cache
+def _digest_and_imports(path: Path) -> tuple[bytes, frozenset[Path]]:
+    text = path.read_bytes()
+    modules = set()
+    for module, names in _IMPORT.findall(text):
+        modules.add(module.decode())
+        modules.update(f"{module.decode()}.{name}" for name in re.findall(r"\w+", names.decode()))
+    return hashlib.sha256(text).digest(), frozenset(filter(None, map(_source, modules)))
+
+
+@cache
+def _fingerprint(path: Path) -> str:
+    digests: dict[Path, bytes] = {}
+    pending = [path]
+    while pending:
+        if (file := pending.pop()) not in digests:
+            digests[file], imports = _digest_and_imports(file)
+            pending.extend(imports)
+    sources = b"".join(sorted(digests.values()))
+    return hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16]
+
+
+@cache
+def _cache_root() -> Path | None:
+    """The first writable folder among the usual places, none of them inside the install."""
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    choices = [os.environ.get("NUMBA_CACHE_DIR"), user_cache]
+    for root in (Path(choice) / "holdem-env" for choice in choices if choice):
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=root).close()
+        except OSError:
+            continue
+        return root
+    return None
+
+
+class _CompileNotice(event.Listener):
+    """Explains the pause when the first of our kernels has to be compiled."""
+
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.told and module.startswith("holdem_"):
+            self.told = True
+            kept = "once only" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
+            print(f"holdem: compiling for this machine, under a minute ({kept})", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        """Nothing to add."""
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def _compile(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    root = _cache_root()
+    # Kernels never allocate, which spares them Numba's reference counting.
+    jit = numba.njit(
+        cache=root is not None, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
+    )
+    if root is None:
+        return jit(function)
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
+    try:
+        return jit(function)
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compiles a function, which may not allocate arrays."""
+    return _compile(function)
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Like `compiled`, for a small function on a hot path."""
+    return _compile(function, forceinline=True)
+
+
+def threaded(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Like `compiled`, for a loop over many tables: other threads run meanwhile."""
+    return _compile(function, nogil=True)

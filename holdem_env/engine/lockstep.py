@@ -1,0 +1,76 @@
+"""Entry points for a batch in which every table acts at each step.
+
+`menus` holds each table's offered actions as bits, out of the reach of the caller's masks.
+"""
+
+from holdem_env.engine.betting import check_or_fold
+from holdem_env.engine.bits import prefetch
+from holdem_env.engine.encoding import write_observation
+from holdem_env.engine.jit import inlined, threaded
+from holdem_env.engine.menu import offered, resolve, write_mask
+from holdem_env.engine.play import act, deal_next
+from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Array
+
+_LINE = 64
+_AHEAD = 4  # tables
+_SIZE = TABLE.itemsize
+_SEATS, _LOG, _POTS = (TABLE.fields[name][1] for name in ("seats", "log", "num_pots"))  # type: ignore[index]
+
+
+@inlined
+def _prefetch_table(address: int, players: int) -> None:
+    for offset in range(0, _SEATS + _LINE * players, _LINE):
+        prefetch(address + offset)
+    prefetch(address + _LOG)
+    prefetch(address + _LOG + _LINE)
+    prefetch(address + _POTS)
+    prefetch(address + _POTS + _LINE)
+
+
+@threaded
+def first_illegal(tables: Array, sizes: Array, menus: Array, actions: Array, raises: Array) -> int:
+    for row in range(len(tables)):
+        if raises[row]:
+            if resolve(tables[row], sizes, 0, 0, raises[row]) == NO_MOVE:
+                return row
+        elif not (0 <= actions[row] < len(sizes) + 2 and menus[row] >> actions[row] & 1):
+            return row
+    return -1
+
+
+@threaded
+def step(
+    rules: Array,
+    tables: Array,
+    sizes: Array,
+    stacks: Array,
+    menus: Array,
+    actions: Array,
+    raises: Array,
+    observations: Array,
+    masks: Array,
+    actors: Array,
+    rewards: Array,
+    dones: Array,
+    finals: Array,
+    start: int,
+    stop: int,
+) -> None:
+    """Steps tables `start` to `stop`. An illegal action checks or folds."""
+    r = rules[0]
+    for row in range(start, stop):
+        _prefetch_table(tables.ctypes.data + (row + _AHEAD) * _SIZE, r.num_players)
+        t = tables[row]
+        move = resolve(t, sizes, menus[row], actions[row], raises[row])
+        act(r, t, check_or_fold(t) if move == NO_MOVE else move)
+        for seat in range(r.num_players):
+            rewards[row, seat] = t.seats[seat].reward
+        dones[row] = t.actor == NOBODY
+        if t.actor == NOBODY:
+            for seat in range(finals.shape[1]):
+                write_observation(r, t, seat, finals[row, seat])
+            deal_next(r, t, stacks[row])
+        actors[row] = t.actor
+        menus[row] = offered(t, sizes)
+        write_mask(menus[row], masks[row])
+        write_observation(r, t, t.actor + 0, observations[row])

@@ -1,0 +1,131 @@
+"""Ends a hand: uncalled bets, side pots, the showdown and the rewards."""
+
+from holdem_env.engine.bits import count, has, lowest, next_seat
+from holdem_env.engine.dealing import board_set, board_size, draw, hole_set
+from holdem_env.engine.jit import compiled, inlined
+from holdem_env.engine.ranking import card_bit, strength
+from holdem_env.engine.state import NOBODY, UNLIMITED, Record
+from holdem_env.engine.stream import branch
+
+
+@inlined
+def _stake(r: Record, t: Record, seat: int) -> int:
+    """What a player put in that counts toward what they can win."""
+    return t.seats[seat].committed + (t.seats[seat].ante if r.ante_trimming else 0)
+
+
+@inlined
+def payoff(t: Record, seat: int) -> int:
+    return t.seats[seat].won - t.seats[seat].committed - t.seats[seat].ante
+
+
+@inlined
+def _return_uncalled(r: Record, t: Record) -> None:
+    largest = second = largest_live = 0
+    for seat in range(r.num_players):
+        stake = _stake(r, t, seat)
+        largest, second = max(largest, stake), max(second, min(largest, stake))
+        largest_live = max(largest_live, stake * has(t.live, seat))
+    for seat in range(r.num_players):
+        player = t.seats[seat]
+        excess = max(0, _stake(r, t, seat) - min(second, largest_live))
+        from_bets = min(excess, player.committed)
+        player.committed -= from_bets
+        player.ante -= excess - from_bets
+        player.stack += excess
+        player.bet = 0
+        t.pot -= excess
+
+
+@compiled
+def _build_pots(r: Record, t: Record) -> None:
+    """One pot for each distinct stake among the live players. Dead antes join the first."""
+    t.num_pots = 0
+    contenders, floor, chips = t.live + 0, 0, t.pot
+    for seat in range(r.num_players):
+        chips -= _stake(r, t, seat)
+    while contenders:
+        level = 2 * UNLIMITED
+        for seat in range(r.num_players):
+            if has(contenders, seat):
+                level = min(level, _stake(r, t, seat))
+        t.pot_contenders[t.num_pots] = contenders
+        for seat in range(r.num_players):
+            chips += max(0, min(_stake(r, t, seat), level) - floor)
+            if _stake(r, t, seat) <= level:
+                contenders &= ~(1 << seat)
+        t.pot_sizes[t.num_pots] = chips
+        t.num_pots += 1
+        floor, chips = level, 0
+
+
+@compiled
+def _award(r: Record, t: Record, board: int) -> None:
+    """Sets what each seat wins on this board."""
+    for seat in range(r.num_players):
+        t.seats[seat].won = 0
+        t.seats[seat].strength = strength(board | hole_set(t, seat)) if has(t.shown, seat) else 0
+    for pot in range(t.num_pots):
+        best, winners = -1, 0
+        for seat in range(r.num_players):
+            value = t.seats[seat].strength if has(t.pot_contenders[pot], seat) else -2
+            winners = (0 if value > best else winners) | (value >= best) << seat
+            best = max(best, value)
+        if count(winners) == 1:
+            t.seats[lowest(winners)].won += t.pot_sizes[pot]
+            continue
+        share, odd_chips = divmod(t.pot_sizes[pot], count(winners))
+        seat = t.button + 0
+        for place in range(count(winners)):
+            seat = next_seat(winners, seat)
+            t.seats[seat].won += share + (place < odd_chips)
+
+
+@compiled
+def _expected_rewards(r: Record, t: Record, known: int, missing: int) -> None:
+    """Averages the payoffs over the boards to come: every river, or sampled boards."""
+    board = used = board_set(t, known)
+    for seat in range(r.num_players):
+        used |= hole_set(t, seat) * has(t.seated, seat)
+    t.random = branch(t.random, -1)
+    boards = 0
+    for trial in range(52 if missing == 1 else r.ev_samples):
+        rest = 0
+        for _ in range(missing):
+            rest |= card_bit(trial if missing == 1 else draw(t, used | rest))
+        if not rest & used:
+            _award(r, t, board | rest)
+            boards += 1
+            for seat in range(r.num_players):
+                t.seats[seat].reward += payoff(t, seat)
+    for seat in range(r.num_players):
+        t.seats[seat].reward /= boards * float(r.reward_unit)
+
+
+@compiled
+def settle(r: Record, t: Record) -> None:
+    _return_uncalled(r, t)
+    missing = 0
+    if count(t.live) == 1:
+        t.seats[lowest(t.live)].won = t.pot
+    else:
+        known, final = board_size(t.street), board_size(r.streets - 1)
+        missing = final - known if r.ev_samples else 0
+        t.street = r.streets - 1
+        t.shown = t.live & ~t.mucks
+        _build_pots(r, t)
+        if missing:
+            _expected_rewards(r, t, known, missing)
+        _award(r, t, board_set(t, final))
+    for seat in range(r.num_players):
+        t.seats[seat].stack += t.seats[seat].won
+        if not missing:
+            t.seats[seat].reward = payoff(t, seat) / r.reward_unit
+    t.actor = NOBODY
+    t.call_amount = t.raise_min = t.raise_max = 0
+    t.can_call = t.forced = False
+
+
+@compiled
+def first_to_show(t: Record) -> int:
+    return t.aggressor if t.aggressor != NOBODY else next_seat(t.live, t.button)

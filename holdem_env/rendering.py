@@ -1,0 +1,26 @@
+"""The render modes that the environments share."""
+
+import warnings
+from typing import Any
+
+from holdem_env.errors import ConfigError
+from holdem_env.text import render_text
+from holdem_env.view import View
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ConfigError(f"render_mode must be None or one of {RENDER_MODES}, not {mode!r}")
+    return mode
+
+
+def render(view: View, mode: str | None) -> Any:
+    if mode == "ansi":
+        return render_text(view)
+    if mode == "human":
+        print(render_text(view), end="\n\n")
+    else:
+        warnings.warn("render() does nothing without a render_mode", stacklevel=3)
+    return None

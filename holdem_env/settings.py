@@ -1,0 +1,89 @@
+"""Typed settings, read from TOML, whose errors name the key and the remedy."""
+
+import difflib
+import reprlib
+import tomllib
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from holdem_env.errors import ConfigError
+from holdem_env.files import PathLike, read_text
+
+CONFIG_VERSION = 1
+MAX_CONFIG_BYTES = 1_000_000
+
+
+def suggest(word: str, choices: list[str]) -> str:
+    """The remedy for a misspelt word: the nearest choice, or else all of them."""
+    near = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(choices)}"
+
+
+def _describe(error: ValidationError) -> str:
+    problems = []
+    for item in error.errors():
+        if item["type"] == "default_factory_not_called":
+            continue
+        if item["type"] == "value_error":
+            text = str(item["ctx"]["error"])
+        elif item["type"] == "missing":
+            text = "this key is required; add it"
+        else:
+            text = f"{item['msg'].replace('Input ', '', 1)}, not {reprlib.repr(item['input'])}"
+        key = ".".join(map(str, item["loc"]))
+        problems.append(f"{key}: {text}" if key else text)
+    return "; ".join(problems)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+class Settings(BaseModel):
+    """A frozen record of settings that refuses unknown keys and raises ConfigError."""
+
+    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+
+    def __init__(self, /, **keys: Any) -> None:
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            raise ConfigError(_describe(error)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, keys: Any) -> Any:
+        if not isinstance(keys, Mapping):
+            return keys
+        known: dict[str, Any] = {}
+        for key, value in keys.items():
+            name = str(key).lower()
+            if name not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}': {suggest(name, list(cls.model_fields))}")
+            if name in known:
+                raise ValueError(f"the key '{name}' is given twice; keep one")
+            known[name] = _tuples(value)
+        return known
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some keys changed. Keys that were never given get their defaults anew."""
+        return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)
+
+
+def read_config(path: PathLike) -> dict[str, Any]:
+    """The keys of a TOML config in lower case, less its `version` (1 if absent)."""
+    try:
+        given = tomllib.loads(read_text(path, MAX_CONFIG_BYTES))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}") from None
+    keys = {key.lower(): value for key, value in given.items()}
+    if len(keys) < len(given):
+        raise ConfigError(f"{path} gives a key twice in different letter case; keep one")
+    if (version := keys.pop("version", CONFIG_VERSION)) != CONFIG_VERSION:
+        raise ConfigError(
+            f"{path}: version is {version!r}, and this release reads version {CONFIG_VERSION}; "
+            "correct it or upgrade holdem-env"
+        )
+    return keys
