@@ -1,6 +1,6 @@
 """The PettingZoo environment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -43,6 +43,7 @@ class HoldemEnv(AECEnv):
         blind_schedule: Sequence[BlindLevel | dict[str, Any]] = (),
         all_in_ev: bool | int = False,
         on_illegal: str = "raise",
+        on_hand: Callable[[Hand], object] | None = None,
         render_mode: str | None = None,
         **table_keys: Any,
     ) -> None:
@@ -59,6 +60,7 @@ class HoldemEnv(AECEnv):
         else:
             self._hands = 1
         self._substitutes = substitutes(on_illegal)
+        self._on_hand = on_hand
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -154,11 +156,14 @@ class HoldemEnv(AECEnv):
         )
         for agent, reward in self.rewards.items():
             self._cumulative_rewards[agent] += reward
+        hand = self._game.hand
         if self._hands == 1:
             self.terminations = dict.fromkeys(self.agents, True)
             self.agent_selection = self.agents[0]
         else:
             self._carry_on()
+        if self._on_hand is not None:
+            self._on_hand(hand)
 
     def _carry_on(self) -> None:
         """Ends a hand of a longer episode: busted players leave and the rest are dealt in."""

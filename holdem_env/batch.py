@@ -1,5 +1,6 @@
 """TableBatch: thousands of tables a call."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +48,7 @@ class TableBatch:
         states: bool = False,
         final_observations: bool = False,
         on_illegal: str = "raise",
+        on_hand: Callable[[Hand], object] | None = None,
         **table_keys: Any,
     ) -> None:
         per_table = np.ndim(stacks) == 2
@@ -71,7 +73,9 @@ class TableBatch:
         players, size = self.table.num_players, setup.observation_size
         self._menus = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
-        self._finals = np.zeros((count, players * bool(final_observations), size), np.float32)
+        self._on_hand = on_hand
+        self._finished = Tables(setup, count) if final_observations or on_hand else None
+        finals = np.zeros((count, players, size), np.float32) if final_observations else None
         self._step = BatchStep(
             observations=aligned_zeros((count, size), np.float32),
             action_masks=np.zeros((count, setup.num_actions), np.int8),
@@ -79,7 +83,7 @@ class TableBatch:
             rewards=np.zeros((count, players), np.float32),
             dones=np.zeros(count, bool),
             states=np.zeros((count, state_size(players)), np.float32) if states else None,
-            final_observations=self._finals if final_observations else None,
+            final_observations=finals,
         )
 
     def set_stacks(self, stacks: Any) -> None:
@@ -137,11 +141,22 @@ class TableBatch:
                 )
         state = (tables.setup.rules, tables.records, sizes, tables.stacks, self._menus)
         outputs = (step.observations, step.action_masks, step.actors, step.rewards, step.dones)
-        arguments = (*state, numbers, raises, *outputs, self._finals)
+        finished = self._finished.records if self._finished else tables.records[:0]
+        arguments = (*state, numbers, raises, *outputs, finished)
         run_split(lockstep.step, arguments, count, self.threads)
         if step.states is not None:
             tables.states(tables.all_rows, step.states)
+        if self._finished:
+            self._report(self._finished, np.flatnonzero(step.dones))
         return step
+
+    def _report(self, finished: Tables, rows: Array) -> None:
+        if (finals := self._step.final_observations) is not None:
+            for seat in range(self.table.num_players):
+                finals[rows, seat] = finished.observe(rows, np.full(len(rows), seat))
+        if self._on_hand is not None:
+            for row in rows:
+                self._on_hand(finished.hand(row))
 
     def hand(self, row: int) -> Hand:
         """A copy of the hand in play at one table. Its events go back 128 actions at most."""

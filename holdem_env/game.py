@@ -108,7 +108,7 @@ class Game:
     @property
     def rewards(self) -> list[float]:
         """What the hand pays each seat, in the first level's big blinds; 0 until it is over."""
-        single.rewards(self.hand._record, self._rewards)
+        single.rewards(self.hand._bytes, self._rewards)
         return self._rewards.tolist()
 
     @property

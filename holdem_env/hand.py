@@ -18,6 +18,7 @@ from holdem_env.table_setup import Setup, seed_value, set_up, stack_array
 from holdem_env.view import Event, Status, View
 
 _NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
+_blank_record = np.zeros(TABLE.itemsize, np.uint8).copy
 
 
 def _fixed_cards(
@@ -48,7 +49,7 @@ class Hand:
     `information_key` or `resample` of their own seat.
     """
 
-    __slots__ = ("_actor", "_earlier", "_logged", "_record", "_setup")
+    __slots__ = ("_actor", "_bytes", "_earlier", "_logged", "_setup")
 
     def __init__(
         self,
@@ -69,37 +70,45 @@ class Hand:
         button = seated[-1] if button is None else whole_number(button, 0, players - 1, "button")
         if button not in seated:
             raise HoldemError(f"the button must be a seat with chips, one of {seated}")
-        record = np.zeros(1, TABLE)
+        record = _blank_record()
         cards = _fixed_cards(players, hole_cards, board)
         self._adopt(
-            setup, record, single.begin(setup.rules, record, chips, cards, seed_value(seed), button)
+            setup,
+            record,
+            single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button),
         )
-        if record["forced"][0]:
+        if self._record["forced"][0]:
             self.check_or_call()
 
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
-        self._setup, self._record, self._actor, self._logged = setup, record, actor, logged
+        self._setup, self._bytes, self._actor, self._logged = setup, record, actor, logged
         self._earlier: tuple[int, ...] = ()  # the actions that have left the record's ring
         return self
 
     @classmethod
     def _first(cls, setup: Setup, seed: int | None) -> Self:
         """An environment's first hand: where nobody has a choice, it waits for a forced check."""
-        record, button = np.zeros(1, TABLE), setup.table.num_players - 1
-        actor = single.begin(setup.rules, record, setup.stacks, _NO_CARDS, seed_value(seed), button)
+        record, button = _blank_record(), setup.table.num_players - 1
+        actor = single.begin(
+            setup.rule_bytes, record, setup.stacks, _NO_CARDS, seed_value(seed), button
+        )
         return cls.__new__(cls)._adopt(setup, record, actor)
 
     def _next(self, setup: Setup, stacks: Array) -> "Hand":
         """The hand after this one in the same random stream, with the button moved on."""
-        record = np.zeros(1, TABLE)
-        actor = single.follow(setup.rules, record, self._record, stacks)
+        record = _blank_record()
+        actor = single.follow(setup.rule_bytes, record, self._bytes, stacks)
         return Hand.__new__(Hand)._adopt(setup, record, actor)
 
     @classmethod
     def _from_record(cls, setup: Setup, record: Array) -> Self:
         """A copy of one record of a batch, which keeps only its last LOG_SIZE actions."""
-        own = record.view(np.uint8).copy().view(TABLE)
-        return cls.__new__(cls)._adopt(setup, own, int(own["actor"][0]), int(own["num_actions"][0]))
+        actor, logged = int(record["actor"][0]), int(record["num_actions"][0])
+        return cls.__new__(cls)._adopt(setup, record.view(np.uint8).copy(), actor, logged)
+
+    @property
+    def _record(self) -> Array:
+        return np.frombuffer(self._bytes, TABLE)
 
     # What everyone at the table knows.
 
@@ -175,7 +184,7 @@ class Hand:
     def _moves(self, raise_sizes: Sequence[RaiseSize] | None = None) -> list[int]:
         sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
         moves = np.empty(len(sizes) + 2, np.int64)
-        single.moves(self._record, sizes, moves)
+        single.moves(self._bytes, sizes, moves)
         return moves.tolist()
 
     def legal_actions(self, raise_sizes: Sequence[RaiseSize] | None = None) -> dict[int, Action]:
@@ -187,14 +196,15 @@ class Hand:
 
     def step(self, action: Action) -> None:
         """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
-        setup, record = self._setup, self._record
-        actor = single.step(setup.rules, record, setup.sizes, *split_action(action))
+        setup, record = self._setup, self._bytes
+        number, amount = split_action(action)
+        actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))
         self._actor = actor
         self._logged += 1
         if self._logged % LOG_SIZE == 0:
-            self._earlier += tuple(record["log"][0].tolist())
+            self._earlier += tuple(self._record["log"][0].tolist())
 
     def fold(self) -> None:
         self.step(0)
@@ -203,14 +213,14 @@ class Hand:
         self.step(1)
 
     def check_or_fold(self) -> None:
-        self.step(action_of(single.fallback(self._record)))
+        self.step(action_of(single.fallback(self._bytes)))
 
     def raise_to(self, amount: int) -> None:
         self.step(RaiseTo(amount))
 
     def copy(self) -> "Hand":
         """An independent hand with the same cards, those still to come included."""
-        twin = Hand._from_record(self._setup, self._record)
+        twin = Hand.__new__(Hand)._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
         twin._earlier = self._earlier
         return twin
 
@@ -233,7 +243,7 @@ class Hand:
         setup = self._setup
         sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
         out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
-        single.observe(setup.rules, self._record, sizes, self._seat(seat), out, mask)
+        single.observe(setup.rule_bytes, self._bytes, sizes, self._seat(seat), out, mask)
         return {"observation": out, "action_mask": mask}
 
     def _log(self) -> list[int]:
@@ -293,7 +303,7 @@ class Hand:
     def resample(self, seat: int, seed: int | None = None) -> "Hand":
         """A copy in which every card that `seat` cannot see is dealt anew."""
         twin = self.copy()
-        single.resample(self._setup.rules, twin._record, self._seat(seat), seed_value(seed))
+        single.resample(self._setup.rule_bytes, twin._bytes, self._seat(seat), seed_value(seed))
         return twin
 
     # What only the dealer knows.
@@ -310,7 +320,7 @@ class Hand:
     def state(self) -> Array:
         """Seat 0's observation, then each seat's hole cards: the input of a central critic."""
         out = np.empty(state_size(self.table.num_players), np.float32)
-        single.state(self._setup.rules, self._record, out)
+        single.state(self._setup.rule_bytes, self._bytes, out)
         return out
 
     def __repr__(self) -> str:

@@ -3,7 +3,7 @@
 The Gymnasium and Stable-Baselines3 environments are adapters on this.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from holdem_env.engine import learner as kernels
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.state import NOBODY, Array
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.hand import Hand
 from holdem_env.policy import Agent, check_fit, choose_moves
 from holdem_env.table_setup import seed_value, set_up
 from holdem_env.tables import Tables, split_actions
@@ -32,11 +33,13 @@ class LearnerTables:
         opponents: Opponents = "random",
         all_in_ev: bool | int = False,
         on_illegal: str = "check_fold",
+        on_hand: Callable[[Hand], object] | None = None,
         **table_keys: Any,
     ) -> None:
         self.table = TableConfig.load(table, **table_keys)
         self.tables = Tables(set_up(self.table, all_in_ev), count)
         self._substitutes = substitutes(on_illegal)
+        self._on_hand = on_hand
         self._rng: np.random.Generator | None = None
         self._stream = np.zeros(1, STREAM)
         self._moves = np.zeros(count, np.int64)
@@ -120,6 +123,9 @@ class LearnerTables:
         self._play_opponents()
         dones = in_play & (tables.records["actor"] == NOBODY)
         in_play ^= dones
+        if self._on_hand is not None:
+            for ended in np.flatnonzero(dones):
+                self._on_hand(tables.hand(ended))
         return tables.rewards[:, 0] * dones, dones, illegal
 
     def observe(self) -> Array:

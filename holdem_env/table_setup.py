@@ -20,6 +20,7 @@ class Setup(NamedTuple):
 
     table: TableConfig
     rules: Array
+    rule_bytes: Array
     sizes: Array
     stacks: Array
     observation_size: int
@@ -54,7 +55,15 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     r["blinds"][: 2 + len(table.straddles)] = (table.small_blind, table.big_blind, *table.straddles)
     r["at"] = tuple(part.start for part in observation_layout(players).values())
     sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks)
-    return Setup(table, rules, sizes, stacks, observation_size(players), table.num_actions)
+    return Setup(
+        table,
+        rules,
+        rules.view(np.uint8),
+        sizes,
+        stacks,
+        observation_size(players),
+        table.num_actions,
+    )
 
 
 def seed_value(seed: int | None) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -43,6 +43,20 @@ def prefetch(typing_context: Any, address: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(types.int64), generate
+
+
+def reader(dtype: Any) -> Any:
+    """A compiled function that sees the start of an array as a record of this type."""
+
+    @intrinsic
+    def read(typing_context: Any, array: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(array)(context, builder, arguments[0]).data
+            return builder.bitcast(data, context.get_value_type(signature.return_type))
+
+        return from_dtype(dtype)(array), generate
+
+    return read
 
 
 @inlined

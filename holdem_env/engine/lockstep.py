@@ -52,11 +52,14 @@ def step(
     actors: Array,
     rewards: Array,
     dones: Array,
-    finals: Array,
+    finished: Array,
     start: int,
     stop: int,
 ) -> None:
-    """Steps tables `start` to `stop`. An illegal action checks or folds."""
+    """Steps tables `start` to `stop`. An illegal action checks or folds.
+
+    A hand that ends is copied to `finished`, unless that is empty.
+    """
     r = rules[0]
     for row in range(start, stop):
         _prefetch_table(tables.ctypes.data + (row + _AHEAD) * _SIZE, r.num_players)
@@ -67,8 +70,8 @@ def step(
             rewards[row, seat] = t.seats[seat].reward
         dones[row] = t.actor == NOBODY
         if t.actor == NOBODY:
-            for seat in range(finals.shape[1]):
-                write_observation(r, t, seat, finals[row, seat])
+            if len(finished):
+                finished[row] = t
             deal_next(r, t, stacks[row])
         actors[row] = t.actor
         menus[row] = offered(t, sizes)
