@@ -1,1 +1,6 @@
 """Who plays: the baselines, networks, saved agents and the shipped agents."""
+
+from holdem_agents.baselines import BASELINES
+from holdem_agents.loading import load_agent
+
+__all__ = ["BASELINES", "load_agent"]

@@ -1,0 +1,116 @@
+"""The five fixed yardsticks. Results are compared against them, so they are never tuned."""
+
+import numpy as np
+
+from holdem_agents.reading import checked
+from holdem_agents.sampled_equity import sampled_equity
+from holdem_env.config import TableConfig, TableLike
+from holdem_env.engine.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.engine.state import Array
+from holdem_env.errors import HoldemError
+from holdem_env.sizes import RaiseSize, size_array
+
+_FOLD, _CALL = 0, 1
+
+
+class Baseline:
+    suit_symmetric = True
+    observation_version = OBSERVATION_VERSION
+    raise_sizes: tuple[RaiseSize, ...] | None = None
+
+    def __init__(self, table: TableLike) -> None:
+        self.table = TableConfig.load(table)
+        self._layout = observation_layout(self.table.num_players)
+
+    def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        masks = np.asarray(action_masks, bool)
+        actions = self._choose(checked(observations, self.table.num_players), masks)
+        # Where limping is barred, one that would call moves in.
+        actions = np.where((actions == _CALL) & ~masks[:, _CALL], _largest(masks), actions)
+        return np.eye(masks.shape[1], dtype=np.float32)[actions]
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        raise NotImplementedError
+
+
+def _largest(masks: Array) -> Array:
+    return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+
+
+class Fold(Baseline):
+    """Checks if that is free, and otherwise folds."""
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        return np.where(masks[:, _FOLD], _FOLD, _CALL)
+
+
+class Call(Baseline):
+    """Checks or calls."""
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        return np.full(len(masks), _CALL)
+
+
+class Random(Baseline):
+    """Uniform over its mask."""
+
+    def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        masks = np.asarray(action_masks, np.float32)
+        return masks / masks.sum(axis=1, keepdims=True)
+
+
+class Raise(Baseline):
+    """Raises by the pot, or as near as it may, and otherwise calls."""
+
+    def __init__(self, table: TableLike) -> None:
+        super().__init__(table)
+        sizes, betting = self.table.raise_sizes, self.table.betting
+        # The table's own mask serves wherever it has the pot, so an environment's mask fits too.
+        only_all_in = self.table.small_bet >= max(self.table.starting_stacks)
+        has_pot = 1.0 in sizes or (betting == "pot_limit" and "max" in sizes)
+        self.raise_sizes = (
+            sizes if has_pot or only_all_in or betting == "fixed_limit" else (1.0, "max")
+        )
+        self._sizes = size_array(self.raise_sizes)
+
+    def _field(self, observations: Array, name: str) -> Array:
+        return observations[:, self._layout[name].start].astype(np.float64)
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        if masks.shape[1] != len(self._sizes) + 2:
+            raise HoldemError(
+                f"this agent needs a mask for its own raise sizes, {self.raise_sizes}; "
+                "holdem_env.choose_action builds one"
+            )
+        bet, call, pot, most = (
+            self._field(observations, f) for f in ("bets", "to_call", "pot", "max_raise")
+        )
+        # A size is masked when another comes to the same amount: the maximum, or a smaller size.
+        up_to_pot = masks & np.r_[True, True, self._sizes <= 1]
+        capped = (bet + 2 * call + pot >= most * (1 - 1e-6)) & masks[:, -1]
+        capped |= ~up_to_pot[:, 2:].any(axis=1)
+        return np.where(capped, _largest(masks), _largest(up_to_pot))
+
+
+class Equity(Raise):
+    """Compares its chance against random hands with the pot odds."""
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        opponents = observations[:, self._layout["live"]].sum(axis=1) - 1
+        chance = (
+            sampled_equity(observations, self.table.num_players, self.table.streets) ** opponents
+        )
+        call = self._field(observations, "to_call")
+        odds = call / (self._field(observations, "pot") + call)
+        raises = (chance > 0.65 + odds / 2) & masks[:, 2:].any(axis=1)
+        stays = ~masks[:, _FOLD] | (chance > odds + 0.15)
+        return np.where(raises, super()._choose(observations, masks), np.where(stays, _CALL, _FOLD))
+
+
+BASELINES: dict[str, type[Baseline]] = {
+    "fold": Fold,
+    "call": Call,
+    "raise": Raise,
+    "random": Random,
+    "equity": Equity,
+}

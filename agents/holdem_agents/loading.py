@@ -1,0 +1,69 @@
+"""Finds an agent from its name, folder, file or import path."""
+
+import inspect
+import os
+from pathlib import Path
+from typing import Any
+
+from holdem_agents.baselines import BASELINES
+from holdem_agents.shipped import shipped_agent
+from holdem_agents.user_code import import_object, is_user_code
+from holdem_env.config import TableConfig, TableLike
+from holdem_env.errors import HoldemError
+from holdem_env.files import PathLike
+from holdem_env.policy import Agent, check_fit, is_policy
+from holdem_env.settings import suggest
+
+AGENT_FILE = "agent.safetensors"
+
+
+def _from_code(spec: str, table: TableConfig) -> Any:
+    """An agent itself, or a class or function that makes one and may take the `table`."""
+    found = import_object(spec)
+    if not callable(found) or (
+        not inspect.isclass(found) and (is_policy(found) or hasattr(found, "act"))
+    ):
+        return found
+    try:
+        return found(table=table) if "table" in inspect.signature(found).parameters else found()
+    except Exception as error:
+        raise HoldemError(
+            f"{spec} must be an agent, or a class or function that makes one from no argument or "
+            f"from `table`; calling it gave {type(error).__name__}: {error}"
+        ) from error
+
+
+def _from_file(path: Path, network: Any) -> Agent:
+    from holdem_agents.saved import read_agent  # torch is slow to import, and baselines need none
+
+    if path.is_dir():
+        if not (path / AGENT_FILE).exists():
+            raise HoldemError(f"{path} is not a training run: it has no {AGENT_FILE}")
+        path /= AGENT_FILE
+    return read_agent(path, import_object(network) if isinstance(network, str) else network)
+
+
+def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any = None) -> Agent:
+    """A built-in name, a run's folder, a saved agent, `module:name` or `file.py:name`.
+
+    Without a table, a saved agent keeps its own and the others get `no-limit`. `network` is the
+    class, or import path, for weights saved from a user's own network.
+    """
+    config = TableConfig.load("no-limit" if table is None else table)
+    name = spec.strip().lower() if isinstance(spec, str) else ""
+    if name in BASELINES:
+        return BASELINES[name](config)
+    if name == "pretrained":
+        return _from_file(shipped_agent(config), None)
+    if is_user_code(spec):
+        agent = _from_code(str(spec), config)
+    elif spec and os.path.exists(spec):
+        if Path(spec).suffix.lower() == ".py":
+            raise HoldemError(f"say which object of {spec} plays, as in {spec}:MyBot")
+        agent = _from_file(Path(spec), network)
+    else:
+        remedy = suggest(str(spec), [*BASELINES, "pretrained"])
+        raise HoldemError(f"agent '{spec}' is no file, folder, module:name or built-in: {remedy}")
+    own = getattr(agent, "table", None)
+    check_fit(agent, own if table is None and isinstance(own, TableConfig) else config, str(spec))
+    return agent
