@@ -1,0 +1,48 @@
+"""A real Ray cluster of two nodes on loopback. Import the `ray_cluster` fixture to use it."""
+
+import contextlib
+import tempfile
+
+import pytest
+
+from holdem_arena.cluster import LOOPBACK, loopback_only
+
+
+@contextlib.contextmanager
+def two_nodes():
+    """Yields a `ray.cluster_utils.Cluster`: a head and a second node, with one core each.
+
+    Pass its `address` to `--ray`. `remove_node(*cluster.worker_nodes, allow_graceful=False)`
+    kills the second node.
+    """
+    pytest.importorskip("ray")
+    # A short folder, as the paths of Ray's sockets are limited to 107 bytes.
+    with loopback_only(), tempfile.TemporaryDirectory(prefix="ray") as folder:
+        from ray.cluster_utils import Cluster
+
+        cluster = Cluster(enable_token_auth=False)
+        notice_deaths_soon = {
+            "health_check_initial_delay_ms": 0,
+            "health_check_period_ms": 500,
+            "health_check_failure_threshold": 5,
+        }
+        try:
+            cluster.add_node(
+                node_ip_address=LOOPBACK,
+                include_dashboard=False,
+                include_log_monitor=False,
+                no_monitor=True,
+                temp_dir=folder,
+                _system_config=notice_deaths_soon,
+            )
+            cluster.add_node(node_ip_address=LOOPBACK)
+            cluster.wait_for_nodes()
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+@pytest.fixture
+def ray_cluster():
+    with two_nodes() as cluster:
+        yield cluster
