@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from holdem_env.engine.state import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike
+from holdem_env.gamefile import is_game_file, read_game
 from holdem_env.presets import PRESETS
 from holdem_env.settings import Settings, read_config, suggest
 from holdem_env.sizes import RaiseSize, parse_sizes
@@ -127,7 +128,7 @@ class TableConfig(Settings):
 
     @classmethod
     def load(cls, source: "TableLike", **changes: Any) -> "TableConfig":
-        """A preset by name or a TOML file with the same keys, with any `changes` on top."""
+        """A preset, a TOML file with the same keys or an ACPC game file, with any `changes`."""
         if isinstance(source, TableConfig):
             return source.replace(**changes) if changes else source
         if isinstance(source, dict):
@@ -142,7 +143,7 @@ class TableConfig(Settings):
         if not os.path.exists(source):
             remedy = suggest(name, list(PRESETS))
             raise ConfigError(f"table '{source}' is neither a file nor a preset: {remedy}")
-        keys = read_config(source)
+        keys = read_game(source) if is_game_file(source) else read_config(source)
         try:
             return cls(**keys | changes)
         except ConfigError as error:

@@ -1,8 +1,10 @@
 """Reads users' text files as people save them, and writes files whole or not at all."""
 
 import codecs
+import contextlib
 import os
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
@@ -37,19 +39,59 @@ def read_text(path: PathLike, max_bytes: int) -> str:
     raise HoldemError(f"{path} is not a text file; save it as UTF-8")
 
 
+class Draft:
+    """A hidden file that takes the place of `path` in one step, or leaves no trace."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        if self.path.is_dir():
+            raise HoldemError(f"cannot write {path}: it is a folder")
+        self._draft = self.path.with_name(f".{self.path.name[:50]}.{secrets.token_hex(4)}.tmp")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = open(self._draft, "xb")  # noqa: SIM115
+        except OSError as error:
+            raise HoldemError(f"cannot write {path}: {error.strerror}") from None
+
+    def write(self, data: bytes | str) -> None:
+        with self._discarding_on_failure():
+            self._file.write(data.encode(errors="replace") if isinstance(data, str) else data)
+
+    def commit(self) -> None:
+        with self._discarding_on_failure():
+            self._file.flush()
+            os.fsync(self._file.fileno())
+            self._file.close()
+            os.replace(self._draft, self.path)
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self._file.close()
+        self._draft.unlink(missing_ok=True)
+
+    @property
+    def closed(self) -> bool:
+        return self._file.closed
+
+    @contextlib.contextmanager
+    def _discarding_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self.discard()
+            if isinstance(error, OSError):
+                raise HoldemError(f"cannot write {self.path}: {error.strerror}") from None
+            raise
+
+
 def write_atomically(path: PathLike, data: bytes | str) -> None:
     """Replaces the file in one step, so that a kill or a full disk leaves the old one whole."""
-    path = Path(path)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with open(draft, "xb") as file:
-                file.write(data.encode() if isinstance(data, str) else data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise HoldemError(f"cannot write {path}: {error.strerror}") from None
+    draft = Draft(path)
+    draft.write(data)
+    draft.commit()
+
+
+def quoted(text: object, most: int = 60) -> str:
+    """A file's or a program's text for a message: short, with control characters escaped."""
+    text = str(text)
+    return repr(text if len(text) <= most else f"{text[:most]}...")

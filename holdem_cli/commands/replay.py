@@ -1,0 +1,80 @@
+"""holdem replay: checks hand histories against the engine."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from holdem_cli.options import Json
+from holdem_cli.output import print_json
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
+    from holdem_env import HoldemError
+    from holdem_env.histories import read_histories
+
+    counts: Counter[str] = Counter()
+    skips: Counter[str] = Counter()
+    mismatches, unreadable = [], []
+    for file in files:
+        try:
+            for replay in read_histories(file, table):
+                counts[replay.status] += 1
+                if replay.status == "mismatched":
+                    place = {"file": str(file), "line": replay.line, "hand": replay.name}
+                    mismatches.append(place | {"action": replay.action, "reason": replay.reason})
+                elif replay.status == "skipped":
+                    skips[replay.reason] += 1
+                elif not replay.checked:
+                    counts["without_result"] += 1
+        except HoldemError as error:
+            unreadable.append(str(error))
+    statuses = {status: counts[status] for status in ("matched", "mismatched", "skipped")}
+    return {
+        "hands": sum(statuses.values()),
+        **statuses,
+        "without_result": counts["without_result"],
+        "mismatches": mismatches,
+        "skip_reasons": dict(skips),
+        "unreadable": list(dict.fromkeys(unreadable)),
+    }
+
+
+def _print(report: dict[str, Any]) -> None:
+    for found in report["mismatches"]:
+        where = ", ".join(filter(None, [f"hand {found['hand']}", found["action"]]))
+        print(_printable(f"{found['file']}:{found['line']}: {where}: {found['reason']}"))
+    for reason, count in report["skip_reasons"].items():
+        print(_printable(f"skipped {count:,}: {reason}"))
+    open_ended = report["without_result"]
+    print(
+        f"{report['hands']:,} hand{'s' * (report['hands'] != 1)}: {report['matched']:,} matched"
+        + (f" ({open_ended:,} legal, with no result to compare)" if open_ended else "")
+        + f", {report['mismatched']:,} mismatched, {report['skipped']:,} skipped"
+    )
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(help="PHH files (.phh, .phhs) or ACPC logs.")],
+    table: Annotated[
+        str | None,
+        typer.Option(help="The preset, table file or game file of ACPC logs that state none."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play hand histories through the engine and report those that do not match.
+
+    Exits with 1 if a hand does not match, and with 2 if a file cannot be read.
+    """
+    report = _replay(files, table)
+    for problem in report["unreadable"]:
+        print(_printable(f"holdem: {problem}"), file=sys.stderr)
+    if report["hands"]:
+        (print_json if as_json else _print)(report)
+    raise typer.Exit(2 if report["unreadable"] else 1 if report["mismatched"] else 0)

@@ -1,0 +1,17 @@
+"""Hand histories: reads, checks and writes PHH files and ACPC logs."""
+
+from holdem_env.histories.arrays import Decisions, history_arrays
+from holdem_env.histories.phh_writer import dumps_phhs, to_phh
+from holdem_env.histories.reader import read_histories
+from holdem_env.histories.replay import Replay
+from holdem_env.histories.writer import HistoryWriter
+
+__all__ = [
+    "Decisions",
+    "HistoryWriter",
+    "Replay",
+    "dumps_phhs",
+    "history_arrays",
+    "read_histories",
+    "to_phh",
+]

@@ -1,0 +1,179 @@
+"""Reads and writes the logs of the Annual Computer Poker Competition."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+from holdem_env.config import TableConfig
+from holdem_env.engine.state import MAX_CHIPS, MAX_PLAYERS, MOST_FINITE
+from holdem_env.errors import HoldemError
+from holdem_env.files import quoted
+from holdem_env.gamefile import OtherGame, one_or_each
+from holdem_env.hand import Hand
+from holdem_env.histories.acpc_notation import (
+    betting_states,
+    hole_field,
+    load_acpc_table,
+    parse_state,
+)
+from holdem_env.histories.amounts import parse_money
+from holdem_env.histories.replay import Replay
+from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
+from holdem_env.histories.seating import antes_and_blinds, names_of, positions, whole_view
+
+STATE_LINE = re.compile(r"^[ \t]*+STATE:[0-9]*+:([^:\n]*+):([^:\n]*+)", re.MULTILINE | re.I)
+_GAME_FILE = re.compile(r"^# name/game/hands/seed \S++ (.{1,500}) \d++ \d++[ \t]*+$", re.MULTILINE)
+_OWN_COMMENT = "# holdem "
+_OWN_VERSION = 1
+
+
+def _game_file(text: str, path: Path) -> Path | None:
+    """The game file that the log names, or one with the log's name, if it lies beside the log."""
+    named = _GAME_FILE.search(text, 0, 10_000)
+    names = [re.split(r"[/\\]", named[1])[-1]] if named else []
+    files = (path.parent / name for name in (*names, f"{path.stem}.game"))
+    return next((file for file in files if os.path.isfile(file)), None)
+
+
+def _usual_table(text: str) -> TableConfig:
+    """The competition's table for this betting and these players, with the stacks seen all-in."""
+    players: Counter[int] = Counter()
+    all_ins: Counter[int] = Counter()
+    sized = unsized = 0
+    for found in STATE_LINE.finditer(text):
+        players[found[2].count("|") + 1] += 1
+        amounts = re.findall(r"r([0-9]{0,15})", betting := found[1].lower())
+        sized, unsized = sized + any(amounts), unsized + ("" in amounts)
+        if any(amounts) and betting.endswith("/"):
+            all_ins[int(amounts[-1] or 0)] += 1
+        elif not amounts and betting in ("f", "ff"):  # only a small blind changes hands
+            result = text[found.end() : found.end() + 30]
+            sized, unsized = (
+                sized + ("-50" in result),
+                unsized + ("-5|" in result.replace(":", "|")),
+            )
+    count = min(max(players.most_common(1)[0][0], 2), MAX_PLAYERS) if players else 2
+    if unsized > sized:
+        return TableConfig.load("acpc-limit", num_players=count)
+    stacks = all_ins.most_common(1)[0][0] if all_ins else 0
+    usual = 10_000 if count == 6 else 20_000
+    return TableConfig.load("acpc-no-limit", num_players=count, stacks=stacks or usual)
+
+
+def _own_table(comment: str) -> TableConfig | HoldemError:
+    try:
+        keys = json.loads(comment[:10_000])
+        if keys.pop("version") != _OWN_VERSION:
+            return Unsupported(f"the table is not of version {_OWN_VERSION}; upgrade holdem-env")
+        return TableConfig(**keys)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        return Mismatch(f"the comment that gives the table is damaged: {quoted(error, 200)}")
+
+
+def _script(line: str, table: TableConfig | HoldemError) -> Script:
+    if isinstance(table, HoldemError):
+        raise type(table)(str(table))
+    if len(line) > MAX_HAND_CHARACTERS:
+        raise Mismatch(f"the line is longer than the limit of {MAX_HAND_CHARACTERS:,} characters")
+    parts = [part.strip() for part in line.split(":", 5)]
+    if len(parts) < 5 or parts[0].upper() != "STATE":
+        raise Mismatch(f"{quoted(line)} is not STATE:hand:betting:cards:payoffs:players")
+    script = parse_state(table, parts[2], parts[3])
+    script.payoffs = [parse_money(text.strip(), "a payoff") for text in parts[4].split("|")]
+    if len(script.payoffs) != table.num_players:
+        raise Mismatch(f"{len(script.payoffs)} payoffs are given for {table.num_players} players")
+    if len(parts) > 5 and len(names := parts[5].split("|")) == table.num_players:
+        script.players = tuple(names)
+    return script
+
+
+def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, str]:
+    """The table of a log that does not state one, and a note if it is a guess."""
+    if file := _game_file(text, path):
+        try:
+            return load_acpc_table(file), ""
+        except OtherGame as error:
+            return Unsupported(str(error)), ""
+    table = _usual_table(text)
+    return table, (
+        f" (no game file lies beside the log, so blinds {table.small_blind}/{table.big_blind} "
+        f"and stacks {table.stacks} are assumed; name the table if that is wrong)"
+    )
+
+
+def read_log(text: str, path: Path, given: TableConfig | None) -> Iterator[Replay]:
+    table: TableConfig | HoldemError | None = given
+    note = ""
+    for number, whole in enumerate(text.split("\n"), 1):
+        line = whole.strip()
+        if line.lower().startswith(_OWN_COMMENT + "{"):
+            table, note = _own_table(line[len(_OWN_COMMENT) :]), ""
+        elif line and line[0] not in "#;" and line[:6].upper() != "SCORE:":
+            if table is None:
+                table, note = _opening_table(text, path)
+            name = re.match(r"(?i)STATE:([0-9]{1,20}):", line)
+            replay = Replay(name[1] if name else "?", number, partial(_script, line, table))
+            if replay.action:
+                replay.reason += note
+            yield replay
+
+
+@lru_cache(maxsize=256)
+def _comment(table: TableConfig, **seated: object) -> str:
+    keys = {"version": _OWN_VERSION, **table.model_dump(), **seated}
+    return f"{_OWN_COMMENT}{json.dumps(keys)}\n"
+
+
+class LogLines:
+    """Turns hands into a log's lines. A comment states the table whenever that changes."""
+
+    def __init__(self) -> None:
+        self._table = ""
+        self._scores: Counter[str] = Counter()
+
+    def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
+        view = whole_view(hand)
+        if view.payoffs is None:
+            raise HoldemError("an ACPC log holds only finished hands; write this one as PHH")
+        order, starting, (antes, blinds) = (
+            positions(view),
+            hand.starting_stacks,
+            antes_and_blinds(view),
+        )
+        if any(MAX_CHIPS < chips < MOST_FINITE for chips in starting):
+            raise HoldemError(f"an ACPC log holds stacks up to {MAX_CHIPS:,}; write this as PHH")
+        stacks = [
+            "unlimited" if starting[seat] >= MOST_FINITE else starting[seat] for seat in order
+        ]
+        table = _comment(
+            view.table,
+            num_players=len(order),
+            stacks=one_or_each(stacks),
+            ante=one_or_each(antes),
+            straddles=tuple(blinds[2 : 2 + len(view.table.straddles)]),
+        )
+        names = [
+            "".join(_safe(letter) for letter in name) or "_" for name in names_of(players, view)
+        ]
+        payoffs = [view.payoffs[seat] for seat in order]
+        for name, chips in zip(names, payoffs, strict=True):
+            self._scores[name] += chips
+        betting, board = betting_states(view)[-1]
+        cards = hole_field(view, hand.hole_cards) + board
+        comment, self._table = table if table != self._table else "", table
+        return f"{comment}STATE:{number}:{betting}:{cards}:{_bars(payoffs)}:{_bars(names)}\n"
+
+    def end(self) -> str:
+        return f"SCORE:{_bars(self._scores.values())}:{_bars(self._scores)}\n"
+
+
+def _safe(letter: str) -> str:
+    return letter if letter.isprintable() and letter not in ":| " else "_"
+
+
+def _bars(values: Iterable[object]) -> str:
+    return "|".join(map(str, values))

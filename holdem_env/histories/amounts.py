@@ -1,0 +1,49 @@
+"""A file's money as whole chips, scaled exactly."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from holdem_env.files import quoted
+from holdem_env.histories.script import Chips, Mismatch
+
+Money: TypeAlias = int | Fraction
+
+MAX_PLACES = 8
+_MOST = 10**18
+_NUMBER = re.compile(r"[+-]?[0-9]{1,19}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?|\.[0-9]{1,40}")
+
+
+def money(value: Any, name: str) -> Money:
+    """A TOML integer or decimal as an exact number."""
+    if type(value) is int and abs(value) < _MOST:
+        return value
+    # The exponent is looked at first, since 1e999999999 takes minutes to write out.
+    finite = isinstance(value, Decimal) and value.is_finite()
+    if finite and -40 < value.adjusted() < 18 and len(value.as_tuple().digits) <= 60:
+        exact = Fraction(value)
+        return exact.numerator if exact.denominator == 1 else exact
+    shown = "so long a number" if type(value) is int else quoted(value)
+    raise Mismatch(f"{name} must be a number of at most 18 digits, not {shown}")
+
+
+def parse_money(text: str, name: str) -> Money:
+    if not _NUMBER.fullmatch(text):
+        raise Mismatch(f"{name} must be a number such as 25 or 0.50, not {quoted(text)}")
+    return money(int(text) if text.isdigit() else Decimal(text), name)
+
+
+def decimal_places(amounts: Iterable[Money]) -> int:
+    """0 for whole amounts, 2 for cents, and more where even cents are too coarse."""
+    denominators = {amount.denominator for amount in amounts}
+    for places in (0, *range(2, MAX_PLACES + 1)):
+        if all(10**places % denominator == 0 for denominator in denominators):
+            return places
+    raise Mismatch(f"an amount has more than {MAX_PLACES} decimal places")
+
+
+def in_chips(amount: Money, places: int) -> Chips:
+    chips = amount * 10**places
+    return chips.numerator if chips.denominator == 1 else chips

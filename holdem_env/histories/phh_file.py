@@ -1,0 +1,59 @@
+"""Cuts a PHH file into its hands, so that each is parsed, and may fail, by itself."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from holdem_env.histories.phh_reader import parse_phh
+from holdem_env.histories.replay import Replay
+from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script
+
+# A table's header, even one that has lost its closing bracket. [_name] is a user's own field.
+_HEADER = re.compile(
+    r"""^[ \t]*+\[[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?!_)[\w-][\w -]*+)[ \t]*+\]?[ \t]*+(?:#.*)?$""",
+    re.MULTILINE,
+)
+_CONTENT = re.compile(r"^[ \t]*+[^#\s]", re.MULTILINE)
+_MOST_JOINED = 4
+
+
+def _fields(text: str, line: int) -> dict[str, Any] | Mismatch:
+    if len(text) > MAX_HAND_CHARACTERS:
+        return Mismatch(f"the hand is longer than the limit of {MAX_HAND_CHARACTERS:,} characters")
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        placed = re.sub(r"(?<=at line )\d+", lambda at: str(int(at[0]) + line - 1), str(error))
+        return Mismatch(f"not valid TOML: {placed[-200:]}")
+    except (ValueError, ArithmeticError, RecursionError):
+        return Mismatch("not valid TOML: a number is too long, or lists are nested too deeply")
+
+
+def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:
+    if isinstance(fields, Mismatch):
+        raise fields
+    return parse_phh(next(iter(fields.values())) if has_header else fields)
+
+
+def read_phh(text: str, file_name: str) -> Iterator[Replay]:
+    """The hand before the first header, if there is one, and a hand under each header."""
+    starts = [(0, ""), *((found.start(), found[1]) for found in _HEADER.finditer(text))]
+    ends = [start for start, _ in starts[1:]] + [len(text)]
+    at, line = 0, 1
+    while at < len(starts):
+        (start, header), last = starts[at], at
+        fields = _fields(text[start : ends[at]], line)
+        if isinstance(fields, Mismatch):
+            # What looked like the next header may be a line of a long string or list.
+            for further in range(at + 1, min(at + _MOST_JOINED, len(starts))):
+                if not isinstance(joined := _fields(text[start : ends[further]], line), Mismatch):
+                    fields, last = joined, further
+                    break
+        if header or _CONTENT.search(text, 0, ends[at]):
+            name = header.strip("\"' ") if header else file_name
+            yield Replay(name, line, partial(_script, fields, bool(header)))
+        line += text.count("\n", start, ends[last])
+        at = last + 1

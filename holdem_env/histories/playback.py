@@ -1,0 +1,136 @@
+"""Plays a script through the engine, one recorded action at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from holdem_env.actions import Action, RaiseTo
+from holdem_env.engine import single
+from holdem_env.engine.state import BOARD, BURNS, MOST_FINITE, TABLE, UNKNOWN
+from holdem_env.errors import IllegalAction
+from holdem_env.hand import Hand
+from holdem_env.histories.script import Mismatch, Script, Step
+from holdem_env.table_setup import set_up
+from holdem_env.view import STREET_NAMES
+
+_BOARD_SIZES = (0, 3, 4, 5)
+
+
+def _deal(script: Script) -> Hand:
+    """Like Hand(...), but the mucks are set first, as the forced bets alone may end a hand."""
+    cards = np.full(BURNS + 3, UNKNOWN, np.uint8)
+    for seat, hole in script.holes.items():
+        cards[2 * seat : 2 * seat + len(hole)] = hole
+    cards[BOARD : BOARD + len(script.board)] = script.board
+    setup, record, stacks = set_up(script.table), np.zeros(1, TABLE), np.array(script.stacks)
+    actor = single.begin(setup.rules, record, stacks, cards, 0, len(stacks) - 1)
+    record["mucks"] = script.mucks
+    hand = Hand.__new__(Hand)._adopt(setup, record, actor)
+    if record["forced"][0]:
+        hand.check_or_call()
+    return hand
+
+
+class Playback:
+    """Cards that the script does not know are dealt at random, the same each time."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.hand = _deal(script)
+        self.board_cards = 0
+        self._checked_last = False
+
+    @property
+    def finished(self) -> bool:
+        return self.hand.done and self.board_cards == _BOARD_SIZES[self.hand.street]
+
+    @property
+    def live(self) -> list[int]:
+        live = int(self.hand._record["live"][0])
+        return [seat for seat in range(len(self.script.stacks)) if live >> seat & 1]
+
+    @property
+    def unasked(self) -> int | None:
+        """The last player with chips, where others would ask for a check that the engine spares."""
+        t = self.hand._record[0]
+        waiting = int(t["waiting"] & t["active"])
+        if not self.hand.done or self._checked_last or not waiting or len(self.live) < 2:
+            return None
+        return waiting.bit_length() - 1
+
+    def run(self) -> "Playback":
+        for _ in self.decisions():
+            pass
+        return self
+
+    def decisions(self) -> Iterator[Action]:
+        """Yields each player's action while `hand` still stands before it."""
+        for step in self.script.steps:
+            try:
+                if step.kind == "board":
+                    self._deal_board(step)
+                elif step.kind in ("show", "muck"):
+                    self._show(step)
+                elif self.hand.done:
+                    self._check_last(step)
+                else:
+                    action = self._action(step)
+                    yield action
+                    self.hand.step(action)
+            except IllegalAction:
+                raise Mismatch(self._refusal(step), str(step)) from None
+            except Mismatch as mismatch:
+                raise Mismatch(str(mismatch), str(step)) from None
+
+    def _turn(self) -> str:
+        return "the hand is over" if self.hand.done else f"p{self.hand._actor + 1} is to act"
+
+    def _deal_board(self, step: Step) -> None:
+        due = _BOARD_SIZES[self.hand.street] - self.board_cards
+        if (step.amount or 0) > due:
+            raise Mismatch(f"only {due} board cards are due" if due else self._turn())
+        self.board_cards += step.amount or 0
+
+    def _show(self, step: Step) -> None:
+        if not self.hand.done:
+            raise Mismatch(f"it is too early for a showdown: {self._turn()}")
+
+    def _check_last(self, step: Step) -> None:
+        seat = self.unasked
+        if step.kind != "call" or seat is None or step.seat not in (None, seat) or self.board_cards:
+            raise Mismatch("the betting is over")
+        self._checked_last = True
+
+    def _earlier_streets(self) -> int:
+        if not self.script.whole_hand_raises:
+            return 0
+        player = self.hand._record["seats"][0, self.hand._actor]
+        return int(player["committed"] - player["bet"])
+
+    def _action(self, step: Step) -> Action:
+        hand = self.hand
+        if self.board_cards < _BOARD_SIZES[hand.street]:
+            raise Mismatch(f"the {STREET_NAMES[hand.street]} has to be dealt first")
+        if step.seat is not None and step.seat != hand.actor:
+            raise Mismatch(f"out of turn: {self._turn()}")
+        if step.kind != "raise":
+            return int(step.kind == "call")
+        if step.amount is not None:
+            return RaiseTo(step.amount - self._earlier_streets())
+        if hand.table.betting != "fixed_limit":
+            raise Mismatch("this raise needs an amount")
+        return RaiseTo((hand.legal.raise_to or (0, 0))[0])
+
+    def _refusal(self, step: Step) -> str:
+        legal, money = self.hand.legal, self.script.money
+        if step.kind == "fold":
+            return "a fold when a check is free, which these rules leave out"
+        if step.kind == "call":
+            return "this table allows no limp"
+        if legal.raise_to is None:
+            choices = f"fold or call {money(legal.call_amount)}" if legal.can_fold else "check"
+            return f"no raise is allowed here: p{self.hand._actor + 1} may only {choices}"
+        least, most = (amount + self._earlier_streets() for amount in legal.raise_to)
+        if most >= MOST_FINITE:
+            return f"a raise here is to at least {money(least)}"
+        return f"a raise here is to {money(least)}" + (f"..{money(most)}" if most > least else "")
