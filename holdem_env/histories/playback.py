@@ -23,9 +23,9 @@ def _deal(script: Script) -> Hand:
         cards[2 * seat : 2 * seat + len(hole)] = hole
     cards[BOARD : BOARD + len(script.board)] = script.board
     setup, record, stacks = set_up(script.table), np.zeros(1, TABLE), np.array(script.stacks)
-    actor = single.begin(setup.rules, record, stacks, cards, 0, len(stacks) - 1)
+    single.begin(setup.rule_bytes, record.view(np.uint8), stacks, cards, 0, len(stacks) - 1)
     record["mucks"] = script.mucks
-    hand = Hand.__new__(Hand)._adopt(setup, record, actor)
+    hand = Hand._from_record(setup, record)
     if record["forced"][0]:
         hand.check_or_call()
     return hand

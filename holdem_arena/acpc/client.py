@@ -1,0 +1,120 @@
+"""AcpcClient: seats an agent at another program's table."""
+
+import contextlib
+import math
+import re
+import socket
+import time
+
+import numpy as np
+
+from holdem_arena.acpc.lines import Junk, Lines
+from holdem_arena.acpc.messages import VERSION, action_text
+from holdem_env.actions import Action, RaiseTo
+from holdem_env.config import TableLike, whole_number
+from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.files import quoted
+from holdem_env.hand import Hand
+from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
+from holdem_env.histories.playback import Playback
+from holdem_env.histories.script import Mismatch
+from holdem_env.policy import Agent, check_fit, choose_action
+
+_STATE = re.compile(r"MATCHSTATE:([0-9]{1,2}):([0-9]{1,20}):([^:]*):([^:]*)")
+_SECONDS_BETWEEN_TRIES = 0.1
+
+
+class AcpcClient:
+    """Follows a dealer's messages through the engine and answers for the agent.
+
+    `payoffs` holds the agent's net chips in each finished hand, and `junk` counts ignored lines.
+    """
+
+    def __init__(self, agent: Agent, table: TableLike, seed: int | None = None) -> None:
+        self.table = load_acpc_table(table)
+        check_fit(agent, self.table)
+        self.agent = agent
+        self.payoffs: list[int] = []
+        self.junk = 0
+        self._rng = np.random.default_rng(seed)
+        self._in_hand = False
+
+    def respond(self, line: str) -> str | None:
+        """The answer to one message, or None where the agent is not to act."""
+        line = line.strip()
+        if not (found := _STATE.fullmatch(line)):
+            self.junk += bool(line) and line[0] not in "#;"
+            return None
+        seat, playback = int(found[1]), self._follow(found)
+        hand, self._in_hand = playback.hand, True
+        if hand.actor == seat:
+            return f"{line}:{action_text(self._decide(hand), hand.view(seat))}"
+        if playback.finished:
+            self._in_hand = False
+            self.payoffs.append(hand._net()[seat])
+            if callable(hand_over := getattr(self.agent, "hand_over", None)):
+                hand_over(hand.view(seat))
+        elif playback.unasked == seat:
+            return f"{line}:c"
+        return None
+
+    def _follow(self, state: re.Match[str]) -> Playback:
+        try:
+            script = parse_state(self.table, state[3], state[4])
+            if not script.knows(int(state[1])):
+                raise Mismatch("it does not give this position's cards")
+            playback = Playback(script).run()
+            if not playback.hand.done and playback.board_cards < len(playback.hand.board):
+                raise Mismatch("it does not give the board")
+        except HoldemError as error:
+            action = f" at {error.action}" if isinstance(error, Mismatch) and error.action else ""
+            raise HoldemError(
+                f"cannot follow {quoted(state[0], 200)}{action}: {error}. "
+                "Is the dealer's game the one given as the table?"
+            ) from None
+        return playback
+
+    def _decide(self, hand: Hand) -> Action:
+        action = choose_action(self.agent, hand, self._rng)
+        try:
+            hand.copy().step(action)
+        except IllegalAction as error:
+            raise IllegalAction(f"the agent's action: {error}") from None
+        return action if isinstance(action, RaiseTo) else hand.legal_actions()[int(action)]
+
+    def play(self, host: str, port: int, *, wait: float = 10.0, timeout: float = math.inf) -> None:
+        """Plays until the dealer hangs up, which between hands is how a match ends.
+
+        `wait` is the seconds to keep trying to connect, and `timeout` the longest silence.
+        """
+        with contextlib.closing(Lines(_connect(host, port, wait))) as lines:
+            try:
+                lines.send([VERSION], time.monotonic() + timeout)
+                while True:
+                    self._take_turn(lines, time.monotonic() + timeout)
+            except ConnectionError:
+                if self._in_hand or not self.payoffs:
+                    when = f"in hand {len(self.payoffs) + 1}" if self._in_hand else "before a deal"
+                    raise HoldemError(f"the dealer at {host}:{port} hung up {when}") from None
+            except TimeoutError:
+                raise HoldemError(f"the dealer sent nothing for {timeout:g} s") from None
+
+    def _take_turn(self, lines: Lines, deadline: float) -> None:
+        try:
+            line = lines.receive(deadline)
+        except Junk:
+            self.junk += 1
+            return
+        if answer := self.respond(line):
+            lines.send([answer], deadline)
+
+
+def _connect(host: str, port: int, wait: float) -> socket.socket:
+    port, deadline = whole_number(port, 1, 65_535, "port"), time.monotonic() + wait
+    while True:
+        try:
+            return socket.create_connection((host, port), min(max(wait, 1), 3600))
+        except (OSError, UnicodeError) as error:
+            if not isinstance(error, ConnectionRefusedError) or time.monotonic() >= deadline:
+                raise HoldemError(f"no dealer answers at {host}:{port}: {error}") from None
+        time.sleep(_SECONDS_BETWEEN_TRIES)

@@ -1,0 +1,53 @@
+"""The protocol's messages, made from one player's view, so that they can hold nothing more."""
+
+import re
+
+from holdem_arena.acpc.lines import Junk
+from holdem_env.actions import Action, RaiseTo
+from holdem_env.files import quoted
+from holdem_env.histories.acpc_notation import betting_states, earlier_streets, hole_field
+from holdem_env.histories.seating import positions
+from holdem_env.view import View
+
+VERSION = "VERSION:2.0.0"
+
+
+def check_version(line: str) -> None:
+    if not re.fullmatch(r"VERSION:2\.[0-9]+\.[0-9]+", line):
+        raise Junk(f"the first line must be {VERSION}, not {quoted(line)}")
+
+
+def match_states(view: View, hand_number: int) -> list[str]:
+    """Every message of the hand so far: one at the deal, and one after each action."""
+    own = [view.hole_cards if seat == view.seat else () for seat in range(len(view.status))]
+    start = f"MATCHSTATE:{positions(view).index(view.seat)}:{hand_number}"
+    states = betting_states(view)
+    holes = [hole_field(view, own)] * len(states)
+    holes[-1] = hole_field(view, [a or b for a, b in zip(own, view.shown, strict=True)])
+    return [
+        f"{start}:{betting}:{cards}{board}"
+        for (betting, board), cards in zip(states, holes, strict=True)
+    ]
+
+
+def parse_action(text: str, view: View) -> Action:
+    """What a program answered, legal or not. A raise rN counts the whole hand."""
+    found = re.fullmatch(r"(f)|([ck])|[rb]([0-9]{0,18})", text.lower())
+    if found is None:
+        raise Junk(f"{quoted(text)} is no action: use f, c, or r with the total for the hand")
+    if found[3] is None:
+        return int(not found[1])
+    if view.table.betting == "fixed_limit":
+        return RaiseTo((view.legal.raise_to or (0, 0))[0])
+    if not found[3]:
+        raise Junk("a raise needs its total for the hand, as in r300")
+    return RaiseTo(int(found[3]) - earlier_streets(view))
+
+
+def action_text(action: Action, view: View) -> str:
+    """0, 1 or a RaiseTo as the protocol writes it."""
+    if not isinstance(action, RaiseTo):
+        return "c" if action else "f"
+    return (
+        "r" if view.table.betting == "fixed_limit" else f"r{action.amount + earlier_streets(view)}"
+    )

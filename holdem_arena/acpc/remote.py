@@ -1,0 +1,191 @@
+"""AcpcBot: a bot whose decisions come from an outside program."""
+
+import contextlib
+import socket
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from holdem_arena.acpc.lines import LOOPBACK, Junk, Lines, seconds_until
+from holdem_arena.acpc.messages import check_version, match_states, parse_action
+from holdem_arena.acpc.program import Program
+from holdem_env.actions import Action
+from holdem_env.config import TableLike, whole_number
+from holdem_env.errors import HoldemError
+from holdem_env.files import PathLike, quoted
+from holdem_env.histories.acpc_notation import load_acpc_table
+from holdem_env.view import View
+
+START_SECONDS = 60.0
+_SECONDS_AFTER_JUNK = 0.1  # for a sound answer to follow it
+_SECONDS_TO_SEND = 10.0
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+class AcpcBot:
+    """Deals to a program that is started by `command`, or that connects to `port` by itself.
+
+    A fault raises TimeoutError, ConnectionError or HoldemError (junk). After a timeout or junk
+    the program may go on playing; a lost connection takes `start` again.
+    """
+
+    def __init__(
+        self,
+        table: TableLike,
+        *,
+        command: Sequence[str] | None = None,
+        port: int | None = None,
+        host: str = LOOPBACK,
+        cwd: PathLike | None = None,
+    ) -> None:
+        if (command is None) == (port is None):
+            raise HoldemError("an ACPC program needs either a command or a port")
+        if command is not None and (isinstance(command, str) or not command):
+            raise HoldemError("a command is a list of words, such as ['./bot', 'holdem.game']")
+        self.table = load_acpc_table(table)
+        self.command, self.host, self.cwd = command, host, cwd
+        self.port = whole_number(port or 0, 0, 65_535, "port")
+        self.timeout = 600.0  # seconds for the next answer
+        self._start_seconds: float | None = None
+        self._listener: socket.socket | None = None
+        self._program: Program | None = None
+        self._lines: Lines | None = None
+        self._hand_number = self._sent = 0
+        self._recent: deque[str] = deque(maxlen=4096)
+
+    def listen(self) -> int:
+        """Opens the port, which the system chooses if it is 0, and returns it."""
+        if self._listener is None:
+            port = 0 if self.command else self.port
+            try:
+                family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+                self._listener = socket.create_server((self.host, port), family=family)
+            except (OSError, UnicodeError, TypeError) as error:
+                raise HoldemError(f"cannot listen on {self.host}:{port}: {error}") from None
+            self.port = self._listener.getsockname()[1]
+        return self.port
+
+    def start(self, timeout: float = START_SECONDS) -> None:
+        """Waits for the program to connect and name its version. A command is run afresh."""
+        self._start_seconds = timeout
+        if self._lines is not None and self.command is None:
+            return
+        self._hang_up()
+        self.listen()
+        if self.command is not None:
+            self._program = Program(self.command, self.host, self.port, self.cwd)
+            self._hand_number = 0
+        try:
+            self._lines = self._greet(time.monotonic() + timeout)
+        except BaseException:
+            self._hang_up()
+            raise
+
+    def _greet(self, deadline: float) -> Lines:
+        turned_away = ""
+        while True:
+            try:
+                with contextlib.ExitStack() as unless_greeted:
+                    lines = Lines(self._accept(deadline))
+                    unless_greeted.callback(lines.close)
+                    check_version(lines.receive(deadline))
+                    unless_greeted.pop_all()
+                    return lines
+            except TimeoutError:
+                raise TimeoutError(
+                    f"no ACPC program greeted on port {self.port} within "
+                    f"{self._start_seconds:g} s{turned_away}"
+                ) from None
+            except (Junk, ConnectionError) as error:
+                if self.command is not None:
+                    raise
+                turned_away = f"; one was turned away: {error}"  # the right one may still come
+
+    def _accept(self, deadline: float) -> socket.socket:
+        assert self._listener is not None
+        while True:
+            self._listener.settimeout(min(seconds_until(deadline), _SECONDS_BETWEEN_LOOKS))
+            with contextlib.suppress(TimeoutError):
+                return self._listener.accept()[0]
+            if self._program is not None and (status := self._program.exit_status) is not None:
+                raise ConnectionError(f"the program ended with status {status} before connecting")
+
+    @contextlib.contextmanager
+    def _connection(self) -> Iterator[Lines]:
+        if self._start_seconds is None:
+            self.start()
+        if self._lines is None:
+            raise ConnectionError("the program is not connected")
+        try:
+            yield self._lines
+        except ConnectionError:
+            self._hang_up()
+            raise
+
+    def tell(self, view: View) -> str:
+        """Sends the states of this hand that the program has not had, and returns the latest."""
+        states = match_states(view, self._hand_number)
+        with self._connection() as lines:
+            # A forced check ends a hand without an action, and so changes its one state.
+            fresh = states[min(self._sent, len(states) - view.done) :]
+            if fresh:
+                lines.send(fresh, time.monotonic() + min(self.timeout, _SECONDS_TO_SEND))
+        self._recent.extend(fresh)
+        self._sent = len(states)
+        return states[-1]
+
+    def act(self, view: View) -> Action:
+        if view.status.count("active") < 2 and not view.legal.can_fold:
+            return 1  # the forced bets left nobody a choice
+        state = self.tell(view)
+        deadline = time.monotonic() + self.timeout
+        junk: Junk | None = None
+        with self._connection() as lines:
+            while True:
+                try:
+                    answered, _, action = (line := lines.receive(deadline)).rpartition(":")
+                    if answered == state:
+                        return parse_action(action, view)
+                    if answered not in self._recent:  # else an answer that came too late
+                        raise Junk(f"{quoted(line)} does not answer the state that was sent")
+                except Junk as error:
+                    junk = junk or error
+                    deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_JUNK)
+                except TimeoutError:
+                    raise junk or TimeoutError(f"no answer within {self.timeout:g} s") from None
+
+    def hand_over(self, view: View) -> None:
+        try:
+            self.tell(view)
+        finally:
+            self._hand_number, self._sent = self._hand_number + 1, 0
+
+    def reset(self) -> None:
+        """Runs a command afresh. A program on a port cannot be made to forget, and plays on."""
+        if self.command is not None and self._start_seconds is not None:
+            if self._recent or self._lines is None:
+                self.start(self._start_seconds)
+        elif self._sent:
+            self._hand_number, self._sent = self._hand_number + 1, 0
+
+    def _hang_up(self) -> None:
+        if self._lines is not None:
+            self._lines.close()
+        if self._program is not None:
+            self._program.stop()
+        self._lines = self._program = None
+        self._sent = 0
+        self._recent.clear()
+
+    def close(self) -> None:
+        self._hang_up()
+        if self._listener is not None:
+            self._listener.close()
+            self._listener = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
