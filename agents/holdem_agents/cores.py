@@ -1,0 +1,35 @@
+"""Threads that each run small networks on one core, which beats splitting each product."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool of threads. While it lives, torch (if it is in use) starts none of its own."""
+    torch = sys.modules.get("torch")
+    usual = torch.get_num_threads() if torch else 1
+
+    def set_torch_threads(threads: int) -> None:
+        if torch:
+            torch.set_num_threads(threads)
+
+    def start() -> None:
+        set_torch_threads(1)
+        if torch:
+            torch.set_flush_denormal(True)  # tiny probabilities would take a very slow path
+
+    set_torch_threads(1)
+    pool = ThreadPoolExecutor(count, initializer=start)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        set_torch_threads(usual)
