@@ -1,0 +1,146 @@
+"""Matches: who wins how much, with an interval that says how sure that is."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from holdem_arena.duplicate import Progress, Recorder, play_deals
+from holdem_arena.estimates import Moments, blend
+from holdem_arena.luck import style
+from holdem_arena.players import seat_agent
+from holdem_env.config import TableConfig, TableLike, whole_number
+from holdem_env.engine.state import MAX_PLAYERS, Array
+from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.files import PathLike
+
+REPORT_VERSION = 1
+MAX_HANDS = 10**7
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return int(part) / int(whole) if whole else None
+
+
+@dataclass(frozen=True)
+class PlayerResult:
+    """Winnings with half their 95% interval, and rates from 0 to 1: None without an occasion."""
+
+    name: str
+    bb_per_100: float
+    ci95: float
+    raw_bb_per_100: float
+    raw_ci95: float
+    vpip: float | None
+    pfr: float | None
+    three_bet: float | None
+    aggression: float | None
+    showdown: float | None
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        corrected: tuple[float, float],
+        raw: tuple[float, float],
+        counts: Array,
+        hands: int,
+    ) -> Self:
+        return cls(
+            name,
+            *corrected,
+            *raw,
+            vpip=_ratio(counts[style.ENTERED], hands),
+            pfr=_ratio(counts[style.RAISED], hands),
+            three_bet=_ratio(counts[style.THREE_BET], counts[style.COULD_THREE_BET]),
+            aggression=_ratio(counts[style.BETS], counts[style.BETS] + counts[style.CALLS]),
+            showdown=_ratio(counts[style.SHOWED], hands),
+        )
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """The players are in the order given. Each deal is played once from every seat."""
+
+    players: list[PlayerResult]
+    hands: int
+    deals: int
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"version": REPORT_VERSION, **asdict(self)}
+
+
+def table_for(table: TableLike, players: int) -> TableConfig:
+    """The table with a seat for each player, unless it states another number of seats."""
+    config = TableConfig.load(table)
+    if config.num_players == players:
+        return config
+    if "num_players" not in config.model_fields_set:
+        with contextlib.suppress(ConfigError):
+            return config.replace(num_players=players)
+    raise HoldemError(
+        f"the table seats {config.num_players} players, and {players} agents were given; "
+        f"name {config.num_players}, or choose a table with num_players = {players}"
+    )
+
+
+def deals_for(hands: int, players: int) -> int:
+    """Whole deals that cover the hands, and at least the two that an interval needs."""
+    return max(2, -(-whole_number(hands, 1, MAX_HANDS, "hands") // players))
+
+
+def _recorder(path: PathLike | None, stack: contextlib.ExitStack) -> Recorder | None:
+    if path is None:
+        return None
+    from holdem_env.histories import HistoryWriter
+
+    return stack.enter_context(HistoryWriter(path)).write
+
+
+def play_match(
+    agents: Sequence[Any],
+    table: TableLike = "no-limit",
+    hands: int = 10_000,
+    seed: int = 0,
+    *,
+    names: Sequence[str] | None = None,
+    network: Any = None,
+    side_lines: bool = True,
+    record: PathLike | None = None,
+    progress: Progress | None = None,
+) -> MatchResult:
+    """Plays 2 to 11 agents, given as objects or as the command line names them, in duplicate.
+
+    `hands` is rounded up to whole deals. `record` is a .phhs or .log file for the hands.
+    """
+    if isinstance(agents, str) or not 2 <= len(agents) <= MAX_PLAYERS:
+        raise HoldemError(f"a match takes a list of 2 to {MAX_PLAYERS} agents")
+    if names is not None and len(names) != len(agents):
+        raise HoldemError(f"names lists {len(names)} names for {len(agents)} agents")
+    config, count = table_for(table, len(agents)), len(agents)
+    deals, seed = deals_for(hands, count), whole_number(seed, 0, 2**64 - 1, "seed")
+    players = [
+        seat_agent(agent, config, names[index] if names else None, network)
+        for index, agent in enumerate(agents)
+    ]
+    with contextlib.ExitStack() as stack:
+        played = play_deals(
+            players,
+            config,
+            seed,
+            range(deals),
+            side_lines=side_lines,
+            record=_recorder(record, stack),
+            progress=progress,
+        )
+    corrected, raw = Moments.of(blend(played.raw, played.corrected)), Moments.of(played.raw)
+    results = [
+        PlayerResult.of(
+            player.name, corrected.estimate(own), raw.estimate(own), counts, deals * count
+        )
+        for player, own, counts in zip(players, 100 * np.eye(count), played.counts, strict=True)
+    ]
+    return MatchResult(results, deals * count, deals, seed)

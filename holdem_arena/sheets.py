@@ -1,0 +1,75 @@
+"""Results as tables of text, for the terminal and the HTML report alike."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from holdem_arena.match import MatchResult, PlayerResult
+
+FEW_DEALS = 500
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+class Sheet(NamedTuple):
+    """A titled table. The columns numbered in `words` hold words, and the rest figures."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    words: tuple[int, ...] = (0,)
+
+    def as_text(self) -> str:
+        lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        lines.insert(1, ["-" * width for width in widths])
+
+        def padded(column: int, cell: str) -> str:
+            gap = " " * (widths[column] - cell_len(cell))
+            return cell + gap if column in self.words else gap + cell
+
+        body = ["  ".join(padded(*each) for each in enumerate(line)).rstrip() for line in lines]
+        return "\n".join([self.title, *body, *textwrap.wrap(self.note, 90)])
+
+
+def interval(mean: float, half: float, sign: str = "+", digits: int = 1) -> str:
+    return f"{mean:{sign}z,.{digits}f} ± {half:,.{digits}f}"
+
+
+def percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{rate:.0%}"
+
+
+WINNINGS = ["bb/100", "Raw bb/100"]
+STYLE = ["VPIP", "PFR", "3-bet", "Aggression", "Showdown"]
+
+
+def winnings(player: PlayerResult) -> list[str]:
+    return [
+        interval(player.bb_per_100, player.ci95),
+        interval(player.raw_bb_per_100, player.raw_ci95),
+    ]
+
+
+def style(player: PlayerResult) -> list[str]:
+    rates = (player.vpip, player.pfr, player.three_bet, player.aggression, player.showdown)
+    return [percent(rate) for rate in rates]
+
+
+def interval_note(deals: Sequence[int]) -> str:
+    note = "± is a 95% interval over whole deals. Raw is the chips won, with the luck left in."
+    if min(deals) < FEW_DEALS:
+        note += f" With fewer than {FEW_DEALS} deals, an interval may be too narrow."
+    return note
+
+
+def match_sheets(result: MatchResult) -> list[Sheet]:
+    title = f"{result.hands:,} hands: {result.deals:,} duplicate deals, seed {result.seed}"
+    rows = [[player.name, *winnings(player), *style(player)] for player in result.players]
+    return [Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note([result.deals]))]
