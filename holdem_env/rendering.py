@@ -7,7 +7,7 @@ from holdem_env.errors import ConfigError
 from holdem_env.text import render_text
 from holdem_env.view import View
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -19,6 +19,10 @@ def check_render_mode(mode: str | None) -> str | None:
 def render(view: View, mode: str | None) -> Any:
     if mode == "ansi":
         return render_text(view)
+    if mode == "rgb_array":
+        from holdem_env.picture import render_picture  # Pillow loads only for those who draw
+
+        return render_picture(view)
     if mode == "human":
         print(render_text(view), end="\n\n")
     else:

@@ -1,0 +1,1 @@
+"""What an agent would do in a given spot: `holdem ask`, `holdem chart` and the hint."""

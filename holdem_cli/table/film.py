@@ -1,0 +1,198 @@
+"""Film: a hand as a list of frames, each all that the page or the terminal draws at one moment."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import combinations, groupby
+
+from holdem_env import Event, Hand, TableConfig, rank_hand
+from holdem_env.engine.pots import _build_pots
+from holdem_env.engine.state import MOST_FINITE
+from holdem_env.text import position_names, verb
+from holdem_env.view import STREET_NAMES
+
+UNSEEN = "??"
+
+# What follows one action, in the order of a live table: all-in hands are shown before the board.
+_ORDER = {"ante": 0, "blind": 0, "return": 2, "show": 2, "board": 3, "win": 4}
+_SENTENCES = {
+    "ante": "antes {}",
+    "blind": "posts {}",
+    "fold": "folds",
+    "check": "checks",
+    "call": "calls {}",
+    "bet": "bets {}",
+    "raise": "raises to {}",
+    "return": "takes back {}",
+    "show": "shows",
+    "win": "wins {}",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line of the action log."""
+
+    kind: str
+    text: str
+    who: str = ""
+    cards: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """Amounts are text, since a browser's numbers cannot hold every stack."""
+
+    stack: str
+    bet: str
+    bet_blinds: float
+    playing: bool
+    cards: tuple[str, ...]
+    action: str
+    holding: str
+    won: str
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """`pots` are the chips gathered in, main pot first; `best` the cards of the best hand shown."""
+
+    board: tuple[str, ...]
+    total: str
+    pots: tuple[str, ...]
+    actor: int | None
+    seats: tuple[Seat, ...]
+    best: tuple[str, ...]
+    log: tuple[Line, ...]
+
+
+def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
+    if abs(chips) > MOST_FINITE:
+        return "∞"
+    return f"{Decimal(chips) * chip:{sign if chips else ''},f}"
+
+
+def title(table: TableConfig, chip: Decimal | int = 1) -> str:
+    blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)}"
+    size = "heads-up" if table.num_players == 2 else f"{table.num_players} players"
+    return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}"
+
+
+def gathered_pots(hand: Hand) -> list[int]:
+    """The main pot and the side pots, without this street's bets, as the engine divides them."""
+    record = hand.copy()._record
+    record["seats"]["committed"] -= record["seats"]["bet"]
+    record["pot"] -= sum(hand.bets)
+    _build_pots(hand._setup.rules[0], record[0])
+    return [chips for chips in record["pot_sizes"][0, : record["num_pots"][0]].tolist() if chips]
+
+
+class Film:
+    """Call `update` after every action. Only the `visible` seats' cards and shown ones enter."""
+
+    def __init__(
+        self, hand: Hand, names: Sequence[str], visible: Collection[int], chip: Decimal | int = 1
+    ) -> None:
+        self.frames: list[Frame] = []
+        self.names, self._chip = list(names), chip
+        self.table, self.button = hand.table, hand.button
+        self.positions = position_names(hand.status, hand.button)
+        self._cards = [
+            cards if seat in visible else () for seat, cards in enumerate(hand.hole_cards)
+        ]
+        self._stacks = hand.starting_stacks
+        self._playing = [status != "out" for status in hand.status]
+        self._bets, self._won = [0] * len(names), [0] * len(names)
+        self._actions = [""] * len(names)
+        self._board: tuple[str, ...] = ()
+        self._pots: list[int] = []
+        self._pot = 0
+        self._told: list[Event] = []
+        self.update(hand)
+
+    def _events(self, hand: Hand) -> list[Event]:
+        return hand.events()
+
+    def update(self, hand: Hand, remark: str = "") -> None:
+        """Adds the frames of all that has happened since the last call."""
+        events = sorted(self._events(hand)[len(self._told) :], key=lambda e: _ORDER.get(e.kind, 1))
+        log = [Line("remark", remark)] if remark else []
+        for (order, _), group in groupby(events, lambda e: (_ORDER.get(e.kind, 1), e.street)):
+            if order >= _ORDER["return"]:
+                self._gather(hand)
+            log += [self._tell(event) for event in group]
+            self.frames.append(self._frame(tuple(log)))
+            log = []
+        self.frames[-1] = replace(self.frames[-1], actor=hand.actor)
+
+    def _gather(self, hand: Hand) -> None:
+        self._bets = [0] * len(self._bets)
+        self._pots = gathered_pots(hand)
+        self._actions = [word if word in ("fold", "all-in") else "" for word in self._actions]
+
+    def _tell(self, event: Event) -> Line:
+        word, seat = verb(event, self._told), event.seat
+        self._told.append(event)
+        if seat is None:
+            self._board += event.cards
+            return Line("board", STREET_NAMES[event.street].capitalize(), cards=event.cards)
+        text = _SENTENCES[word].format(money(event.amount, self._chip))
+        if word == "show":
+            self._cards[seat] = event.cards
+        elif word in ("return", "win"):
+            self._stacks[seat] += event.amount
+            self._actions[seat] = "" if self._playing[seat] else "fold"
+            self._pot -= event.amount * (word == "return")
+            self._won[seat] += event.amount * (word == "win")
+            if word == "win" and seat in self._shown() and self._holding(seat):
+                text += f" with {self._holding(seat)}"
+        else:
+            self._pay(event, seat, word)
+            text += ", all-in" * (self._actions[seat] == "all-in")
+        if self.names[seat] == "You":
+            text = text.replace("s ", " ", 1) if " " in text else text[:-1]
+        return Line(word, text, self.names[seat], event.cards)
+
+    def _pay(self, event: Event, seat: int, word: str) -> None:
+        chips = event.amount - self._bets[seat] * (event.kind == "raise")
+        self._stacks[seat] -= chips
+        self._bets[seat] += chips * (word != "ante")
+        self._pot += chips
+        self._playing[seat] = word != "fold"
+        voluntary = "" if word in ("ante", "blind") else word
+        self._actions[seat] = voluntary if self._stacks[seat] else "all-in"
+
+    def _shown(self) -> list[int]:
+        return [e.seat for e in self._told if e.kind == "show" and e.seat is not None]
+
+    def _holding(self, seat: int) -> str:
+        cards = (*self._cards[seat], *self._board)
+        rankable = self._cards[seat] and self._board and UNSEEN not in cards
+        return rank_hand(cards).name if rankable else ""
+
+    def _best(self) -> tuple[str, ...]:
+        winners = [seat for seat in self._shown() if self._won[seat] and self._holding(seat)]
+        shown = [(*self._cards[seat], *self._board) for seat in winners]
+        fives = [max(combinations(cards, 5), key=rank_hand) for cards in shown]
+        return tuple(sorted({card for five in fives for card in five}))
+
+    def _frame(self, log: tuple[Line, ...]) -> Frame:
+        def text(chips: int) -> str:
+            return money(chips, self._chip) if chips else ""
+
+        seats = tuple(
+            Seat(
+                stack=money(self._stacks[seat], self._chip),
+                bet=text(self._bets[seat]),
+                bet_blinds=round(self._bets[seat] / self.table.big_blind, 2),
+                playing=playing,
+                cards=self._cards[seat],
+                action=self._actions[seat],
+                holding=self._holding(seat) if playing else "",
+                won=text(self._won[seat]),
+            )
+            for seat, playing in enumerate(self._playing)
+        )
+        pots = self._pots if len(self._pots) > 1 else [self._pot - sum(self._bets)]
+        gathered = tuple(text(chips) for chips in pots if chips)
+        return Frame(self._board, text(self._pot), gathered, None, seats, self._best(), log)

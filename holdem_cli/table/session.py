@@ -1,0 +1,129 @@
+"""Session: a person in seat 0 against agents, hand after hand, with stacks reset for each."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from holdem_cli.study.strategy import Choice, choices
+from holdem_cli.table.film import Film
+from holdem_cli.table.opponent import Fault, Opponent
+from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig, choose_action
+from holdem_env.actions import Action
+from holdem_env.engine.state import MAX_CHIPS
+from holdem_env.files import write_atomically
+from holdem_env.histories import to_phh
+from holdem_env.histories.phh_writer import numbered
+from holdem_env.policy import Agent
+from holdem_env.sizes import RaiseSize
+
+PERSON = 0
+# With deep stacks and no cap, two agents could raise each other for days.
+MOST_ACTIONS = 500
+
+
+class Session:
+    def __init__(
+        self,
+        table: TableConfig,
+        opponents: Sequence[Opponent],
+        adviser: Opponent,
+        seed: int | None = None,
+        out: Path | None = None,
+    ) -> None:
+        self.table, self.adviser, self._out = table, adviser, out
+        self.names = ["You", *(opponent.name for opponent in opponents)]
+        self._opponents = dict(enumerate(opponents, start=1))
+        # Apart, so that a seed deals the same cards however the hands are played.
+        self._deals, self._moves = np.random.default_rng(seed).spawn(2)
+        self.finished: list[str] = []  # each hand as a section of PHH
+        self.winnings = [0] * table.num_players
+        self.curve = [0]
+        self.key = secrets.token_hex(4)  # tells it from an earlier session on the same port
+        self.number = 0
+        self._remarks = [opponent.tell("reset") for opponent in opponents]
+        self._deal()
+
+    def _deal(self) -> None:
+        button = self.number % self.table.num_players
+        self.hand = Hand(self.table, int(self._deals.integers(2**63)), button=button)
+        self.number += 1
+        self._actions = 0
+        self.film = Film(self.hand, self.names, [PERSON])
+        if self.hand.done:
+            self._finish()
+
+    def deal(self) -> None:
+        if not self.hand.done:
+            raise IllegalAction("the hand is still in play")
+        self._deal()
+
+    @property
+    def opponent_to_act(self) -> bool:
+        return self.hand.actor not in (PERSON, None)
+
+    def act(self, action: Action) -> None:
+        """Plays the person's action. An illegal one raises and changes nothing."""
+        if self.hand.actor != PERSON:
+            raise IllegalAction("it is not your turn")
+        if isinstance(action, RaiseTo) and action.amount > MAX_CHIPS:
+            raise IllegalAction(f"a raise may be to {MAX_CHIPS:,} at most")
+        self.hand.step(action)
+        self._acted()
+
+    def advance(self) -> None:
+        """Plays one opponent's action. One that fails checks or folds."""
+        if not self.opponent_to_act:
+            raise IllegalAction("no opponent is to act")
+        assert self.hand.actor is not None
+        trial = self.hand.copy()  # an answer that comes too late then changes nothing
+
+        def play(agent: Agent) -> None:
+            action = choose_action(agent, trial, self._moves)
+            raising = isinstance(action, RaiseTo) or action not in (0, 1)
+            trial.step(1 if raising and self._actions >= MOST_ACTIONS else action)
+
+        try:
+            self._opponents[self.hand.actor].ask(play)
+            self.hand = trial
+        except Fault as fault:
+            self._remarks.append(str(fault))
+            self.hand.check_or_fold()
+        self._acted()
+
+    def _acted(self) -> None:
+        self._actions += 1
+        if self.hand.done:
+            self._finish()
+        self.film.update(self.hand, "; ".join(filter(None, self._remarks)))
+        self._remarks = []
+
+    def _finish(self) -> None:
+        self.finished.append(numbered(self.number, to_phh(self.hand, self.names, PERSON)))
+        for seat, chips in enumerate(self.hand.payoffs or ()):
+            self.winnings[seat] += chips
+        self.curve.append(self.winnings[PERSON])
+        for seat, opponent in self._opponents.items():
+            self._remarks.append(opponent.tell("hand_over", self.hand.view(seat)))
+        if self._out is not None:
+            try:
+                write_atomically(self._out, self.history())
+            except HoldemError as error:
+                self._remarks.append(str(error))
+
+    def raise_amount(self, size: RaiseSize) -> int | None:
+        """The legal raise nearest to a fraction of the pot, if there is one."""
+        action = self.hand.legal_actions([size]).get(2)
+        return action.amount if isinstance(action, RaiseTo) else None
+
+    def hint(self) -> list[Choice]:
+        """What the adviser would do with the person's cards."""
+        if self.hand.actor != PERSON:
+            raise HoldemError("a hint is given only on your turn")
+        hand = self.hand.copy()
+        return self.adviser.ask(lambda agent: choices(agent, [hand])[0])
+
+    def history(self) -> str:
+        """The finished hands as PHH, with only the cards that the person saw."""
+        return "".join(self.finished)

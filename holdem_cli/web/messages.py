@@ -1,0 +1,94 @@
+"""All that the page is sent. Cards come only from a Film, which holds no hidden one."""
+
+from dataclasses import asdict
+from typing import Any
+
+from holdem_cli.table.film import Film, money, title
+from holdem_cli.table.history import caveat, film_of
+from holdem_cli.table.session import PERSON, Session
+from holdem_env.engine.state import MAX_CHIPS, MOST_FINITE
+from holdem_env.histories import Replay
+from holdem_env.sizes import RaiseSize
+
+_SIZES: dict[str, RaiseSize] = {"Min": "min", "⅓": 1 / 3, "½": 0.5, "¾": 0.75, "Pot": 1.0}
+_CURVE_POINTS = 200
+
+
+def _film(film: Film, first: int = 0) -> dict[str, Any]:
+    return {
+        "names": film.names,
+        "positions": film.positions,
+        "button": film.button,
+        "board_size": film.table.streets + 1,
+        "first": first,
+        "frames": [asdict(frame) for frame in film.frames[first:]],
+    }
+
+
+def _raising(session: Session) -> dict[str, Any] | None:
+    hand = session.hand
+    if hand.legal.raise_to is None or hand.legal.raise_to[0] > MAX_CHIPS:
+        return None
+    least, most = hand.legal.raise_to
+    all_in = hand.stacks[PERSON] + hand.bets[PERSON]
+    sizes = {label: session.raise_amount(size) for label, size in _SIZES.items()}
+    if most == all_in <= MAX_CHIPS:
+        sizes["All-in"] = most
+    return {
+        "verb": "Raise to" if hand.street == 0 or any(hand.bets) else "Bet",
+        "least": least,
+        "most": min(most, MAX_CHIPS),
+        # An unlimited stack gives the slider no end, so it stops at ten pots.
+        "slider_most": min(most if most < MOST_FINITE else least + 10 * hand.pot, MAX_CHIPS),
+        "all_in": all_in if all_in <= MAX_CHIPS else None,
+        "step": session.table.big_blind,
+        "sizes": [{"label": label, "amount": amount} for label, amount in sizes.items() if amount],
+    }
+
+
+def _legal(session: Session) -> dict[str, Any] | None:
+    if session.hand.actor != PERSON:
+        return None
+    legal = session.hand.legal
+    return {
+        "fold": legal.can_fold,
+        "call": legal.can_call,
+        "price": money(legal.call_amount) if legal.call_amount else "",
+        "raise": _raising(session),
+    }
+
+
+def _winnings(session: Session) -> dict[str, Any]:
+    blind, curve = session.table.big_blind, session.curve
+    stride = 1 + len(curve) // _CURVE_POINTS
+    return {
+        "hands": len(session.finished),
+        "chips": [money(chips, sign="+") for chips in session.winnings],
+        "blinds": [round(chips / blind, 1) for chips in session.winnings],
+        "curve": [chips / blind for chips in curve[::-stride][::-1]],
+    }
+
+
+def turn(session: Session) -> tuple[int, int, str]:
+    """Names the moment, so that a move meant for an earlier one is refused."""
+    return session.number, len(session.film.frames), session.key
+
+
+def play_state(session: Session, first: int = 0) -> dict[str, Any]:
+    """The session, with the frames of its hand from `first` on."""
+    return {
+        "mode": "play",
+        "title": title(session.table),
+        "turn": turn(session),
+        "done": session.hand.done,
+        "legal": _legal(session),
+        "adviser": session.adviser.name,
+        "winnings": _winnings(session),
+        **_film(session.film, first),
+    }
+
+
+def replayed_hand(replay: Replay) -> dict[str, Any]:
+    film = film_of(replay)
+    told = {"title": title(film.table, replay.chip), **_film(film)} if film else {"frames": []}
+    return {"name": replay.name, "caveat": caveat(replay), **told}

@@ -1,0 +1,51 @@
+"""Serves an app on loopback."""
+
+import contextlib
+import os
+import socket
+import threading
+import webbrowser
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from holdem_env import HoldemError
+
+HOST, USUAL_PORT = "127.0.0.1", 8642
+
+
+def listen(port: int | None) -> socket.socket:
+    """A socket on the given port; without one, on the usual port or else any that is free."""
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((HOST, 0))
+        reason = os.strerror(error.errno or 0)
+        raise HoldemError(f"cannot listen on port {port}: {reason}; try another --port") from None
+
+
+def address(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+def make_server(app: ASGIApp) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=1,
+        )
+    )
+
+
+def serve(app: ASGIApp, port: int | None, open_browser: bool) -> None:
+    """Runs until Ctrl-C."""
+    with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
+        print(f"The table is at {address(listener)}  (Ctrl-C closes it)", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
+        make_server(app).run([listener])

@@ -1,0 +1,90 @@
+// Steps through a hand-history file. The address holds the hand and the step, so a reload keeps them.
+
+import { $, dwell, notify, onKeys, pace, request, showLog } from "./page.js";
+import { clearTable, drawFrame, setTable } from "./table.js";
+
+const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
+
+let count, number, hand = { frames: [] }, step = 0, timer = null, noting;
+
+const lastStep = () => Math.max(0, hand.frames.length - 1);
+
+function showStep(wanted) {
+  step = clamp(wanted, 0, lastStep());
+  if (hand.frames.length) drawFrame(hand.frames[step]);
+  showLog(hand.frames.slice(0, step + 1));
+  Object.assign($("scrubber"), { max: lastStep(), value: step });
+  $("scrubber").style.setProperty("--filled", `${(100 * step) / (lastStep() || 1)}%`);
+  // Browsers limit how often the address may change.
+  clearTimeout(noting);
+  noting = setTimeout(() => history.replaceState(null, "", `#${number}.${step}`), 100);
+}
+
+async function open(wanted, at = 0) {
+  const mine = (number = clamp(wanted, 1, count));
+  $("hand-number").value = number;
+  $("previous-hand").disabled = number === 1;
+  $("next-hand").disabled = number === count;
+  const found = await request(`api/hands/${number}`).catch((error) => ({ frames: [], caveat: error.message }));
+  if (mine !== number) return;
+  hand = found;
+  $("title").textContent = hand.title ?? "Hand history";
+  notify(hand.caveat);
+  hand.frames.length ? setTable(hand) : clearTable();
+  showStep(at);
+}
+
+async function forward() {
+  if (step < lastStep()) showStep(step + 1);
+  else if (number < count) await open(number + 1);
+}
+
+async function back() {
+  if (step > 0) showStep(step - 1);
+  else if (number > 1) await open(number - 1, Infinity);
+}
+
+function stop() {
+  clearTimeout(timer);
+  timer = null;
+  $("run").textContent = "Play";
+}
+
+function run() {
+  if (step === lastStep() && number === count) return stop();
+  $("run").textContent = "Pause";
+  const wait = step === lastStep() ? 1800 : 1.3 * dwell(hand.frames[step]);
+  const mine = (timer = setTimeout(async () => {
+    await forward();
+    if (timer === mine) run();
+  }, wait * Math.max(pace(), 0.2)));
+}
+
+function openFromAddress() {
+  const [wanted, at] = location.hash.slice(1).split(".").map((part) => parseInt(part));
+  return open(wanted || 1, at || 0);
+}
+
+export async function startHistory({ file, hands }) {
+  count = hands;
+  $("subtitle").textContent = file;
+  $("hand-count").textContent = `of ${hands.toLocaleString("en-US")}`;
+  const byHand = (act) => () => (stop(), act());
+  const previous = byHand(() => open(number - 1)), next = byHand(() => open(number + 1));
+  const toggle = () => (timer === null ? run() : stop());
+  $("previous-hand").onclick = previous;
+  $("next-hand").onclick = next;
+  $("back").onclick = byHand(back);
+  $("forward").onclick = byHand(forward);
+  $("run").onclick = toggle;
+  $("scrubber").oninput = byHand(() => showStep(Number($("scrubber").value)));
+  $("hand-number").onchange = byHand(() => {
+    open(parseInt($("hand-number").value.replaceAll(",", "")) || number);
+    $("hand-number").blur();
+  });
+  const arrows = { arrowleft: byHand(back), arrowright: byHand(forward), arrowup: previous, arrowdown: next };
+  const ends = { home: byHand(() => showStep(0)), end: byHand(() => showStep(Infinity)) };
+  onKeys({ ...arrows, ...ends, " ": toggle }, Object.keys(arrows));
+  addEventListener("hashchange", openFromAddress);
+  await openFromAddress();
+}

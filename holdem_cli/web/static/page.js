@@ -1,0 +1,92 @@
+// What both modes share: elements, requests, the notice, the log, keys and pace.
+
+export const $ = (id) => document.getElementById(id);
+
+// Children that are strings become text nodes, so no name can ever be read as HTML.
+export function make(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function suitIcon(card) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS($("curve").namespaceURI, tag));
+  use.setAttribute("href", `#suit-${card[1]}`);
+  svg.append(use);
+  return svg;
+}
+
+export const rankOf = (card) => card[0].replace("T", "10");
+
+export async function request(path, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  let response, answer;
+  try {
+    response = await fetch(path, body && post);
+    answer = await response.json();
+  } catch {
+    throw new Error("The table does not answer. Is `holdem play` still running? Reload to try again.");
+  }
+  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
+  return answer;
+}
+
+export function notify(text) {
+  $("notice").textContent = text;
+  $("notice").hidden = !text;
+}
+
+function logLine({ kind, who, text, cards }) {
+  const mini = (card) => make("span", `mini suit-${card[1]}`, rankOf(card), suitIcon(card));
+  const shown = cards.map((card) => (card === "??" ? " ??" : mini(card)));
+  return make("li", `line-${kind}`, ...(who ? [make("b", "", who), " "] : []), text, " ", ...shown);
+}
+
+const scrollLog = () => ($("log").scrollTop = $("log").scrollHeight);
+new ResizeObserver(scrollLog).observe($("log"));
+
+export function showLog(frames) {
+  $("log").replaceChildren(...frames.flatMap((frame) => frame.log).map(logLine));
+  scrollLog();
+}
+
+// `keys` maps a key's lower-case name to what it does; only those in `repeating` may be held down.
+export function onKeys(keys, repeating) {
+  document.addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const typing = event.target.matches("input:not([type=range])") && !/^[a-z]$|^arrow(up|down)$/.test(key);
+    const pressing = key === " " && event.target.matches("button:enabled");
+    if (event.ctrlKey || event.metaKey || event.altKey || typing || pressing || $("keys").open) return;
+    const act = key === "?" ? () => $("keys").showModal() : keys[key];
+    if (!act) return;
+    event.preventDefault();
+    if (!event.repeat || repeating.includes(key)) act();
+  });
+  // A clicked button lets go of the focus, or Space would press it again.
+  document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+}
+
+export const pace = () => Number($("speed").value);
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds * pace()));
+
+// How long a frame stays up before the next: long enough to read what it shows.
+export function dwell(frame) {
+  const kind = frame.log.at(-1)?.kind;
+  return { fold: 380, board: 850, show: 1100, return: 350 }[kind] ?? 650;
+}
+
+// Browsers that block storage throw on any use of it; the settings then last until a reload.
+export function recall(name, otherwise) {
+  try {
+    return localStorage.getItem(name) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(name, value);
+  } catch {}
+}

@@ -1,0 +1,55 @@
+// The hint and the session's winnings.
+
+import { $, make, request } from "./page.js";
+
+const tone = (text) => ({ "+": "up", "-": "down" })[text[0]] ?? "";
+const signed = (text) => text.replace("-", "−");
+
+function drawCurve(curve) {
+  const values = curve.length > 1 ? curve : [0, 0];
+  const top = Math.max(1, ...values), bottom = Math.min(-1, ...values);
+  const y = (value) => 4 + (92 * (top - value)) / (top - bottom);
+  const points = values.map((value, index) => `${(100 * index) / (values.length - 1)},${y(value)}`).join(" ");
+  const [zero, area, line] = $("curve").children;
+  for (const end of ["y1", "y2"]) zero.setAttribute(end, y(0));
+  area.setAttribute("points", `0,${y(0)} ${points} 100,${y(0)}`);
+  line.setAttribute("points", points);
+  $("curve").setAttribute("class", values.at(-1) < 0 ? "down" : "up");
+}
+
+export function showWinnings({ hands, chips, blinds, curve }, names) {
+  $("net").textContent = signed(chips[0]);
+  $("net").className = tone(chips[0]);
+  $("hands-played").textContent = `${hands} hand${hands === 1 ? "" : "s"}`;
+  $("download").disabled = !hands;
+  const order = names.map((_, seat) => seat).sort((a, b) => blinds[b] - blinds[a]);
+  const row = (seat) => [
+    make("span", "", names[seat]),
+    make("small", "", `${signed(blinds[seat].toFixed(1))} bb`),
+    make("b", tone(chips[seat]), signed(chips[seat])),
+  ];
+  $("standings").replaceChildren(...order.map((seat) => make("li", seat ? "" : "own", ...row(seat))));
+  drawCurve(curve);
+}
+
+function hintRow({ action, label, probability }) {
+  const row = make("div", `choice choice-${action}`, make("span", "", label), make("b", "", `${Math.round(100 * probability)}%`));
+  row.style.setProperty("--share", `${100 * probability}%`);
+  return row;
+}
+
+let asked = 0;
+
+// Shows the hint for the person's turn, or a blank one when `wanted` is false.
+export async function showHint(wanted) {
+  const mine = ++asked;
+  const show = (...children) => mine === asked && $("hint-body").replaceChildren(...children);
+  show(make("p", "", wanted ? "Thinking…" : "Shown on your turn."));
+  if (!wanted) return;
+  try {
+    const { choices } = await request("api/hint");
+    show(...choices.filter((choice) => choice.probability >= 0.005 || choice.action !== "raise").map(hintRow));
+  } catch (error) {
+    show(make("p", "", error.message));
+  }
+}

@@ -1,0 +1,59 @@
+// The bet size: the pot-fraction buttons, the slider and the box, kept in step.
+
+import { $, make } from "./page.js";
+
+const CURVE = 2.2; // gives most of the slider to the small bets, which are the usual ones
+
+let raise = null;
+
+// The amount in the box if it is a legal raise, else null.
+export function chosenAmount() {
+  const text = $("amount").value.replace(/[\s,]/g, "");
+  const amount = /^\d+$/.test(text) ? Number(text) : NaN;
+  return raise && amount >= raise.least && amount <= raise.most ? amount : null;
+}
+
+const format = (amount) => amount.toLocaleString("en-US");
+
+function reflect(moveSlider = true) {
+  const amount = chosenAmount();
+  $("raise").disabled = amount === null;
+  $("amount").ariaInvalid = String(raise !== null && amount === null);
+  $("raise").querySelector("span").textContent = amount && amount === raise.all_in ? "All-in" : raise?.verb ?? "Raise";
+  const range = raise ? `${format(raise.least)} – ${format(raise.most)}` : "";
+  $("raise").querySelector("b").textContent = amount ? format(amount) : range;
+  const picked = raise?.sizes.findIndex((size) => size.amount === amount);
+  [...$("sizes").children].forEach((button, index) => (button.ariaPressed = String(index === picked)));
+  if (amount && moveSlider) {
+    $("slider").value = 1000 * ((amount - raise.least) / (raise.slider_most - raise.least || 1)) ** (1 / CURVE);
+  }
+  $("slider").ariaValueText = $("amount").value;
+  $("slider").style.setProperty("--filled", `${$("slider").value / 10}%`);
+}
+
+function choose(amount, moveSlider = true) {
+  $("amount").value = Math.min(raise.most, Math.max(raise.least, amount));
+  reflect(moveSlider);
+}
+
+export const nudge = (blinds) => raise && choose((chosenAmount() ?? raise.least) + blinds * raise.step);
+export const pickSize = (index) => raise?.sizes[index] && choose(raise.sizes[index].amount);
+
+export function offerRaise(offer) {
+  raise = offer;
+  $("sizing").hidden = !raise || raise.least === raise.most;
+  const buttons = (raise?.sizes ?? []).map(({ label }, index) => {
+    return Object.assign(make("button", "size", label), { onclick: () => pickSize(index) });
+  });
+  $("sizes").replaceChildren(...buttons);
+  raise ? choose(raise.least) : reflect();
+}
+
+$("amount").oninput = () => reflect();
+$("amount").onfocus = () => $("amount").select();
+$("slider").oninput = () => {
+  const share = $("slider").value / 1000;
+  const exact = raise.least + (raise.slider_most - raise.least) * share ** CURVE;
+  const grain = raise.step % 10 ? 1 : raise.step / 10;
+  choose(share % 1 ? Math.round(exact / grain) * grain : exact, false);
+};

@@ -1,0 +1,142 @@
+// Draws one frame of a hand on the felt.
+
+import { layOut } from "./layout.js";
+import { $, make, pace, rankOf, suitIcon } from "./page.js";
+
+const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
+const BACK = "??";
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+let seats = [], parts, layout, drawn;
+
+function cardElement(card) {
+  if (card === BACK) return make("div", "card back");
+  const element = make("div", `card suit-${card[1]}`, make("b", "", rankOf(card)), suitIcon(card), suitIcon(card));
+  element.role = "img";
+  element.ariaLabel = `${rankOf(card)} of ${SUITS[card[1]]}`;
+  return element;
+}
+
+// Cards that are there already stay, so that only new ones are dealt in.
+function showCards(holder, cards, best) {
+  const kept = [...holder.children];
+  cards.forEach((card, place) => {
+    let element = kept[place];
+    if (element?.dataset.card !== card) {
+      element = cardElement(card);
+      element.dataset.card = card;
+      kept[place] ? kept[place].replaceWith(element) : holder.append(element);
+    }
+    element.classList.toggle("spare", best.length > 0 && !best.includes(card));
+  });
+  kept.slice(cards.length).forEach((element) => element.remove());
+}
+
+// A pile that grows, and changes colour, with the bet in big blinds.
+function pile(blinds) {
+  const tier = [1, 5, 25, 100].filter((least) => blinds >= least).length;
+  const count = Math.min(4, Math.max(1, Math.round(blinds / [1, 1, 5, 25, 100][tier])));
+  return make("span", `pile tier-${tier}`, ...Array.from({ length: count }, () => make("i")));
+}
+
+function put(element, { x, y }) {
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
+}
+
+function slide(chips, from, to) {
+  if (calm.matches || !pace()) return;
+  const ghost = make("div", "bet", chips);
+  $("table").append(ghost);
+  const path = [from, to].map(({ x, y }, end) => ({ left: `${x}px`, top: `${y}px`, opacity: 1 - 0.6 * end }));
+  ghost.animate(path, { duration: 420, easing: "ease-in-out" }).onfinish = () => ghost.remove();
+}
+
+function arrange() {
+  const { clientWidth, clientHeight } = $("stage");
+  if (!seats.length || !clientHeight) return;
+  layout = layOut(seats.length, clientWidth / clientHeight);
+  const { width, height, rail } = layout;
+  const scale = Math.min(clientWidth / width, clientHeight / height);
+  $("table").className = layout.shape;
+  Object.assign($("table").style, {
+    width: `${width}px`,
+    height: `${height}px`,
+    transform: `translate(-50%, -50%) scale(${scale})`,
+  });
+  parts.felt.style.inset = `${rail.top}px ${rail.x}px ${rail.bottom}px`;
+  put(parts.middle, layout.centre);
+  seats.forEach((seat, index) => {
+    put(seat.root, layout.seats[index]);
+    put(seat.bet, layout.seats[index].bet);
+    seat.root.dataset.side = layout.seats[index].side < 0 ? "left" : "right";
+  });
+}
+
+function seatElements(name, position, hasButton) {
+  const seat = {
+    cards: make("div", "cards"),
+    stack: make("b", "stack"),
+    tag: make("span", "tag"),
+    bet: make("div", "bet"),
+  };
+  const plate = make("div", "plate", make("span", "name", name), make("span", "row", make("small", "", position), seat.stack));
+  plate.title = name;
+  seat.root = make("div", "seat", seat.cards, plate, seat.tag, hasButton ? make("span", "dealer", "D") : "");
+  return seat;
+}
+
+// Lays the table for a new hand. `own` is the person's seat, if they have one.
+export function setTable(hand, own) {
+  seats = hand.names.map((name, seat) => seatElements(name, hand.positions[seat], seat === hand.button));
+  seats[own]?.root.classList.add("own");
+  parts = { felt: make("div", "felt"), board: make("div", "board"), total: make("div", "total"), pots: make("div", "pots") };
+  const slots = make("div", "slots", ...Array.from({ length: hand.board_size }, () => make("i")), parts.board);
+  parts.middle = make("div", "middle", parts.total, slots, parts.pots);
+  $("table").replaceChildren(parts.felt, parts.middle, ...seats.flatMap((seat) => [seat.root, seat.bet]));
+  drawn = undefined;
+  arrange();
+}
+
+export function clearTable() {
+  seats = [];
+  $("table").replaceChildren();
+}
+
+function drawSeat(seat, state, acting, best) {
+  const folded = !state.playing;
+  seat.root.classList.toggle("acting", acting);
+  seat.root.classList.toggle("folded", folded);
+  seat.root.classList.toggle("winner", Boolean(state.won));
+  showCards(seat.cards, state.cards.length ? state.cards : folded ? [] : [BACK, BACK], best);
+  seat.stack.textContent = state.stack;
+  seat.stack.style.setProperty("--digits", state.stack.length);
+  const action = acting || state.won || (state.holding && state.action === "all-in") ? "" : state.action;
+  seat.tag.textContent = action || state.holding.split(",")[0];
+  seat.tag.className = `tag tag-${action || "holding"}`;
+  const chips = state.won ? [pile(75), make("b", "", `+${state.won}`)] : state.bet ? [pile(state.bet_blinds), make("b", "", state.bet)] : [];
+  seat.bet.replaceChildren(...chips);
+  seat.bet.classList.toggle("won", Boolean(state.won));
+}
+
+function drawPots(frame) {
+  const gathered = frame.pots.length && !frame.seats.some((seat) => seat.won);
+  parts.total.replaceChildren(gathered ? pile(15) : "", "Pot ", make("b", "", frame.total || "0"));
+  const label = (index) => (index ? "Side " : "Main ");
+  const pots = frame.pots.length > 1 ? frame.pots : [];
+  parts.pots.replaceChildren(...pots.map((pot, index) => make("span", "", label(index), make("b", "", pot))));
+}
+
+export function drawFrame(frame) {
+  showCards(parts.board, frame.board, frame.best);
+  drawPots(frame);
+  frame.seats.forEach((state, index) => {
+    drawSeat(seats[index], state, index === frame.actor, frame.best);
+    const before = drawn?.seats[index], spot = layout?.seats[index].bet;
+    if (!before || !spot) return;
+    if (before.bet && !state.bet) slide(pile(before.bet_blinds), spot, layout.centre);
+    if (state.won && !before.won) slide(pile(75), layout.centre, spot);
+  });
+  drawn = frame;
+}
+
+new ResizeObserver(arrange).observe($("stage"));

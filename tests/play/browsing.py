@@ -1,0 +1,35 @@
+"""A real server on loopback and a real browser, for the tests of the page."""
+
+import contextlib
+import shutil
+import threading
+
+from holdem_cli.web.server import address, listen, make_server
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextlib.contextmanager
+def serving(app):
+    server = make_server(app)
+    with listen(0) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        url = address(listener)
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def settle(page):
+    """Waits until the table needs the person, and returns "turn" or "over"."""
+    page.wait_for_selector("#controls:is([data-phase=turn], [data-phase=over])")
+    return page.get_attribute("#controls", "data-phase")
