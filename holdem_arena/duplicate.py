@@ -14,7 +14,7 @@ from holdem_env.config import TableConfig
 from holdem_env.engine.state import Array
 from holdem_env.hand import Hand
 
-Recorder: TypeAlias = Callable[[Hand, list[str]], object]  # a finished hand, and names by seat
+Recorder: TypeAlias = Callable[[Hand, list[int]], object]  # a finished hand, and who sat where
 Progress: TypeAlias = Callable[[float, float], object]  # how much is done, and of how much
 
 SIDE_DECISIONS = 6  # a hand, on average: the price of the side lines
@@ -60,7 +60,7 @@ class _Session:
         self.counts += np.take_along_axis(batch.counts, by_player, axis=1).sum(axis=0)
         if self.record:
             for hand, order in zip(hands, seating.tolist(), strict=True):
-                self.record(hand, [self.players[index].name for index in order])
+                self.record(hand, order)
         self.hands += len(deals)
         if self.progress:
             self.progress(self.hands, self.raw.size)
@@ -95,6 +95,8 @@ class _Session:
     def play_in_turn(self) -> None:
         """Bots keep their seats through all the deals, then start afresh one seat further on."""
         batch, row = LineBatch(self.table, 1), np.zeros(1, np.int64)
+        # With a player who cannot be made to forget, no deal may come twice.
+        apart = 0 if all(player.forgets for player in self.players) else len(self.seats) << 32
         for rotation in self.seats:
             seating = np.roll(self.seats, -rotation)
             seated = [self.players[index] for index in seating]
@@ -102,7 +104,9 @@ class _Session:
                 player.start_afresh()
             for number in self.deals:
                 deals = np.array([number])
-                (hand,) = self._deal(batch, deals, np.array([rotation]), follow=True)
+                (hand,) = self._deal(
+                    batch, deals + rotation * apart, np.array([rotation]), follow=True
+                )
                 while hand.actor is not None:
                     batch.advance(row, *seated[hand.actor].choose(hand))
                     hand.step(action_of(batch.lines["move"][0]))

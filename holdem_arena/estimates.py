@@ -51,6 +51,18 @@ class Moments:
         return float(weights @ self.mean) + 0.0, half
 
 
+def mean_and_half(values: Array) -> tuple[float, float]:
+    return Moments.of(values[:, None]).estimate(np.ones(1))
+
+
+def wilson(share: float, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share, which holds up near 0 and 1."""
+    pull = _Z**2 / count
+    half = math.sqrt(pull * max(0.0, share * (1 - share)) + pull**2 / 4)
+    low, high = ((share + pull / 2 + side * half) / (1 + pull) for side in (-1, 1))
+    return min(max(low, 0.0), share), max(min(high, 1.0), share)
+
+
 def blend(raw: Array, corrected: Array) -> Array:
     """Applies as much of the correction as lowers the variance.
 

@@ -1,7 +1,7 @@
 """Matches: who wins how much, with an interval that says how sure that is."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -10,7 +10,8 @@ import numpy as np
 from holdem_arena.duplicate import Progress, Recorder, play_deals
 from holdem_arena.estimates import Moments, blend
 from holdem_arena.luck import style
-from holdem_arena.players import seat_agent
+from holdem_arena.players import numbered_apart, seat_agent
+from holdem_arena.transcripts import open_history
 from holdem_env.config import TableConfig, TableLike, whole_number
 from holdem_env.engine.state import MAX_PLAYERS, Array
 from holdem_env.errors import ConfigError, HoldemError
@@ -92,12 +93,13 @@ def deals_for(hands: int, players: int) -> int:
     return max(2, -(-whole_number(hands, 1, MAX_HANDS, "hands") // players))
 
 
-def _recorder(path: PathLike | None, stack: contextlib.ExitStack) -> Recorder | None:
+@contextlib.contextmanager
+def _recording(path: PathLike | None, names: list[str]) -> Iterator[Recorder | None]:
     if path is None:
-        return None
-    from holdem_env.histories import HistoryWriter
-
-    return stack.enter_context(HistoryWriter(path)).write
+        yield None
+        return
+    with open_history(path) as writer:
+        yield lambda hand, order: writer.write(hand, [names[index] for index in order])
 
 
 def play_match(
@@ -126,14 +128,14 @@ def play_match(
         seat_agent(agent, config, names[index] if names else None, network)
         for index, agent in enumerate(agents)
     ]
-    with contextlib.ExitStack() as stack:
+    with _recording(record, numbered_apart([player.name for player in players])) as recorder:
         played = play_deals(
             players,
             config,
             seed,
             range(deals),
             side_lines=side_lines,
-            record=_recorder(record, stack),
+            record=recorder,
             progress=progress,
         )
     corrected, raw = Moments.of(blend(played.raw, played.corrected)), Moments.of(played.raw)

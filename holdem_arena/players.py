@@ -1,8 +1,9 @@
 """Players: agents as the arena seats them."""
 
+import itertools
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,9 +53,13 @@ class Player:
     """Plays one hand at a time, and may remember what it has seen since `start_afresh`."""
 
     name: str
+    forgets = True  # whether `start_afresh` can be trusted
 
     def start_afresh(self) -> None:
         """Forgets everything, as the deals to come may have been seen from another seat."""
+
+    def reset(self) -> None:
+        """Hears that a new game begins, with new deals."""
 
     def choose(self, hand: Hand) -> Choice:
         raise NotImplementedError
@@ -109,6 +114,9 @@ class BotPlayer(Player):
         if self._spec and self._used:
             self._bot = _load_anew(self._spec, self._table)
         self._used = True
+        self.reset()
+
+    def reset(self) -> None:
         if hasattr(self._bot, "reset"):
             self._bot.reset()
 
@@ -133,10 +141,17 @@ def _load_anew(spec: str, table: TableConfig, network: Any = None) -> Any:
     return load_agent(spec, table, network=network)
 
 
+def numbered_apart(names: Sequence[str], taken: Collection[str | None] = ()) -> list[str]:
+    """The names, with (2), (3) and so on after those that repeat or are taken."""
+    distinct: list[str] = []
+    for name in names:
+        tries = (f"{name} ({copy})" if copy > 1 else name for copy in itertools.count(1))
+        distinct.append(next(each for each in tries if each not in distinct and each not in taken))
+    return distinct
+
+
 def seat_agent(agent: Any, table: TableConfig, name: str | None, network: Any = None) -> Player:
     """A player in this process for an agent, or for anything that `load_agent` takes."""
-    if isinstance(agent, Player):
-        return agent
     spec = None
     if isinstance(agent, str | os.PathLike):
         spec = os.fspath(agent)

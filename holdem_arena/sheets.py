@@ -1,7 +1,6 @@
 """Results as tables of text, for the terminal and the HTML report alike."""
 
 import textwrap
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -62,9 +61,9 @@ def style(player: PlayerResult) -> list[str]:
     return [percent(rate) for rate in rates]
 
 
-def interval_note(deals: Sequence[int]) -> str:
+def interval_note(deals: int) -> str:
     note = "± is a 95% interval over whole deals. Raw is the chips won, with the luck left in."
-    if min(deals) < FEW_DEALS:
+    if deals < FEW_DEALS:
         note += f" With fewer than {FEW_DEALS} deals, an interval may be too narrow."
     return note
 
@@ -72,4 +71,4 @@ def interval_note(deals: Sequence[int]) -> str:
 def match_sheets(result: MatchResult) -> list[Sheet]:
     title = f"{result.hands:,} hands: {result.deals:,} duplicate deals, seed {result.seed}"
     rows = [[player.name, *winnings(player), *style(player)] for player in result.players]
-    return [Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note([result.deals]))]
+    return [Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note(result.deals))]

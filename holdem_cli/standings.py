@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterator
 
 from holdem_arena.match import MatchResult
-from holdem_arena.sheets import Sheet, match_sheets
+from holdem_arena.sheets import Sheet, match_sheets, printable
+from holdem_arena.tournament.results import TournamentResult
+from holdem_arena.tournament.sheets import cross_sheet, detail_sheets, standings_sheet, summary
 
 
 @contextlib.contextmanager
@@ -24,9 +26,20 @@ def stdout_kept_clean() -> Iterator[None]:
         os.close(saved)
 
 
-def print_sheets(sheets: list[Sheet]) -> None:
-    print("\n\n".join(sheet.as_text() for sheet in sheets))
+def _print(text: str) -> None:
+    """Spells out what the terminal's encoding lacks, rather than fail at the end of a long run."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _print_sheets(sheets: list[Sheet]) -> None:
+    _print("\n\n".join(sheet.as_text() for sheet in sheets))
 
 
 def print_match(result: MatchResult) -> None:
-    print_sheets(match_sheets(result))
+    _print_sheets(match_sheets(result))
+
+
+def print_tournament(result: TournamentResult) -> None:
+    _print(f"{printable(result.name)}\n{summary(result)}\n")
+    _print_sheets([standings_sheet(result), cross_sheet(result), *detail_sheets(result)])

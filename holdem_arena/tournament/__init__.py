@@ -1,0 +1,1 @@
+"""Tournaments: round-robins in duplicate, and repeated freeze-outs."""

@@ -1,0 +1,169 @@
+"""A tournament's config file. docs/arena.md describes each key."""
+
+import math
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from holdem_arena.match import MAX_HANDS, deals_for, table_for
+from holdem_arena.players import numbered_apart
+from holdem_env.config import TableConfig, whole_number
+from holdem_env.engine.state import MAX_PLAYERS, UNLIMITED
+from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.files import PathLike
+from holdem_env.game import BlindLevel, Game
+from holdem_env.presets import PRESETS
+from holdem_env.settings import Settings, read_config, suggest
+
+MAX_ENTRANTS = 100
+MAX_MATCHES = 20_000
+GAMES_PER_MATCH = 20
+_OWN_KEYS = {
+    "round-robin": {"hands", "match_hands"},
+    "freeze-out": {"games", "prizes", "blind_schedule", "max_hands"},
+}
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+def _whole(least: int, most: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, least, most))
+
+
+def _format(value: Any) -> str:
+    letters = "".join(filter(str.isalpha, str(value).lower()))
+    for name in _OWN_KEYS:
+        if letters == name.replace("-", ""):
+            return name
+    raise ValueError(f"{value!r} is no format: {suggest(str(value), list(_OWN_KEYS))}")
+
+
+class Clock(Settings):
+    """Seconds for a user's agent or an outside program."""
+
+    bank: Seconds = 5.0
+    per_hand: Seconds = 0.5
+    start: Seconds = 30.0
+
+
+class Entrant(Settings):
+    """An agent as the command line names it, or an ACPC program by its command or port."""
+
+    name: Name | None = None
+    agent: Annotated[str, Field(min_length=1)] | None = None
+    network: str | None = None
+    command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    port: Annotated[int, Field(ge=1, le=65_535)] | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if [self.agent, self.command, self.port].count(None) != 2:
+            raise ValueError("give an entrant exactly one of agent, command and port")
+        return self
+
+    @property
+    def source(self) -> str:
+        return self.agent or (" ".join(self.command) if self.command else f"port {self.port}")
+
+
+def _entrants(given: Any) -> Any:
+    if not isinstance(given, tuple):
+        raise ValueError('give a list such as ["equity", "random"], or [[entrants]] sections')
+    if not 2 <= len(given) <= MAX_ENTRANTS:
+        raise ValueError(f"list 2 to {MAX_ENTRANTS} entrants, not {len(given)}")
+    return tuple(
+        {"agent": os.fspath(each)} if isinstance(each, str | os.PathLike) else each
+        for each in given
+    )
+
+
+class TournamentConfig(Settings):
+    name: Name = "Tournament"
+    format: Annotated[Literal["round-robin", "freeze-out"], BeforeValidator(_format)] = (
+        "round-robin"
+    )
+    table: Any = "no-limit"
+    entrants: Annotated[tuple[Entrant, ...], BeforeValidator(_entrants)]
+    seed: Annotated[int, _whole(0, 2**64 - 1)] = 0
+    clock: Clock = Field(default_factory=Clock)
+    hands: Annotated[int, _whole(1, MAX_HANDS)] = 10_000
+    match_hands: Annotated[int, _whole(1, 10**6)] = 10_000
+    games: Annotated[int, _whole(2, 10**5)] = 100
+    prizes: tuple[Annotated[float, Field(ge=0, le=1e15)], ...] = (1.0,)
+    blind_schedule: tuple[BlindLevel, ...] = ()
+    max_hands: Annotated[int, _whole(1, 10**6)] = 2_000
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        for other, keys in _OWN_KEYS.items():
+            if other != self.format and (stray := sorted(keys & self.model_fields_set)):
+                raise ValueError(f'{stray[0]} belongs to format = "{other}"; set that or remove it')
+        names = [entrant.name for entrant in self.entrants if entrant.name]
+        ports = [entrant.port for entrant in self.entrants if entrant.port]
+        for key, values in (("name", names), ("port", ports)):
+            if twice := [value for value in values if values.count(value) > 1]:  # type: ignore[attr-defined]
+                raise ValueError(f"two entrants have the {key} {twice[0]!r}; change one")
+        return self
+
+    @property
+    def names(self) -> list[str]:
+        """Each entrant's name. One without is called by its source, and numbered if need be."""
+        unnamed = [entrant.source for entrant in self.entrants if not entrant.name]
+        made_up = iter(numbered_apart(unnamed, [entrant.name for entrant in self.entrants]))
+        return [entrant.name or next(made_up) for entrant in self.entrants]
+
+    def seated_table(self, folder: Path) -> TableConfig:
+        """The table, checked against the rest. A table file is looked for in `folder`."""
+        source, entrants = self.table, len(self.entrants)
+        if isinstance(source, str) and source not in PRESETS and os.path.isfile(folder / source):
+            source = folder / source
+        table = TableConfig.load(source)
+        freeze_out = self.format == "freeze-out"
+        if freeze_out and "num_players" not in table.model_fields_set:
+            table = table_for(table, min(entrants, MAX_PLAYERS))
+        if entrants < table.num_players:
+            raise ConfigError(
+                f"the table seats {table.num_players} players, and there are {entrants} entrants; "
+                "add entrants or choose a smaller table"
+            )
+        matches = math.comb(entrants, table.num_players) * len(self.parts(table.num_players))
+        if matches > MAX_MATCHES:
+            raise ConfigError(
+                f"this makes {matches:,} matches, and the limit is {MAX_MATCHES:,}; "
+                "use fewer entrants, or fewer and longer matches"
+            )
+        if freeze_out:
+            self._check_freeze_out(table)
+        return table
+
+    def _check_freeze_out(self, table: TableConfig) -> None:
+        if UNLIMITED in table.starting_stacks:
+            raise ConfigError("a freeze-out needs stacks that can run out; give the table stacks")
+        if len(self.prizes) > table.num_players:
+            raise ConfigError(f"prizes lists {len(self.prizes)} for {table.num_players} places")
+        if any(entrant.agent is None for entrant in self.entrants):
+            raise ConfigError(
+                "the ACPC protocol cannot carry stacks over or raise the blinds, so entrants with "
+                "a command or a port play in round-robins only"
+            )
+        Game(table, blind_schedule=self.blind_schedule)
+
+    def parts(self, seats: int) -> list[range]:
+        """The deals or games of one group of entrants, split evenly into matches."""
+        if self.format == "freeze-out":
+            total, most = self.games, GAMES_PER_MATCH
+        else:
+            total, most = deals_for(self.hands, seats), deals_for(self.match_hands, seats)
+        count = -(-total // most)
+        return [range(total * part // count, total * (part + 1) // count) for part in range(count)]
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        keys = read_config(path)
+        try:
+            return cls(**{"name": Path(path).stem} | keys)
+        except HoldemError as error:
+            raise ConfigError(f"{path}: {error}") from None

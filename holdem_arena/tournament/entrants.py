@@ -1,0 +1,130 @@
+"""Finds each entrant's files, and seats it in the way that its kind calls for."""
+
+import hashlib
+import importlib.machinery
+import importlib.util
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from holdem_agents import BASELINES
+from holdem_agents.loading import AGENT_FILE, is_user_code
+from holdem_agents.shipped import shipped_agent
+from holdem_arena.acpc import AcpcBot
+from holdem_arena.players import Player, seat_agent
+from holdem_arena.tournament.config import Clock, Entrant
+from holdem_arena.tournament.guard import FaultError, GuardedPlayer
+from holdem_arena.tournament.links import AcpcLink, ProcessLink
+from holdem_env.config import TableConfig
+from holdem_env.errors import HoldemError
+
+
+@dataclass(frozen=True)
+class Located:
+    """An entrant whose paths are absolute. `digest` changes when it or its files do."""
+
+    name: str
+    entrant: Entrant
+    folder: str
+    digest: str
+
+    @property
+    def is_user_code(self) -> bool:
+        return is_user_code(self.entrant.agent)
+
+    def acpc_bot(self, table: TableConfig) -> AcpcBot:
+        return AcpcBot(table, command=self.entrant.command, port=self.entrant.port, cwd=self.folder)
+
+    def seat(self, table: TableConfig, clock: Clock, connected: AcpcBot | None = None) -> Player:
+        agent, network = self.entrant.agent, self.entrant.network
+        if agent is None:
+            return GuardedPlayer(self.name, AcpcLink(connected or self.acpc_bot(table)), clock)
+        if self.is_user_code:
+            return GuardedPlayer(self.name, ProcessLink(agent, table, self.folder), clock)
+        if network and self.folder not in sys.path:
+            sys.path.append(self.folder)
+        return seat_agent(agent, table, self.name, network)
+
+
+def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
+    """Raises for a mistake in the config. A user's agent that fails by itself is only at fault."""
+    located, table, clock = task
+    try:
+        if not located.is_user_code:
+            located.seat(table, clock).close()
+            return
+        link = ProcessLink(str(located.entrant.agent), table, located.folder)
+        try:
+            link.start(clock.start)
+        except FaultError:
+            pass
+        finally:
+            link.stop()
+    except HoldemError as error:
+        raise HoldemError(f"entrant {located.name!r}: {error}") from None
+
+
+def _module_file(module: str, folder: Path) -> Path | None:
+    """Where a module's code is, found without running any of it."""
+    first, *rest = module.split(".")
+    try:
+        found = importlib.util.find_spec(first)
+    except (ImportError, ValueError):
+        found = None
+    found = found or importlib.machinery.PathFinder.find_spec(first, [str(folder)])
+    if found is None:
+        raise HoldemError(f"there is no module {first}, installed or in {folder}")
+    for place in (found.submodule_search_locations or ()) if rest else ():
+        stem = Path(place, *rest)
+        for file in (stem / "__init__.py", stem.with_suffix(".py")):
+            if file.is_file():
+                return file
+    return Path(found.origin) if found.has_location and found.origin else None
+
+
+def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None]:
+    """The spec as any working folder reads it, and the file behind it."""
+    if (name := spec.strip().lower()) in (*BASELINES, "pretrained"):
+        return name, shipped_agent(table) if name == "pretrained" else None
+    if os.path.exists(path := folder / os.path.expanduser(spec)):
+        return str(path), path / AGENT_FILE if path.is_dir() else path
+    if not is_user_code(spec):
+        raise HoldemError(
+            f"{spec!r} is no built-in agent ({', '.join(BASELINES)}, pretrained), no module:name, "
+            f"and no file or folder in {folder}"
+        )
+    source, _, name = spec.rpartition(":")
+    if not source.lower().endswith(".py"):
+        return spec, _module_file(source, folder)
+    if not os.path.isfile(path := folder / os.path.expanduser(source)):
+        raise HoldemError(f"there is no file {path}")
+    return f"{path}:{name}", path
+
+
+def _digest(entrant: Entrant, files: list[Path | None]) -> str:
+    digest = hashlib.sha256(entrant.model_dump_json().encode())
+    for file in files:
+        if file and os.path.isfile(file) and os.access(file, os.R_OK):
+            with open(file, "rb") as opened:
+                digest.update(hashlib.file_digest(opened, "sha256").digest())
+    return digest.hexdigest()
+
+
+def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Located:
+    """Paths are read from `folder`, where the config is."""
+    files: list[Path | None] = [folder / word for word in entrant.command or ()]
+    changes = {}
+    try:
+        for key in ("agent", "network"):
+            if spec := getattr(entrant, key):
+                changes[key], file = _find(spec, table, folder)
+                files.append(file)
+        if entrant.command:
+            program = entrant.command[0]
+            if not shutil.which(folder / program if os.path.dirname(program) else program):
+                raise HoldemError(f"{program!r} is no program that can be run from {folder}")
+    except HoldemError as error:
+        raise HoldemError(f"entrant {name!r}: {error}") from None
+    return Located(name, entrant.replace(**changes), str(folder), _digest(entrant, files))

@@ -1,0 +1,45 @@
+"""One freeze-out: hands until a player has all the chips."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from holdem_arena.players import Player
+from holdem_env.actions import action_of
+from holdem_env.game import Game
+from holdem_env.hand import Hand
+from holdem_env.policy import sample
+
+
+def _play_hand(hand: Hand, seated: Sequence[Player], rng: np.random.Generator) -> None:
+    while hand.actor is not None:
+        chances, moves = seated[hand.actor].choose(hand)
+        hand.step(action_of(moves[0, sample(chances, rng.random(1))[0]]))
+    for seat, chips in enumerate(hand.starting_stacks):
+        if chips:
+            seated[seat].hand_over(hand, seat)
+
+
+def play_freeze_out(
+    game: Game,
+    seated: Sequence[Player],
+    rng: np.random.Generator,
+    max_hands: int,
+    record: Callable[[Hand], object] | None = None,
+) -> list[int]:
+    """Each seat's place. After `max_hands`, those still in are placed by their chips."""
+    for player in seated:
+        player.reset()
+    hand = game.reset(int(rng.integers(2**63)))
+    while True:
+        _play_hand(hand, seated, rng)
+        if record:
+            record(hand)
+        if game.over or game.hands_dealt == max_hands:
+            break
+        hand = game.deal()
+    places, stacks = game.places, hand.stacks
+    return [
+        places.get(seat, 1 + sum(other > chips for other in stacks))
+        for seat, chips in enumerate(stacks)
+    ]

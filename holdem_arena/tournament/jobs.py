@@ -1,0 +1,133 @@
+"""A tournament as independent jobs: one match, or a few freeze-outs, of one group of entrants.
+
+A job's result is plain data that depends on nothing but the job, wherever and whenever it runs.
+"""
+
+import contextlib
+import hashlib
+import itertools
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from holdem_arena.acpc import AcpcBot
+from holdem_arena.duplicate import Recorder, play_deals
+from holdem_arena.estimates import Moments, blend
+from holdem_arena.players import Player
+from holdem_arena.tournament.config import TournamentConfig
+from holdem_arena.tournament.entrants import Located
+from holdem_arena.tournament.freeze_out import play_freeze_out
+from holdem_arena.tournament.guard import GuardedPlayer
+from holdem_arena.transcripts import transcribe
+from holdem_env.config import TableConfig
+from holdem_env.game import Game
+from holdem_env.hand import Hand
+
+JobResult: TypeAlias = dict[str, Any]
+
+_CURVE_POINTS = 200  # for all the matches of a group
+
+
+@dataclass(frozen=True)
+class Job:
+    config: TournamentConfig
+    table: TableConfig
+    group: tuple[int, ...]  # the entrants' numbers
+    entrants: tuple[Located, ...]
+    part: range  # the numbers of its deals or games
+    seed: int
+    key: str  # a digest of all that the result depends on
+    record: bool
+
+
+def _digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
+
+
+def list_jobs(
+    config: TournamentConfig, table: TableConfig, entrants: Sequence[Located], record: bool
+) -> list[Job]:
+    rules = config.model_dump(
+        mode="json", include={"format", "hands", "blind_schedule", "max_hands"}
+    )
+    shared = (metadata.version("holdem-env"), rules, table.model_dump(mode="json"))
+    jobs = []
+    for group in itertools.combinations(range(len(entrants)), table.num_players):
+        seated = tuple(entrants[number] for number in group)
+        # Each group has deals of its own, which stay the same when other entrants come or go.
+        seed = int(_digest(config.seed, [each.name for each in seated])[:15], 16)
+        timed = any(each.is_user_code or not each.entrant.agent for each in seated)
+        who = ([each.digest for each in seated], config.clock.model_dump() if timed else None)
+        for part in config.parts(table.num_players):
+            key = _digest(shared, who, seed, part.start, part.stop)[:32]
+            jobs.append(Job(config, table, group, seated, part, seed, key, record))
+    return jobs
+
+
+def _moments(rows: Any) -> list[Any]:
+    moments = Moments.of(rows)
+    return [moments.count, moments.mean.tolist(), moments.products.tolist()]
+
+
+def _play_match(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
+    played = play_deals(players, job.table, job.seed, job.part, record=record)
+    corrected, count = blend(played.raw, played.corrected), len(job.part)
+    points = min(count, max(1, _CURVE_POINTS // len(job.config.parts(len(players)))))
+    ends = count * np.arange(1, points + 1) // points
+    return {
+        "corrected": _moments(corrected),
+        "raw": _moments(played.raw),
+        "counts": played.counts.tolist(),
+        "hands_so_far": (ends * len(players)).tolist(),
+        "won_so_far": (corrected.cumsum(axis=0)[ends - 1] * len(players)).tolist(),
+    }
+
+
+def _play_games(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
+    game = Game(job.table, blind_schedule=job.config.blind_schedule)
+    for player in players:
+        player.start_afresh()
+    places, cut_short = [], 0
+    for number in job.part:
+        rng = np.random.default_rng([job.seed, number])
+        order = rng.permutation(len(players)).tolist()
+
+        def note(hand: Hand, order: list[int] = order) -> None:
+            if record:
+                record(hand, order)
+
+        seated = [players[index] for index in order]
+        by_seat = play_freeze_out(game, seated, rng, job.config.max_hands, note)
+        places.append([by_seat[order.index(index)] for index in range(len(players))])
+        cut_short += not game.over
+    return {"places": places, "cut_short": cut_short}
+
+
+def tables_of(job: Job) -> list[TableConfig]:
+    """Every table that the job's hands can be played at. Transcripts go by number in this list."""
+    return [level.applied_to(job.table) for level in job.config.blind_schedule] or [job.table]
+
+
+def run_job(job: Job, connected: Mapping[str, AcpcBot] | None = None) -> JobResult:
+    """`connected` has the entrants that are reached by a port, by name."""
+    tables, transcripts = tables_of(job), []
+
+    def record(hand: Hand, order: list[int]) -> None:
+        transcripts.append([tables.index(hand.table), order, transcribe(hand)])
+
+    with contextlib.ExitStack() as stack:
+        players = []
+        for each in job.entrants:
+            players.append(each.seat(job.table, job.config.clock, (connected or {}).get(each.name)))
+            stack.callback(players[-1].close)
+        play = _play_games if job.config.format == "freeze-out" else _play_match
+        result = play(job, players, record if job.record else None)
+    result["faults"] = [
+        [player.faults, player.first_fault] if isinstance(player, GuardedPlayer) else [{}, None]
+        for player in players
+    ]
+    return result | {"transcripts": transcripts} if job.record else result

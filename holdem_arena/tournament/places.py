@@ -1,0 +1,91 @@
+"""The standings of repeated freeze-outs, from their places."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from holdem_arena.estimates import mean_and_half, wilson
+from holdem_arena.tournament.results import (
+    Cell,
+    Finished,
+    FreezeOutStanding,
+    PlaceShare,
+    TournamentResult,
+    faults_of,
+    ranks,
+)
+from holdem_env.engine.state import Array
+
+_CURVE_POINTS = 200
+
+
+def place_shares(places: Array) -> Array:
+    """By game, player and place: 1 for the place taken. Tied players share the places they span."""
+    tied = (places[:, :, None] == places[:, None, :]).sum(axis=2, keepdims=True)
+    below = np.arange(1, places.shape[1] + 1) - places[:, :, None]
+    return ((below >= 0) & (below < tied)) / tied
+
+
+def _by_game(parts: Sequence[Array]) -> Array:
+    """Every group's first game, then every group's second, and so on."""
+    return np.stack(parts, axis=1).reshape(-1, *parts[0].shape[1:])
+
+
+def _cell(places: dict[tuple[int, ...], Array], player: int, other: int) -> Cell:
+    gaps = [
+        rows[:, group.index(other)] - rows[:, group.index(player)]
+        for group, rows in places.items()
+        if player in group and other in group
+    ]
+    ahead = (1 + np.sign(np.concatenate(gaps))) / 2
+    share = float(ahead.mean())
+    low, high = wilson(share, len(ahead))
+    # Wilson's interval is lopsided. Its side toward even is the one that decides.
+    return Cell(share, share - low if share > 0.5 else high - share, not low <= 0.5 <= high)
+
+
+def freeze_out_result(finished: Finished) -> TournamentResult:
+    config, table = finished[0][0].config, finished[0][0].table
+    players, seats = range(len(config.entrants)), table.num_players
+    places = {
+        group: np.concatenate([result["places"] for _, result in pairs])
+        for group, pairs in itertools.groupby(finished, lambda pair: pair[0].group)
+    }
+    shares = {group: place_shares(rows) for group, rows in places.items()}
+    own = [
+        _by_game(
+            [rows[:, group.index(player)] for group, rows in shares.items() if player in group]
+        )
+        for player in players
+    ]
+    prizes, games = np.pad(config.prizes, (0, seats - len(config.prizes))), len(own[0])
+    prize = [mean_and_half(rows @ prizes) for rows in own]
+    place = [mean_and_half(rows @ np.arange(1.0, seats + 1)) for rows in own]
+    rank = ranks([(round(prize[p][0], 9), -round(place[p][0], 9)) for p in players])
+    standings = [
+        FreezeOutStanding(
+            name,
+            rank[player],
+            *prize[player],
+            *place[player],
+            [PlaceShare(each, *wilson(each, games)) for each in own[player].mean(axis=0).tolist()],
+            games,
+            **faults_of(player, finished),
+        )
+        for player, name in enumerate(config.names)
+    ]
+    points = min(games, _CURVE_POINTS)
+    played = games * np.arange(1, points + 1) // points
+    return TournamentResult(
+        config.name,
+        config.format,
+        config.seed,
+        table.model_dump(mode="json"),
+        standings,
+        [[_cell(places, a, b) if a != b else None for b in players] for a in players],
+        played.tolist(),
+        [(rows @ prizes).cumsum()[played - 1].tolist() for rows in own],
+        config.games,
+        sum(result["cut_short"] for _, result in finished),
+    )

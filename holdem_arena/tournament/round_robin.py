@@ -1,0 +1,136 @@
+"""The standings of a round-robin, from its matches."""
+
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from holdem_arena.estimates import Moments
+from holdem_arena.match import PlayerResult
+from holdem_arena.tournament.jobs import JobResult
+from holdem_arena.tournament.results import (
+    Cell,
+    Finished,
+    RoundRobinStanding,
+    TournamentResult,
+    faults_of,
+    ranks,
+)
+from holdem_env.engine.state import Array
+
+
+class _Meeting(NamedTuple):
+    """All the matches of one group of entrants."""
+
+    group: tuple[int, ...]
+    corrected: Moments
+    raw: Moments
+    counts: Array
+    hands_so_far: Array
+    won_so_far: Array
+
+
+def _merged(results: list[JobResult], key: str) -> Moments:
+    parts = (result[key] for result in results)
+    moments = (Moments(count, np.array(mean), np.array(sums)) for count, mean, sums in parts)
+    return functools.reduce(operator.add, moments)
+
+
+def _joined(results: list[JobResult], key: str) -> Array:
+    steps = [np.diff(result[key], axis=0, prepend=0) for result in results]
+    return np.concatenate(steps).cumsum(axis=0)
+
+
+def _meetings(finished: Finished) -> list[_Meeting]:
+    meetings = []
+    for group, pairs in itertools.groupby(finished, lambda pair: pair[0].group):
+        results = [result for _, result in pairs]
+        meetings.append(
+            _Meeting(
+                group,
+                _merged(results, "corrected"),
+                _merged(results, "raw"),
+                np.sum([result["counts"] for result in results], axis=0),
+                _joined(results, "hands_so_far"),
+                _joined(results, "won_so_far"),
+            )
+        )
+    return meetings
+
+
+def _estimate(
+    meetings: Sequence[_Meeting], weights: Mapping[int, float], key: str = "corrected"
+) -> tuple[float, float]:
+    """A weighted sum of players' bb/100, averaged over the meetings where they all sit."""
+    parts = [
+        getattr(each, key).estimate(np.array([100.0 * weights.get(p, 0) for p in each.group]))
+        for each in meetings
+        if all(player in each.group for player in weights)
+    ]
+    means, halves = zip(*parts, strict=True)
+    return math.fsum(means) / len(parts), math.hypot(*halves) / len(parts)
+
+
+def runoff_ranks(means: Mapping[tuple[int, ...], Sequence[float]], players: int) -> list[int]:
+    """Drops the lowest total among those left, and its matches, until one table is left."""
+    seats, left = len(next(iter(means))), set(range(players))
+    scores: dict[int, tuple[int, float]] = {}
+    for round_number in itertools.count():
+        totals = dict.fromkeys(left, 0.0)
+        for group, values in means.items():
+            for player, value in zip(group, values, strict=True) if left.issuperset(group) else ():
+                totals[player] += value
+        scores |= {player: (round_number, round(totals[player], 9)) for player in left}
+        lowest = min(scores[player] for player in left)
+        left = {player for player in left if scores[player] > lowest}
+        if len(left) < seats:
+            break
+    return ranks([scores[player] for player in range(players)])
+
+
+def _cell(meetings: Sequence[_Meeting], player: int, other: int) -> Cell:
+    # Half the difference, which heads-up is just what the one wins from the other.
+    value, half = _estimate(meetings, {player: 0.5, other: -0.5})
+    return Cell(value, half, abs(value) > half + 1e-9)
+
+
+def round_robin_result(finished: Finished) -> TournamentResult:
+    config, table = finished[0][0].config, finished[0][0].table
+    meetings, players = _meetings(finished), range(len(config.entrants))
+    own = [[each for each in meetings if player in each.group] for player in players]
+    corrected = [_estimate(own[player], {player: 1}) for player in players]
+    by_total = ranks([round(mean, 9) for mean, _ in corrected])
+    means = {each.group: each.corrected.mean.tolist() for each in meetings}
+    by_runoff = runoff_ranks(means, len(players))
+    played = meetings[0].hands_so_far * len(own[0])
+    hands, standings, winnings = int(played[-1]), [], []
+    for player, name in enumerate(config.names):
+        counts = np.sum([each.counts[each.group.index(player)] for each in own[player]], axis=0)
+        raw = _estimate(own[player], {player: 1}, "raw")
+        standings.append(
+            RoundRobinStanding(
+                **vars(PlayerResult.of(name, corrected[player], raw, counts, hands)),
+                rank=by_total[player],
+                runoff_rank=by_runoff[player],
+                total_bb=corrected[player][0] * hands / 100,
+                hands=hands,
+                **faults_of(player, finished),
+            )
+        )
+        curves = [each.won_so_far[:, each.group.index(player)] for each in own[player]]
+        winnings.append(np.sum(curves, axis=0).round(3).tolist())
+    return TournamentResult(
+        config.name,
+        config.format,
+        config.seed,
+        table.model_dump(mode="json"),
+        standings,
+        [[_cell(own[a], a, b) if a != b else None for b in players] for a in players],
+        played.tolist(),
+        winnings,
+        meetings[0].corrected.count,
+    )

@@ -1,0 +1,136 @@
+"""Runs a tournament's jobs, here or on Ray, and saves each as it finishes."""
+
+import contextlib
+import logging
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from holdem_arena.cluster import RayWorkers
+from holdem_arena.duplicate import Progress
+from holdem_arena.pool import LocalWorkers
+from holdem_arena.tournament.config import TournamentConfig
+from holdem_arena.tournament.entrants import check_entrant, locate
+from holdem_arena.tournament.jobs import Job, JobResult, list_jobs, run_job, tables_of
+from holdem_arena.tournament.places import freeze_out_result
+from holdem_arena.tournament.reports import write_reports
+from holdem_arena.tournament.results import TournamentResult
+from holdem_arena.tournament.round_robin import round_robin_result
+from holdem_arena.tournament.store import Store
+from holdem_arena.transcripts import open_history, replay
+from holdem_env.config import whole_number
+from holdem_env.errors import HoldemError
+from holdem_env.files import PathLike
+from holdem_env.histories import HistoryWriter
+
+log = logging.getLogger(__name__)
+MAX_WORKERS = 1024
+
+
+def _has_port(job: Job) -> bool:
+    return any(each.entrant.port for each in job.entrants)
+
+
+def _play_by_port(jobs: Sequence[Job]) -> Iterator[tuple[Job, JobResult]]:
+    """A program on a port has one connection, to this process, so its matches take turns here."""
+    on_ports = {each.name: each for job in jobs for each in job.entrants if each.entrant.port}
+    with contextlib.ExitStack() as stack:
+        connected = {}
+        for name, each in on_ports.items():
+            bot = connected[name] = stack.enter_context(each.acpc_bot(jobs[0].table))
+            log.info("Waiting for %r to connect to %s port %d", name, bot.host, bot.listen())
+        for job in jobs:
+            yield job, run_job(job, connected)
+
+
+def _play(
+    jobs: Sequence[Job], workers: LocalWorkers | RayWorkers
+) -> Iterator[tuple[Job, JobResult]]:
+    entrants = dict.fromkeys(each for job in jobs for each in job.entrants)
+    checks = [(each, jobs[0].table, jobs[0].config.clock) for each in entrants]
+    others = [job for job in jobs if not _has_port(job)]
+    with workers:
+        list(workers.map(check_entrant, checks))
+        yield from _play_by_port([job for job in jobs if _has_port(job)])
+        for index, result in workers.map(run_job, others):
+            yield others[index], result
+
+
+def _without_hands(result: JobResult) -> JobResult:
+    return {key: value for key, value in result.items() if key != "transcripts"}
+
+
+def _finish(
+    jobs: Sequence[Job],
+    store: Store,
+    workers: LocalWorkers | RayWorkers,
+    fresh: bool,
+    progress: Progress,
+) -> list[tuple[Job, JobResult]]:
+    if fresh:
+        store.forget(jobs)
+    done = {job.key: _without_hands(saved) for job in jobs if (saved := store.load(job))}
+    if done:
+        log.info("%d of %d matches were saved by an earlier run", len(done), len(jobs))
+    progress(len(done), len(jobs))
+    if pending := [job for job in jobs if job.key not in done]:
+        with contextlib.closing(_play(pending, workers)) as finishing:  # type: ignore[type-var]
+            for job, result in finishing:
+                store.save(job, result)
+                done[job.key] = _without_hands(result)
+                progress(len(done), len(jobs))
+    return [(job, done[job.key]) for job in jobs]
+
+
+def _write_hands(jobs: Sequence[Job], store: Store, writer: HistoryWriter) -> None:
+    for job in jobs:
+        if (saved := store.load(job)) is None:
+            raise HoldemError("a saved match has changed meanwhile; run the same command again")
+        tables = tables_of(job)
+        for level, order, transcript in saved["transcripts"]:
+            names = [job.entrants[index].name for index in order]
+            writer.write(replay(transcript, tables[level]), names)
+
+
+def run_tournament(
+    config: PathLike | dict[str, Any],
+    out: PathLike | None = None,
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+    record: PathLike | None = None,
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> TournamentResult:
+    """Plays the tournament of a TOML file, or of a dict with the same keys.
+
+    The reports go to the folder `out`, as do the matches, from which a later call resumes unless
+    it is `fresh`. `ray` is a cluster's address or "local". `record` is a .phhs or .log file.
+    """
+    if isinstance(config, dict):
+        settings, folder = TournamentConfig(**config), Path.cwd()
+    else:
+        settings, folder = TournamentConfig.load(config), Path(config).absolute().parent
+    if workers is not None and ray is not None:
+        raise HoldemError("give workers or ray, not both: Ray uses every core of its cluster")
+    size = None if workers is None else whole_number(workers, 1, MAX_WORKERS, "workers")
+    table = settings.seated_table(folder)
+    entrants = [
+        locate(name, entrant, table, folder)
+        for name, entrant in zip(settings.names, settings.entrants, strict=True)
+    ]
+    jobs = list_jobs(settings, table, entrants, record is not None)
+    with contextlib.ExitStack() as stack:
+        writer = None if record is None else stack.enter_context(open_history(record))
+        kept = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
+        store = Store(Path(kept) / "matches")
+        pool = LocalWorkers(size) if ray is None else RayWorkers(ray)
+        finished = _finish(jobs, store, pool, fresh, progress or (lambda done, total: None))
+        summarise = freeze_out_result if settings.format == "freeze-out" else round_robin_result
+        result = summarise(finished)
+        if out is not None:
+            write_reports(result, Path(out))
+        if writer:
+            _write_hands(jobs, store, writer)
+    return result

@@ -1,0 +1,57 @@
+"""Keeps each finished job in a file, so that a tournament can resume."""
+
+import contextlib
+import hashlib
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from holdem_arena.tournament.jobs import Job, JobResult
+from holdem_env.errors import HoldemError
+from holdem_env.files import write_atomically
+
+STORE_VERSION = 1
+
+
+def _checksum(result: Any) -> str:
+    return hashlib.sha256(json.dumps(result).encode()).hexdigest()
+
+
+class Store:
+    """Files are named for all that a result depends on, so a changed job finds none."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise HoldemError(f"cannot write to {folder}: {error.strerror}") from None
+
+    def _path(self, job: Job) -> Path:
+        return self._folder / f"{job.key}.json"
+
+    def save(self, job: Job, result: JobResult) -> None:
+        saved = {
+            "version": STORE_VERSION,
+            "entrants": [each.name for each in job.entrants],
+            "checksum": _checksum(result),
+            "result": result,
+        }
+        write_atomically(self._path(job), json.dumps(saved, separators=(",", ":")))
+
+    def load(self, job: Job) -> JobResult | None:
+        """None if the result is missing, is damaged, or lacks hands that are to be recorded."""
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            saved = json.loads(self._path(job).read_bytes())
+            result = saved["result"]
+            sound = saved["version"] == STORE_VERSION and saved["checksum"] == _checksum(result)
+            if sound and ("transcripts" in result or not job.record):
+                return result
+        return None
+
+    def forget(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            self._path(job).unlink(missing_ok=True)

@@ -1,0 +1,37 @@
+"""Recording. A transcript is a finished hand in plain values, from which it is played again."""
+
+from typing import Any
+
+from holdem_env.actions import action_of
+from holdem_env.config import TableConfig
+from holdem_env.engine.state import CALL, FOLD
+from holdem_env.errors import HoldemError
+from holdem_env.files import PathLike
+from holdem_env.hand import Hand
+from holdem_env.histories import HistoryWriter
+
+_MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
+
+
+def open_history(path: PathLike) -> HistoryWriter:
+    if str(path).lower().endswith(".phh"):
+        raise HoldemError(f"{path} can hold only one hand; end its name in .phhs or .log")
+    return HistoryWriter(path)
+
+
+def transcribe(hand: Hand) -> list[Any]:
+    moves = [
+        event.amount if event.kind == "raise" else _MOVES[event.kind]
+        for event in hand.events()
+        if event.kind in _MOVES
+    ]
+    holes = ["".join(cards) or None for cards in hand.hole_cards]
+    return [hand.button, hand.starting_stacks, holes, "".join(hand.board), moves]
+
+
+def replay(transcript: list[Any], table: TableConfig) -> Hand:
+    button, stacks, holes, board, moves = transcript
+    hand = Hand(table, 0, button=button, hole_cards=holes, board=board, stacks=stacks)
+    for move in moves:
+        hand.step(action_of(move))
+    return hand
