@@ -1,6 +1,7 @@
 """Typed settings, read from TOML, whose errors name the key and the remedy."""
 
 import difflib
+import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from holdem_env.errors import ConfigError
-from holdem_env.files import PathLike, read_text
+from holdem_env.files import PathLike, quoted, read_text
 
 CONFIG_VERSION = 1
 MAX_CONFIG_BYTES = 1_000_000
@@ -17,7 +18,7 @@ MAX_CONFIG_BYTES = 1_000_000
 
 def suggest(word: str, choices: list[str]) -> str:
     """The remedy for a misspelt word: the nearest choice, or else all of them."""
-    near = difflib.get_close_matches(word.lower(), choices, n=1)
+    near = difflib.get_close_matches(word[:100].lower(), choices, n=1)
     return f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(choices)}"
 
 
@@ -28,6 +29,7 @@ def _describe(error: ValidationError) -> str:
             continue
         if item["type"] == "value_error":
             text = str(item["ctx"]["error"])
+            text = text if len(text) < 700 else f"{text[:300]}...{text[-300:]}"
         elif item["type"] == "missing":
             text = "this key is required; add it"
         else:
@@ -61,7 +63,8 @@ class Settings(BaseModel):
         for key, value in keys.items():
             name = str(key).lower()
             if name not in cls.model_fields:
-                raise ValueError(f"unknown key '{key}': {suggest(name, list(cls.model_fields))}")
+                remedy = suggest(name, list(cls.model_fields))
+                raise ValueError(f"unknown key {quoted(key)}: {remedy}")
             if name in known:
                 raise ValueError(f"the key '{name}' is given twice; keep one")
             known[name] = _tuples(value)
@@ -72,18 +75,35 @@ class Settings(BaseModel):
         return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)
 
 
+def _holds_huge_number(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_huge_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and value.bit_length() > 128
+
+
+def _parse_toml(path: PathLike) -> dict[str, Any]:
+    text = read_text(path, MAX_CONFIG_BYTES)
+    try:
+        if not _holds_huge_number(given := tomllib.loads(text)):
+            return given
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = ": " + quoted(text.split("\n")[int(place[1]) - 1]) if place else ""
+        raise ConfigError(f"{path} is not valid TOML: {str(error)[-200:]}{line}") from None
+    except (ValueError, RecursionError):
+        pass
+    raise ConfigError(f"{path} holds a number that is too long, or lists nested too deeply")
+
+
 def read_config(path: PathLike) -> dict[str, Any]:
     """The keys of a TOML config in lower case, less its `version` (1 if absent)."""
-    try:
-        given = tomllib.loads(read_text(path, MAX_CONFIG_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}") from None
+    given = _parse_toml(path)
     keys = {key.lower(): value for key, value in given.items()}
     if len(keys) < len(given):
         raise ConfigError(f"{path} gives a key twice in different letter case; keep one")
     if (version := keys.pop("version", CONFIG_VERSION)) != CONFIG_VERSION:
         raise ConfigError(
-            f"{path}: version is {version!r}, and this release reads version {CONFIG_VERSION}; "
+            f"{path}: version is {reprlib.repr(version)}, and this release reads version {CONFIG_VERSION}; "
             "correct it or upgrade holdem-env"
         )
     return keys

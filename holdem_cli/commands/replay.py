@@ -11,10 +11,6 @@ from holdem_cli.options import Json
 from holdem_cli.output import print_json
 
 
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-
-
 def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
     from holdem_env import HoldemError
     from holdem_env.histories import read_histories
@@ -47,11 +43,13 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
 
 
 def _print(report: dict[str, Any]) -> None:
+    from holdem_arena.sheets import printable
+
     for found in report["mismatches"]:
         where = ", ".join(filter(None, [f"hand {found['hand']}", found["action"]]))
-        print(_printable(f"{found['file']}:{found['line']}: {where}: {found['reason']}"))
+        print(printable(f"{found['file']}:{found['line']}: {where}: {found['reason']}"))
     for reason, count in report["skip_reasons"].items():
-        print(_printable(f"skipped {count:,}: {reason}"))
+        print(printable(f"skipped {count:,}: {reason}"))
     open_ended = report["without_result"]
     print(
         f"{report['hands']:,} hand{'s' * (report['hands'] != 1)}: {report['matched']:,} matched"
@@ -74,7 +72,7 @@ def command(
     """
     report = _replay(files, table)
     for problem in report["unreadable"]:
-        print(_printable(f"holdem: {problem}"), file=sys.stderr)
+        print(f"holdem: {problem}", file=sys.stderr)
     if report["hands"]:
         (print_json if as_json else _print)(report)
     raise typer.Exit(2 if report["unreadable"] else 1 if report["mismatched"] else 0)

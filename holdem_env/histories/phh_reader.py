@@ -105,6 +105,8 @@ def _table(**keys: Any) -> TableConfig:
 
 def _forced_bets(blinds: list[int]) -> _Fields:
     """PHH lists blinds by position from the small blind, heads-up too."""
+    if len(blinds) == 2 and -blinds[0] == blinds[1]:
+        blinds[0] = blinds[1]
     if min(blinds) < 0:
         raise Unsupported("a player posts out of position, which these rules do not have")
     posted = [blinds[1], *filter(None, blinds[2:])]

@@ -105,6 +105,8 @@ def to_phh(hand: Hand, players: Sequence[str] | None = None, viewer: int | None 
     """One hand as PHH. `players` are names by seat; `viewer` hides what that seat did not see."""
     view = whole_view(hand)
     table, order, (antes, blinds) = view.table, positions(view), antes_and_blinds(view)
+    if len(blinds) == 2 and blinds[0] == blinds[1]:
+        blinds[0] *= -1  # a post that does not set the order, or PokerKit has the button act last
     raises = Counter(event.street for event in view.events if event.kind == "raise")
     as_limit = table.betting == "fixed_limit" and max(raises.values(), default=0) <= LIMIT_CAP
     sizes, own = _betting_fields(table, as_limit)

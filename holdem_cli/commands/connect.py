@@ -1,0 +1,42 @@
+"""holdem connect: seats an agent at an ACPC dealer's table."""
+
+import contextlib
+import sys
+from typing import Annotated
+
+import typer
+
+from holdem_cli import options
+from holdem_cli.output import print_json
+
+
+def command(
+    agent: options.AgentArgument,
+    host: Annotated[str, typer.Argument(help="The dealer's host.")],
+    port: Annotated[int, typer.Argument(help="The port that the dealer gave this seat.")],
+    table: Annotated[
+        str, typer.Option(help="The dealer's game: its .game file, a preset or a table file.")
+    ] = "acpc-no-limit",
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="Fixes the agent's random choices.")
+    ] = None,
+    wait: Annotated[float, typer.Option(min=0, help="Seconds to keep trying to connect.")] = 10,
+    timeout: Annotated[
+        float, typer.Option(min=0, help="Seconds of silence after which to give up.")
+    ] = 3600,
+    network: options.Network = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play an agent at a dealer that speaks the ACPC protocol, until the dealer hangs up."""
+    from holdem_agents import load_agent
+    from holdem_arena.acpc import AcpcClient
+
+    with contextlib.redirect_stdout(sys.stderr):
+        client = AcpcClient(load_agent(agent, table, network=network), table, seed)
+        client.play(host, port, wait=wait, timeout=timeout)
+    hands, chips = len(client.payoffs), sum(client.payoffs)
+    if as_json:
+        print_json({"hands": hands, "chips": chips, "ignored_lines": client.junk})
+    else:
+        ignored = f"; {client.junk:,} lines were ignored" if client.junk else ""
+        print(f"{chips:+,} chips in {hands:,} hands{ignored}")

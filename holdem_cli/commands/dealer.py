@@ -1,0 +1,107 @@
+"""holdem dealer: deals a match to programs that speak the ACPC protocol."""
+
+import contextlib
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from holdem_cli import options
+from holdem_cli.output import print_json, progress
+
+_PLAYERS_HELP = (
+    "One for each seat: port:N waits for a program (0 takes any free port), 'run:COMMAND' starts "
+    "one with the host and port appended, and anything else is an agent. Default: port:0 for all."
+)
+
+
+def _player(spec: str, table: Any, host: str) -> Any:
+    from holdem_arena.acpc import AcpcBot
+    from holdem_env import HoldemError
+
+    kind, _, rest = spec.partition(":")
+    try:
+        if kind.lower() == "port":
+            port = int(rest)
+        elif kind.lower() == "run":
+            words = shlex.split(rest)
+        else:
+            return spec
+    except ValueError:
+        raise HoldemError(f"{spec!r} is neither port:NUMBER nor run:COMMAND") from None
+    if kind.lower() == "run":
+        return AcpcBot(table, command=words)
+    return AcpcBot(table, port=port, host=host)
+
+
+def _names(specs: list[str]) -> list[str]:
+    """A log tells players apart by name, so two alike are numbered."""
+    return [spec if specs.count(spec) == 1 else f"{spec}#{n}" for n, spec in enumerate(specs, 1)]
+
+
+def _print(report: dict[str, Any]) -> None:
+    from holdem_arena.sheets import Sheet, interval
+
+    rows = [
+        [
+            player["name"],
+            f"{player['chips']:+,}",
+            "-" if player["ci95"] is None else interval(player["bb_per_100"], player["ci95"]),
+            ", ".join(f"{count} {kind}" for kind, count in player["faults"].items()) or "none",
+        ]
+        for player in report["players"]
+    ]
+    header = ["Player", "Chips", "bb/100", "Faults"]
+    note = "± is half a 95% interval."
+    print(Sheet(f"{report['hands']:,} hands", header, rows, note, words=(0, 3)).as_text())
+
+
+def command(
+    players: Annotated[list[str] | None, typer.Argument(help=_PLAYERS_HELP)] = None,
+    table: Annotated[
+        str, typer.Option(help="The game: its .game file, a preset or a table file.")
+    ] = "acpc-no-limit",
+    hands: Annotated[int, typer.Option(min=1, max=10**7, help="Hands to deal.")] = 1000,
+    seed: options.Seed = 0,
+    bank: Annotated[float, typer.Option(help="A program's time bank, in seconds.")] = 5.0,
+    per_hand: Annotated[float, typer.Option(help="Seconds that a hand adds back.")] = 0.5,
+    wait: Annotated[float, typer.Option(min=0, help="Seconds for a program to connect.")] = 600,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    record: Annotated[
+        Path | None, typer.Option(help="Write the hands to this .log or .phhs file.")
+    ] = None,
+    network: options.Network = None,
+    as_json: options.Json = False,
+) -> None:
+    """Deal a match to programs that speak the ACPC protocol, and to agents of ours.
+
+    The first line printed holds the ports that wait for a program (on stderr with --json).
+    """
+    from holdem_arena.acpc import AcpcBot, AcpcDealer
+    from holdem_env.histories import HistoryWriter
+    from holdem_env.histories.acpc_notation import load_acpc_table
+
+    config = load_acpc_table(table)
+    specs = players or ["port:0"] * config.num_players
+    seated = [_player(spec, config, host) for spec in specs]
+    clock = {"bank": bank, "per_hand": per_hand}
+    with contextlib.ExitStack() as stack:
+        with contextlib.redirect_stdout(sys.stderr):
+            dealer = stack.enter_context(
+                AcpcDealer(seated, config, names=_names(specs), seed=seed, network=network, **clock)
+            )
+        writer = stack.enter_context(HistoryWriter(record)) if record else None
+        if ports := [
+            bot.listen() for bot in seated if isinstance(bot, AcpcBot) and not bot.command
+        ]:
+            print(*ports, file=sys.stderr if as_json else sys.stdout, flush=True)
+        dealer.start(wait)
+        with progress("Dealing") as report:
+            for played in range(1, hands + 1):
+                hand, names = dealer.play_hand()
+                if writer:
+                    writer.write(hand, names)
+                report(played, hands)
+    (print_json if as_json else _print)(dealer.report())

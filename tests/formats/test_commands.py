@@ -1,0 +1,53 @@
+import json
+import subprocess
+import sys
+
+from typer.testing import CliRunner
+
+from holdem_cli.main import app
+from holdem_env.histories import read_histories
+from tests.formats.support import SAMPLES
+
+LOG = SAMPLES / "three-handed.log"
+
+
+def holdem(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def test_replay_counts_the_hands_of_every_file(tmp_path):
+    (omaha := tmp_path / "omaha.phh").write_text("variant = 'PO'\n")
+    result = holdem("replay", SAMPLES / "online-style.phhs", LOG, omaha, "--json")
+    report = json.loads(result.stdout)
+    assert [report[key] for key in ("hands", "matched", "mismatched", "skipped")] == [8, 7, 0, 1]
+    assert result.exit_code == 0 and "Omaha" in str(report["skip_reasons"])
+
+
+def test_replay_names_the_hand_and_the_action_at_fault(tmp_path):
+    text = (
+        (SAMPLES / "online-style.phhs").read_text().replace("p1 cbr 6", "p1 cbr 1 # \\u001b[2J", 1)
+    )
+    (path := tmp_path / "hands.phhs").write_text(text)
+    result = holdem("replay", path)
+    assert result.exit_code == 1 and "\x1b" not in result.stdout
+    assert "hands.phhs:12: hand 2, action 10 'p1 cbr 1 #" in result.stdout
+    assert "a raise here is to 2..175" in result.stdout
+
+
+def test_replay_goes_on_after_a_file_that_it_cannot_read(tmp_path):
+    result = holdem("replay", tmp_path / "absent.phhs", LOG, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["matched"]) == (2, 3)
+    assert "cannot read" in result.stderr and "absent.phhs" in result.stderr
+
+
+def test_connect_plays_at_the_port_that_dealer_prints(tmp_path):
+    table = ["--table", str(SAMPLES / "heads-up.game"), "--json"]
+    options = ["--hands", "30", "--bank", "60", "--wait", "60", "--record", tmp_path / "match.log"]
+    command = [sys.executable, "-m", "holdem_cli", "dealer", "port:0", "fold", *table, *options]
+    with subprocess.Popen(command, stdout=-1, stderr=-1, text=True) as dealer:
+        port = next(line for line in dealer.stderr if line.strip().isdigit())
+        client = json.loads(holdem("connect", "raise", "127.0.0.1", port.strip(), *table).stdout)
+        report = json.loads(dealer.communicate()[0])
+    assert (client["hands"], client["chips"]) == (30, 45)
+    assert [(p["chips"], p["bb_per_100"]) for p in report["players"]] == [(45, 75), (-45, -75)]
+    assert [replay.checked for replay in read_histories(tmp_path / "match.log")] == [True] * 30

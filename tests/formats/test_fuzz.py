@@ -1,0 +1,107 @@
+"""Damaged input gives a clear error or a result that holds up, and never a crash."""
+
+import contextlib
+import random
+import re
+
+import pytest
+
+from holdem_agents import load_agent
+from holdem_arena.acpc import AcpcClient
+from holdem_env import Hand, HoldemError, TableConfig
+from holdem_env.histories import HistoryWriter, dumps_phhs
+from tests.formats.support import SAMPLES, random_hands, replays
+
+PIECES = [
+    *"[]{}'\"=#,.:|/-?0 \n\\frc\0é²",
+    *["inf", "-inf", "nan", "true", "[]", "[[1]]", "{}", "''", "'''", "1e400", "1e-30", "0.001"],
+    *[
+        "9" * 400,
+        "0x" + "f" * 5000,
+        "9" * 17,
+        "9" * 5000,
+        "1979-05-27",
+        "p0",
+        "p12",
+        "sm",
+        "As",
+        "????",
+        "null",
+        "-1",
+        "\ud800",
+    ],
+]
+TOML = 'betting = "pot_limit"\nnum_players = 3\nstacks = [50, 60, 70]\nante = 1\nstraddles = [4]\n'
+TOML += 'raise_sizes = ["min", 0.5, "max"]\nmax_raises = [3, 4, "none", 4]\nversion = 1\n'
+ROUNDS = pytest.mark.parametrize("rounds", [600, pytest.param(20_000, marks=pytest.mark.slow)])
+
+
+def damaged(text, rounds):
+    rng = random.Random(rounds)
+    words = list(re.finditer(r"[\w.?]+|\[[^\[\]\n]*\]|\"\w*\"", text))
+    for _ in range(rounds):
+        changed = text
+        for _ in range(rng.choice([1, 1, 2, 4])):
+            start = rng.randrange(len(text))
+            start, end = rng.choice([(start, start + rng.randrange(3)), rng.choice(words).span()])
+            piece = rng.choice([rng.choice(PIECES), rng.choice(words)[0], ""])
+            changed = changed[:start] + piece + changed[end:]
+        yield changed.encode(errors="surrogatepass")
+
+
+def own_log(folder):
+    with HistoryWriter(folder / "own.log") as writer:
+        for hand in random_hands(2, seed=3):
+            writer.write(hand)
+    return (folder / "own.log").read_text()
+
+
+SOURCES = {
+    "online": lambda _: (SAMPLES / "online-style.phhs").read_text(),
+    "own phh": lambda _: dumps_phhs([Hand("push-fold", 0), Hand("acpc-limit", 0)]),
+    "log": lambda _: (SAMPLES / "three-handed.log").read_text(),
+    "own log": own_log,
+}
+
+
+@ROUNDS
+@pytest.mark.parametrize("source", SOURCES)
+def test_damaged_histories(tmp_path, source, rounds):
+    statuses = set()
+    for data in damaged(SOURCES[source](tmp_path), rounds):
+        try:
+            found = replays(tmp_path, data)
+        except HoldemError as error:
+            assert "hands.phhs" in str(error)
+            continue
+        for replay in found:
+            statuses.add(replay.status)
+            assert bool(replay.reason) == (replay.status != "matched")
+            assert sum(replay.payoffs or ()) == 0
+    assert statuses >= {"matched", "mismatched"}
+
+
+@ROUNDS
+@pytest.mark.parametrize("name", ["table.toml", "table.game"])
+def test_damaged_tables(tmp_path, name, rounds):
+    text = TOML if name.endswith("toml") else (SAMPLES / "heads-up.game").read_text()
+    loaded = 0
+    for data in damaged(text, rounds):
+        (tmp_path / name).write_bytes(data)
+        try:
+            table = TableConfig.load(tmp_path / name)
+        except HoldemError as error:
+            assert name in str(error) and len(str(error)) < 1000
+        else:
+            loaded += sum(Hand(table, 0).starting_stacks) == sum(table.starting_stacks)
+    assert 0 < loaded < rounds
+
+
+@ROUNDS
+def test_damaged_messages_from_a_dealer(rounds):
+    client, answers = AcpcClient(load_agent("call", "acpc-no-limit"), "acpc-no-limit"), set()
+    for data in damaged("MATCHSTATE:1:30:r300c/cr900c/r2000:|JdTc/6d2s9h/Kh", rounds):
+        with contextlib.suppress(HoldemError):
+            answer = client.respond(data.decode(errors="replace"))
+            answers.add(answer and answer[-2:])
+    assert answers == {None, ":c"}
