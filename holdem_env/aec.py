@@ -107,6 +107,18 @@ class HoldemEnv(AECEnv):
             raise HoldemError(f"{agent!r} is not one of {self.possible_agents}")
         return self.hand.observe(self._seats[agent])
 
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise HoldemError("no episode is in progress; call reset()")
+        agent = self.agent_selection
+        return (
+            self._game.hand.observe(self._seats[agent]) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
+
     def state(self) -> Array:
         return self.hand.state()
 

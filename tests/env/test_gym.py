@@ -1,0 +1,73 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
+
+from holdem_agents import load_agent
+from holdem_env import ConfigError, IllegalAction, RaiseTo
+from tests.env.playing import random_legal
+
+ID = "holdem_env:Holdem-v0"
+
+
+@pytest.mark.parametrize("table", ["no-limit", "limit", "six-max", "push-fold"])
+def test_gymnasium_accepts_it(table):
+    check_env(gymnasium.make(ID, table=table).unwrapped)
+
+
+def test_a_walk_is_paid_through_a_forced_check():
+    game = gymnasium.make(ID, opponents=load_agent("fold"))
+    _, info = game.reset(seed=0)
+    assert (
+        info["action_mask"].tolist() == game.unwrapped.action_masks().tolist() == [0, 1] + [0] * 7
+    )
+    assert game.step(1)[1:3] == (0.5, True)
+    game.reset()
+    assert game.step(RaiseTo(7))[1:3] == (1.0, True)  # settled on the opponent's turn
+
+
+def test_an_illegal_action_checks_or_folds_unless_strict():
+    game = gymnasium.make(ID, opponents=load_agent("raise"))
+    game.reset(seed=0)
+    _, reward, terminated, _, info = game.step(99)
+    assert (reward, terminated, info["illegal_action"]) == (-1, True, True)
+    game = gymnasium.make(ID, opponents=load_agent("raise"), on_illegal="raise")
+    game.reset(seed=0)
+    with pytest.raises(IllegalAction, match="call 4"):
+        game.step(99)
+    assert game.step(0)[1] == -1
+
+
+def test_each_hand_draws_its_opponent_from_the_pool():
+    class Shover:
+        def act(self, view):
+            return RaiseTo(view.legal.raise_to[1])
+
+    games = gymnasium.make_vec(ID, 400, opponents=[load_agent("fold"), Shover()])
+    games.reset(seed=0)
+    rewards = games.step(np.zeros(400, int))[1]
+    assert set(rewards) == {0.5, -1} and 150 < (rewards > 0).sum() < 250
+
+
+def test_a_name_is_no_opponent():
+    with pytest.raises(ConfigError, match="load_agent"):
+        gymnasium.make(ID, opponents="equity")
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_the_vector_environment_pays_each_hand_once(mode):
+    played, rng, total, episodes = [], np.random.default_rng(0), 0.0, 0
+    native = gymnasium.make_vec(ID, 32, table="six-max", autoreset_mode=mode, on_hand=played.append)
+    games = RecordEpisodeStatistics(native)
+    first, _ = games.reset(seed=0)
+    kept = first.copy()
+    for _ in range(60):
+        seen, rewards, terminated, _, info = games.step(random_legal(rng, native.action_masks()))
+        assert games.observation_space.contains(seen) and not info["illegal_action"].any()
+        if mode == "SameStep":
+            assert [last is not None for last in info["final_obs"]] == terminated.tolist()
+        total, episodes = total + rewards.sum(), episodes + terminated.sum()
+    assert (first == kept).all()
+    assert episodes == len(played) > 300
+    assert total == pytest.approx(sum(hand.payoffs[0] for hand in played) / 100)
