@@ -75,7 +75,7 @@ def empty_table() -> Image.Image:
     paste(image, plate(width, height, height // 2, "#232a35", "#39424f"), CENTRE)
     width, height = width - 44, height - 44
     felt = plate(width, height, height // 2, "#1a7d57", "#c9a45c")
-    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]  # type: ignore[misc]
+    x, y = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
     pixels = np.array(felt)
     pixels[..., :3] = pixels[..., :3] * (1 - 0.32 * (x * x + y * y))[..., None]
     paste(image, Image.fromarray(pixels), CENTRE)

@@ -1,5 +1,6 @@
 """holdem play"""
 
+import math
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -66,6 +67,8 @@ def command(
             serve(history_app(replays, printable(history.name)), port, browser)
         return
 
+    if math.isnan(timeout):
+        raise HoldemError("--timeout must be a number of seconds")
     config = choose_table(table, players, len(agents))
     session = start_session(
         config, agents, hint=hint, seed=seed, timeout=timeout, network=network, out=out

@@ -37,7 +37,8 @@ def _print_seats(film: Film, frame: Frame) -> None:
     for name, position, seat in zip(film.names, film.positions, frame.seats, strict=True):
         cards = (" ".join(seat.cards) or "?? ??") if seat.playing else "folded"
         bet = f"bet {seat.bet}" if seat.bet else ""
-        print(f"    {position:<5} {name:<{width}}  {cards:<6} {seat.stack:>8}  {bet}".rstrip())
+        stack = seat.stack.replace("∞", "unlimited")  # not every terminal has the sign
+        print(f"    {position:<5} {name:<{width}}  {cards:<6} {stack:>9}  {bet}".rstrip())
 
 
 def _take_turn(session: Session) -> bool:

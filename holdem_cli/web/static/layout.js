@@ -15,31 +15,37 @@ function wide(count, aspect) {
     const x = width / 2 + side * (Math.min(along, straight, half - along) + radius * sin);
     const y = middle + radius * cos;
     const rise = cos > 0 ? (seat ? 112 : 130) : 78;
-    return { x, y, side, bet: { x: x - side * 132 * sin, y: y - rise * cos } };
+    return { x, y, side, bet: { x: x - side * 148 * sin, y: y - rise * cos } };
   });
   const rail = { x: 74, top: middle - radius - 10, bottom: height - middle - radius - 10 };
   return { shape: "wide", width, height, rail, seats, centre: { x: width / 2, y: middle - 8 } };
 }
 
 // Heights of the seats up one side, by their number. They leave the board's band clear.
-const ROWS = [[], [0.34], [0.69, 0.32], [0.71, 0.39, 0.24], [0.81, 0.66, 0.39, 0.24]];
+const ROWS = [[], [0.34], [0.69, 0.32], [0.71, 0.39, 0.24], [0.83, 0.675, 0.39, 0.235]];
 
 function tall(count, aspect) {
-  const width = 400, height = clamp(width / aspect, count > 7 ? 600 : 540, 720);
+  const height = clamp(400 / aspect, count > 7 ? 580 : 520, 720);
+  const width = clamp(height * aspect, 400, 460), middle = width / 2;
   const others = count - 1, top = others % 2 ? 1 : others > 4 ? 2 : 0;
   const head = count === 2 ? 82 : 62;
   const rows = ROWS[(others - top) / 2].map((share) => share * height);
-  const clearOfOwnCards = (y) => Math.min(y + 2, height - 148);
-  const beside = (side) => (y) => ({ x: 200 + side * 150, y, side, bet: { x: 200 + side * 72, y: clearOfOwnCards(y) } });
-  const above = (x) => ({ x, y: head, side: x > 200 ? 1 : -1, bet: { x: 200 + (x - 200) * 0.45, y: head + 56 } });
+  const beside = (side) => (y) => {
+    const bet = { x: middle + side * (middle - 130), y: Math.min(y + 2, height - 148) };
+    return { x: middle + side * (middle - 52), y, side, bet };
+  };
+  const above = (offset) => {
+    return { x: middle + offset, y: head, side: offset > 0 ? 1 : -1, bet: { x: middle + 0.45 * offset, y: head + 56 } };
+  };
   const seats = [
-    { x: 200, y: height - 40, side: -1, bet: { x: 200, y: height - 146 } },
+    { x: middle, y: height - 40, side: -1, bet: { x: middle, y: height - 146 } },
     ...rows.map(beside(-1)),
-    ...[[], [200], [142, 258]][top].map(above),
-    ...rows.toReversed().map(beside(1)),
+    ...[[], [0], [-58, 58]][top].map(above),
+    ...rows.map(beside(1)).reverse(),
   ];
   const rail = { x: 26, top: head - 10, bottom: 34 };
-  return { shape: count === 2 ? "tall duel" : "tall", width, height, rail, seats, centre: { x: 200, y: height * 0.505 } };
+  const shape = count === 2 ? "tall duel" : "tall";
+  return { shape, width, height, rail, seats, centre: { x: middle, y: height * 0.505 } };
 }
 
 export const layOut = (count, aspect) => (aspect < 1.05 ? tall : wide)(count, aspect);

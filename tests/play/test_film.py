@@ -1,0 +1,142 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from holdem_cli.table import history
+from holdem_cli.table.film import Film, money
+from holdem_cli.table.history import caveat, film_of, read_replays
+from holdem_env import Hand, RaiseTo, TableConfig
+from holdem_env.text import position_names
+from tests.play.support import SHARED_HANDS, cards_in, seen_by_person
+
+HANDS = Path(__file__).with_name("hands.phhs")
+
+
+def filmed(hand, actions):
+    film = Film(hand, ["You", *"BCDEFGHIJK"][: hand.table.num_players], [0])
+    for action in actions:
+        hand.step(action)
+        film.update(hand)
+    return film
+
+
+def lines(film):
+    return [f"{line.who} {line.text}".strip() for frame in film.frames for line in frame.log]
+
+
+def text_of(film):
+    return json.dumps([asdict(frame) for frame in film.frames])
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    stacks=st.lists(st.integers(1, 60), min_size=2, max_size=11),
+    betting=st.sampled_from(["no_limit", "pot_limit", "fixed_limit"]),
+    ante=st.integers(0, 3),
+    trimming=st.booleans(),
+    seed=st.integers(0, 10**6),
+)
+def test_frames_agree_with_the_engine_and_hide_what_it_hides(stacks, betting, ante, trimming, seed):
+    table = TableConfig(
+        betting=betting, num_players=len(stacks), stacks=stacks, ante=ante, ante_trimming=trimming
+    )
+    hand, rng = Hand(table, seed), np.random.default_rng(seed)
+    film = filmed(hand, [])
+    while True:
+        frame = film.frames[-1]
+        assert [seat.stack for seat in frame.seats] == [money(chips) for chips in hand.stacks]
+        assert [int(seat.bet or 0) for seat in frame.seats] == hand.bets
+        assert (frame.board, frame.actor, int(frame.total)) == (hand.board, hand.actor, hand.pot)
+        assert sum(map(int, frame.pots)) + sum(hand.bets) == hand.pot
+        assert cards_in(text_of(film)) == seen_by_person(hand)
+        if hand.done:
+            break
+        hand.step(rng.choice(list(hand.legal_actions())))
+        film.update(hand)
+
+
+def test_an_all_in_is_shown_before_the_board_and_pays_each_side_pot():
+    table = TableConfig(num_players=3, stacks=[20, 50, 100])
+    hand = Hand(table, hole_cards=["AsAd", "KsKd", "QsQd"], board="2c7h9d3s4c")
+    film = filmed(hand, [RaiseTo(100), 1, 1])
+    assert lines(film) == [
+        *("You post 1", "B posts 2", "C raises to 100, all-in"),
+        *("You call 19, all-in", "B calls 48, all-in", "C takes back 50"),
+        *("C shows", "You show", "B shows", "Flop", "Turn", "River"),
+        *("You win 60 with pair of aces", "B wins 60 with pair of kings"),
+    ]
+    assert film.frames[-1].pots == ("60", "60")
+    assert set(film.frames[-1].best) == {"As", "Ad", "Ks", "Kd", "9d", "7h", "4c"}
+
+
+def test_side_pots_show_while_others_still_bet():
+    film = filmed(
+        Hand({"num_players": 3, "stacks": [20, 100, 100]}), [RaiseTo(30), 1, 1, RaiseTo(8)]
+    )
+    assert (film.frames[-1].pots, film.frames[-1].total) == (("60", "20"), "88")
+    assert lines(film)[-1] == "B bets 8"
+
+
+def test_an_unlimited_stack_is_not_shown_as_a_number():
+    assert filmed(Hand("acpc-limit"), []).frames[0].seats[0].stack == "∞"
+
+
+@pytest.mark.parametrize(
+    ("players", "names"),
+    [
+        (2, "BB BTN"),
+        (3, "SB BB BTN"),
+        (4, "SB BB UTG BTN"),
+        (6, "SB BB UTG HJ CO BTN"),
+        (9, "SB BB UTG UTG+1 UTG+2 LJ HJ CO BTN"),
+    ],
+)
+def test_positions_have_their_usual_names(players, names):
+    assert position_names(["active"] * players, players - 1) == names.split()
+
+
+def test_a_history_is_told_in_its_own_money():
+    film = film_of(read_replays(HANDS)[0])
+    assert [seat.stack for seat in film.frames[-1].seats] == ["25.00", "9.17", "31.80"]
+    assert "Three raises to 0.70" in lines(film)
+    assert film.names[1] == "Two?[2J"
+
+
+def test_a_history_shows_no_card_or_result_that_the_file_does_not_give():
+    replays = read_replays(HANDS)
+    expected = ["As Ks Kd 7h 2c", "Qh Qd", "9c 9d"]
+    for replay, cards in zip(replays, expected, strict=False):
+        assert cards_in(text_of(film_of(replay))) == set(cards.split())
+    assert not any("wins" in line for line in lines(film_of(replays[2])))
+    assert "open" in caveat(replays[2])
+
+
+def test_a_bad_hand_is_shown_as_far_as_it_is_legal_with_the_reason():
+    illegal, other_game = read_replays(HANDS)[3:]
+    assert lines(film_of(illegal))[-1].endswith("calls 1")
+    assert "p1 cbr 3" in caveat(illegal)
+    assert film_of(other_game) is None
+    assert caveat(other_game).startswith("Skipped")
+
+
+def test_a_long_file_is_cut_short_with_a_word(monkeypatch, capsys):
+    monkeypatch.setattr(history, "MOST_HANDS", 2)
+    assert len(read_replays(HANDS)) == 2
+    assert "first 2 hands" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not SHARED_HANDS.exists(), reason="../shared/hands is absent")
+@pytest.mark.parametrize("name", ["wsop-2023.phhs", "pluribus.phhs", "pluribus.log"])
+def test_real_hands_end_on_their_recorded_stacks(name, monkeypatch):
+    monkeypatch.setattr(history, "MOST_HANDS", 100)
+    replays = [replay for replay in read_replays(SHARED_HANDS / name) if replay.payoffs]
+    assert len(replays) >= 9
+    for replay in replays:
+        starting = next(replay.hands()).starting_stacks
+        ends = [money(a + b, replay.chip) for a, b in zip(starting, replay.payoffs, strict=True)]
+        assert [seat.stack for seat in film_of(replay).frames[-1].seats] == ends
