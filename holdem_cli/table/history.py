@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from holdem_arena.sheets import printable
 from holdem_cli.table.film import UNSEEN, Film
-from holdem_cli.table.seating import printable
 from holdem_env import Event, Hand, HoldemError
 from holdem_env.cards import card_names
 from holdem_env.engine.state import UNKNOWN

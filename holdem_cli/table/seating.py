@@ -7,6 +7,7 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
+from holdem_arena.sheets import printable
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.session import Session
 from holdem_env import HoldemError, TableConfig
@@ -15,11 +16,6 @@ from holdem_env.files import write_atomically
 from holdem_env.policy import is_policy
 
 _LONGEST_NAME = 40
-
-
-def printable(text: str) -> str:
-    """The text without the characters that a terminal would obey."""
-    return "".join(char if char.isprintable() else "?" for char in text)
 
 
 def choose_table(table: str | None, players: int | None, agents: int) -> TableConfig:

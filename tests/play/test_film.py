@@ -104,7 +104,7 @@ def test_a_history_is_told_in_its_own_money():
     film = film_of(read_replays(HANDS)[0])
     assert [seat.stack for seat in film.frames[-1].seats] == ["25.00", "9.17", "31.80"]
     assert "Three raises to 0.70" in lines(film)
-    assert film.names[1] == "Two?[2J"
+    assert film.names[1] == r"Two\x1b[2J"
 
 
 def test_a_history_shows_no_card_or_result_that_the_file_does_not_give():

@@ -5,7 +5,12 @@ import { clearTable, drawFrame, setTable } from "./table.js";
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
-let count, number, hand = { frames: [] }, step = 0, timer = null, noting;
+let count,
+  number,
+  hand = { frames: [] },
+  step = 0,
+  timer = null,
+  noting;
 
 const lastStep = () => Math.max(0, hand.frames.length - 1);
 
@@ -25,7 +30,10 @@ async function open(wanted, at = 0) {
   $("hand-number").value = number;
   $("previous-hand").disabled = number === 1;
   $("next-hand").disabled = number === count;
-  const found = await request(`api/hands/${number}`).catch((error) => ({ frames: [], caveat: error.message }));
+  const found = await request(`api/hands/${number}`).catch((error) => ({
+    frames: [],
+    caveat: error.message,
+  }));
   if (mine !== number) return;
   hand = found;
   $("title").textContent = hand.title ?? "Hand history";
@@ -54,14 +62,20 @@ function run() {
   if (step === lastStep() && number === count) return stop();
   $("run").textContent = "Pause";
   const wait = step === lastStep() ? 1800 : 1.3 * dwell(hand.frames[step]);
-  const mine = (timer = setTimeout(async () => {
-    await forward();
-    if (timer === mine) run();
-  }, wait * Math.max(pace(), 0.2)));
+  const mine = (timer = setTimeout(
+    async () => {
+      await forward();
+      if (timer === mine) run();
+    },
+    wait * Math.max(pace(), 0.2),
+  ));
 }
 
 function openFromAddress() {
-  const [wanted, at] = location.hash.slice(1).split(".").map((part) => parseInt(part));
+  const [wanted, at] = location.hash
+    .slice(1)
+    .split(".")
+    .map((part) => parseInt(part));
   return open(wanted || 1, at || 0);
 }
 
@@ -70,7 +84,8 @@ export async function startHistory({ file, hands }) {
   $("subtitle").textContent = file;
   $("hand-count").textContent = `of ${hands.toLocaleString("en-US")}`;
   const byHand = (act) => () => (stop(), act());
-  const previous = byHand(() => open(number - 1)), next = byHand(() => open(number + 1));
+  const previous = byHand(() => open(number - 1)),
+    next = byHand(() => open(number + 1));
   const toggle = () => (timer === null ? run() : stop());
   $("previous-hand").onclick = previous;
   $("next-hand").onclick = next;
@@ -82,7 +97,12 @@ export async function startHistory({ file, hands }) {
     open(parseInt($("hand-number").value.replaceAll(",", "")) || number);
     $("hand-number").blur();
   });
-  const arrows = { arrowleft: byHand(back), arrowright: byHand(forward), arrowup: previous, arrowdown: next };
+  const arrows = {
+    arrowleft: byHand(back),
+    arrowright: byHand(forward),
+    arrowup: previous,
+    arrowdown: next,
+  };
   const ends = { home: byHand(() => showStep(0)), end: byHand(() => showStep(Infinity)) };
   onKeys({ ...arrows, ...ends, " ": toggle }, Object.keys(arrows));
   addEventListener("hashchange", openFromAddress);

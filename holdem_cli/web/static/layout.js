@@ -4,8 +4,11 @@ const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
 // Seats at equal steps round the rail, clockwise from the bottom.
 function wide(count, aspect) {
-  const width = clamp(660 * aspect, 1000, 1160), height = 660;
-  const radius = 236, straight = width / 2 - 84 - radius, middle = 346;
+  const width = clamp(660 * aspect, 1000, 1160),
+    height = 660;
+  const radius = 236,
+    straight = width / 2 - 84 - radius,
+    middle = 346;
   const half = 2 * straight + Math.PI * radius;
   const seats = Array.from({ length: count }, (_, seat) => {
     const side = 2 * seat < count ? -1 : 1;
@@ -26,8 +29,10 @@ const ROWS = [[], [0.34], [0.69, 0.32], [0.71, 0.39, 0.24], [0.83, 0.675, 0.39, 
 
 function tall(count, aspect) {
   const height = clamp(400 / aspect, count > 7 ? 580 : 520, 720);
-  const width = clamp(height * aspect, 400, 460), middle = width / 2;
-  const others = count - 1, top = others % 2 ? 1 : others > 4 ? 2 : 0;
+  const width = clamp(height * aspect, 400, 460),
+    middle = width / 2;
+  const others = count - 1,
+    top = others % 2 ? 1 : others > 4 ? 2 : 0;
   const head = count === 2 ? 82 : 62;
   const rows = ROWS[(others - top) / 2].map((share) => share * height);
   const beside = (side) => (y) => {
@@ -35,7 +40,12 @@ function tall(count, aspect) {
     return { x: middle + side * (middle - 52), y, side, bet };
   };
   const above = (offset) => {
-    return { x: middle + offset, y: head, side: offset > 0 ? 1 : -1, bet: { x: middle + 0.45 * offset, y: head + 56 } };
+    return {
+      x: middle + offset,
+      y: head,
+      side: offset > 0 ? 1 : -1,
+      bet: { x: middle + 0.45 * offset, y: head + 56 },
+    };
   };
   const seats = [
     { x: middle, y: height - 40, side: -1, bet: { x: middle, y: height - 146 } },

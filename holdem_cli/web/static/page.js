@@ -11,7 +11,9 @@ export function make(tag, className = "", ...children) {
 }
 
 export function suitIcon(card) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS($("curve").namespaceURI, tag));
+  const [svg, use] = ["svg", "use"].map((tag) =>
+    document.createElementNS($("curve").namespaceURI, tag),
+  );
   use.setAttribute("href", `#suit-${card[1]}`);
   svg.append(use);
   return svg;
@@ -20,13 +22,19 @@ export function suitIcon(card) {
 export const rankOf = (card) => card[0].replace("T", "10");
 
 export async function request(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const post = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
   let response, answer;
   try {
     response = await fetch(path, body && post);
     answer = await response.json();
   } catch {
-    throw new Error("The table does not answer. Is `holdem play` still running? Reload to try again.");
+    throw new Error(
+      "The table does not answer. Is “holdem play” still running? Reload to try again.",
+    );
   }
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
@@ -55,20 +63,26 @@ export function showLog(frames) {
 export function onKeys(keys, repeating) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const typing = event.target.matches("input:not([type=range])") && !/^[a-z]$|^arrow(up|down)$/.test(key);
+    const typing =
+      event.target.matches("input:not([type=range])") && !/^[a-z]$|^arrow(up|down)$/.test(key);
     const pressing = key === " " && event.target.matches("button:enabled");
-    if (event.ctrlKey || event.metaKey || event.altKey || typing || pressing || $("keys").open) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || typing || pressing || $("keys").open)
+      return;
     const act = key === "?" ? () => $("keys").showModal() : keys[key];
     if (!act) return;
     event.preventDefault();
     if (!event.repeat || repeating.includes(key)) act();
   });
   // A clicked button lets go of the focus, or Space would press it again.
-  document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+  document.addEventListener(
+    "click",
+    (event) => event.detail && event.target.closest("button")?.blur(),
+  );
 }
 
 export const pace = () => Number($("speed").value);
-export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds * pace()));
+export const pause = (milliseconds) =>
+  new Promise((done) => setTimeout(done, milliseconds * pace()));
 
 // How long a frame stays up before the next: long enough to read what it shows.
 export function dwell(frame) {

@@ -7,9 +7,12 @@ const signed = (text) => text.replace("-", "−");
 
 function drawCurve(curve) {
   const values = curve.length > 1 ? curve : [0, 0];
-  const top = Math.max(1, ...values), bottom = Math.min(-1, ...values);
+  const top = Math.max(1, ...values),
+    bottom = Math.min(-1, ...values);
   const y = (value) => 4 + (92 * (top - value)) / (top - bottom);
-  const points = values.map((value, index) => `${(100 * index) / (values.length - 1)},${y(value)}`).join(" ");
+  const points = values
+    .map((value, index) => `${(100 * index) / (values.length - 1)},${y(value)}`)
+    .join(" ");
   const [zero, area, line] = $("curve").children;
   for (const end of ["y1", "y2"]) zero.setAttribute(end, y(0));
   area.setAttribute("points", `0,${y(0)} ${points} 100,${y(0)}`);
@@ -25,15 +28,26 @@ export function showWinnings({ hands, chips, blinds, curve }, names) {
   const order = names.map((_, seat) => seat).sort((a, b) => blinds[b] - blinds[a]);
   const row = (seat) => [
     make("span", "", names[seat]),
-    make("small", "", `${signed(blinds[seat].toFixed(1))} bb`),
+    make(
+      "small",
+      "",
+      `${signed(blinds[seat].toLocaleString("en-US", { minimumFractionDigits: 1 }))} bb`,
+    ),
     make("b", tone(chips[seat]), signed(chips[seat])),
   ];
-  $("standings").replaceChildren(...order.map((seat) => make("li", seat ? "" : "own", ...row(seat))));
+  $("standings").replaceChildren(
+    ...order.map((seat) => make("li", seat ? "" : "own", ...row(seat))),
+  );
   drawCurve(curve);
 }
 
 function hintRow({ action, label, probability }) {
-  const row = make("div", `choice choice-${action}`, make("span", "", label), make("b", "", `${Math.round(100 * probability)}%`));
+  const row = make(
+    "div",
+    `choice choice-${action}`,
+    make("span", "", label),
+    make("b", "", `${Math.round(100 * probability)}%`),
+  );
   row.style.setProperty("--share", `${100 * probability}%`);
   return row;
 }
@@ -48,7 +62,11 @@ export async function showHint(wanted) {
   if (!wanted) return;
   try {
     const { choices } = await request("api/hint");
-    show(...choices.filter((choice) => choice.probability >= 0.005 || choice.action !== "raise").map(hintRow));
+    show(
+      ...choices
+        .filter((choice) => choice.probability >= 0.005 || choice.action !== "raise")
+        .map(hintRow),
+    );
   } catch (error) {
     show(make("p", "", error.message));
   }

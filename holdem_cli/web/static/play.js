@@ -1,13 +1,25 @@
 // A session against agents. The server holds the game; this asks it for one move at a time.
 
-import { $, dwell, make, notify, onKeys, pause, recall, remember, request, showLog } from "./page.js";
+import {
+  $,
+  dwell,
+  make,
+  notify,
+  onKeys,
+  pause,
+  recall,
+  remember,
+  request,
+  showLog,
+} from "./page.js";
 import { showHint, showWinnings } from "./panels.js";
 import { chosenAmount, nudge, offerRaise, pickSize } from "./sizing.js";
 import { drawFrame, setTable } from "./table.js";
 
 const OWN = 0;
 
-let state, frames = [];
+let state,
+  frames = [];
 
 const phase = () => $("controls").dataset.phase;
 
@@ -102,13 +114,24 @@ function setHint(shown) {
 }
 
 function download() {
-  if (!$("download").disabled) Object.assign(make("a"), { href: "api/session.phhs", download: "" }).click();
+  if (!$("download").disabled)
+    Object.assign(make("a"), { href: "api/session.phhs", download: "" }).click();
 }
 
 export async function startPlay(first) {
-  const fold = () => move("fold"), call = () => move("call"), deal = () => move("deal");
-  const raise = () => move("raise", chosenAmount()), hint = () => setHint($("hint").hidden);
-  for (const [id, act] of Object.entries({ fold, call, raise, deal, download, "hint-toggle": hint })) {
+  const fold = () => move("fold"),
+    call = () => move("call"),
+    deal = () => move("deal");
+  const raise = () => move("raise", chosenAmount()),
+    hint = () => setHint($("hint").hidden);
+  for (const [id, act] of Object.entries({
+    fold,
+    call,
+    raise,
+    deal,
+    download,
+    "hint-toggle": hint,
+  })) {
     $(id).onclick = act;
   }
   $("amount").onkeydown = (event) => {

@@ -19,13 +19,17 @@ function reflect(moveSlider = true) {
   const amount = chosenAmount();
   $("raise").disabled = amount === null;
   $("amount").ariaInvalid = String(raise !== null && amount === null);
-  $("raise").querySelector("span").textContent = amount && amount === raise.all_in ? "All-in" : raise?.verb ?? "Raise";
+  $("raise").querySelector("span").textContent =
+    amount && amount === raise.all_in ? "All-in" : (raise?.verb ?? "Raise");
   const range = raise ? `${format(raise.least)} – ${format(raise.most)}` : "";
   $("raise").querySelector("b").textContent = amount ? format(amount) : range;
   const picked = raise?.sizes.findIndex((size) => size.amount === amount);
-  [...$("sizes").children].forEach((button, index) => (button.ariaPressed = String(index === picked)));
+  [...$("sizes").children].forEach(
+    (button, index) => (button.ariaPressed = String(index === picked)),
+  );
   if (amount && moveSlider) {
-    $("slider").value = 1000 * ((amount - raise.least) / (raise.slider_most - raise.least || 1)) ** (1 / CURVE);
+    $("slider").value =
+      1000 * ((amount - raise.least) / (raise.slider_most - raise.least || 1)) ** (1 / CURVE);
   }
   $("slider").ariaValueText = $("amount").value;
   $("slider").style.setProperty("--filled", `${$("slider").value / 10}%`);
@@ -36,7 +40,8 @@ function choose(amount, moveSlider = true) {
   reflect(moveSlider);
 }
 
-export const nudge = (blinds) => raise && choose((chosenAmount() ?? raise.least) + blinds * raise.step);
+export const nudge = (blinds) =>
+  raise && choose((chosenAmount() ?? raise.least) + blinds * raise.step);
 export const pickSize = (index) => raise?.sizes[index] && choose(raise.sizes[index].amount);
 
 export function offerRaise(offer) {

@@ -7,11 +7,20 @@ const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 const BACK = "??";
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-let seats = [], parts, layout, drawn;
+let seats = [],
+  parts,
+  layout,
+  drawn;
 
 function cardElement(card) {
   if (card === BACK) return make("div", "card back");
-  const element = make("div", `card suit-${card[1]}`, make("b", "", rankOf(card)), suitIcon(card), suitIcon(card));
+  const element = make(
+    "div",
+    `card suit-${card[1]}`,
+    make("b", "", rankOf(card)),
+    suitIcon(card),
+    suitIcon(card),
+  );
   element.role = "img";
   element.ariaLabel = `${rankOf(card)} of ${SUITS[card[1]]}`;
   return element;
@@ -47,7 +56,11 @@ function slide(chips, from, to) {
   if (calm.matches || !pace()) return;
   const ghost = make("div", "bet", chips);
   $("table").append(ghost);
-  const path = [from, to].map(({ x, y }, end) => ({ left: `${x}px`, top: `${y}px`, opacity: 1 - 0.6 * end }));
+  const path = [from, to].map(({ x, y }, end) => ({
+    left: `${x}px`,
+    top: `${y}px`,
+    opacity: 1 - 0.6 * end,
+  }));
   ghost.animate(path, { duration: 420, easing: "ease-in-out" }).onfinish = () => ghost.remove();
 }
 
@@ -79,20 +92,48 @@ function seatElements(name, position, hasButton) {
     tag: make("span", "tag"),
     bet: make("div", "bet"),
   };
-  const plate = make("div", "plate", make("span", "name", name), make("span", "row", make("small", "", position), seat.stack));
+  const plate = make(
+    "div",
+    "plate",
+    make("span", "name", name),
+    make("span", "row", make("small", "", position), seat.stack),
+  );
   plate.title = name;
-  seat.root = make("div", "seat", seat.cards, plate, seat.tag, hasButton ? make("span", "dealer", "D") : "");
+  seat.root = make(
+    "div",
+    "seat",
+    seat.cards,
+    plate,
+    seat.tag,
+    hasButton ? make("span", "dealer", "D") : "",
+  );
   return seat;
 }
 
 // Lays the table for a new hand. `own` is the person's seat, if they have one.
 export function setTable(hand, own) {
-  seats = hand.names.map((name, seat) => seatElements(name, hand.positions[seat], seat === hand.button));
+  seats = hand.names.map((name, seat) =>
+    seatElements(name, hand.positions[seat], seat === hand.button),
+  );
   seats[own]?.root.classList.add("own");
-  parts = { felt: make("div", "felt"), board: make("div", "board"), total: make("div", "total"), pots: make("div", "pots") };
-  const slots = make("div", "slots", ...Array.from({ length: hand.board_size }, () => make("i")), parts.board);
+  parts = {
+    felt: make("div", "felt"),
+    board: make("div", "board"),
+    total: make("div", "total"),
+    pots: make("div", "pots"),
+  };
+  const slots = make(
+    "div",
+    "slots",
+    ...Array.from({ length: hand.board_size }, () => make("i")),
+    parts.board,
+  );
   parts.middle = make("div", "middle", parts.total, slots, parts.pots);
-  $("table").replaceChildren(parts.felt, parts.middle, ...seats.flatMap((seat) => [seat.root, seat.bet]));
+  $("table").replaceChildren(
+    parts.felt,
+    parts.middle,
+    ...seats.flatMap((seat) => [seat.root, seat.bet]),
+  );
   drawn = undefined;
   arrange();
 }
@@ -110,10 +151,15 @@ function drawSeat(seat, state, acting, best) {
   showCards(seat.cards, state.cards.length ? state.cards : folded ? [] : [BACK, BACK], best);
   seat.stack.textContent = state.stack;
   seat.stack.style.setProperty("--digits", state.stack.length);
-  const action = acting || state.won || (state.holding && state.action === "all-in") ? "" : state.action;
+  const action =
+    acting || state.won || (state.holding && state.action === "all-in") ? "" : state.action;
   seat.tag.textContent = action || state.holding.split(",")[0];
   seat.tag.className = `tag tag-${action || "holding"}`;
-  const chips = state.won ? [pile(75), make("b", "", `+${state.won}`)] : state.bet ? [pile(state.bet_blinds), make("b", "", state.bet)] : [];
+  const chips = state.won
+    ? [pile(75), make("b", "", `+${state.won}`)]
+    : state.bet
+      ? [pile(state.bet_blinds), make("b", "", state.bet)]
+      : [];
   seat.bet.replaceChildren(...chips);
   seat.bet.classList.toggle("won", Boolean(state.won));
 }
@@ -123,7 +169,9 @@ function drawPots(frame) {
   parts.total.replaceChildren(gathered ? pile(15) : "", "Pot ", make("b", "", frame.total || "0"));
   const label = (index) => (index ? "Side " : "Main ");
   const pots = frame.pots.length > 1 ? frame.pots : [];
-  parts.pots.replaceChildren(...pots.map((pot, index) => make("span", "", label(index), make("b", "", pot))));
+  parts.pots.replaceChildren(
+    ...pots.map((pot, index) => make("span", "", label(index), make("b", "", pot))),
+  );
 }
 
 export function drawFrame(frame) {
@@ -131,7 +179,8 @@ export function drawFrame(frame) {
   drawPots(frame);
   frame.seats.forEach((state, index) => {
     drawSeat(seats[index], state, index === frame.actor, frame.best);
-    const before = drawn?.seats[index], spot = layout?.seats[index].bet;
+    const before = drawn?.seats[index],
+      spot = layout?.seats[index].bet;
     if (!before || !spot) return;
     if (before.bet && !state.bet) slide(pile(before.bet_blinds), spot, layout.centre);
     if (state.won && !before.won) slide(pile(75), layout.centre, spot);
