@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_env.engine.state import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.errors import ConfigError
-from holdem_env.files import PathLike
+from holdem_env.files import PathLike, quoted
 from holdem_env.gamefile import is_game_file, read_game
 from holdem_env.presets import PRESETS
 from holdem_env.settings import Settings, read_config, suggest
@@ -20,7 +20,7 @@ Stack: TypeAlias = int | Literal["unlimited"]
 Cap: TypeAlias = int | Literal["none"]
 
 STRUCTURES = ["fixed_limit", "pot_limit", "no_limit"]
-_DEFAULT_SIZES = {
+_DEFAULT_SIZES: dict[str, tuple[RaiseSize, ...]] = {
     "fixed_limit": ("min",),
     "pot_limit": ("min", 0.33, 0.5, 0.75, "max"),
     "no_limit": ("min", 0.33, 0.5, 0.75, 1.0, 2.0, "max"),
@@ -37,7 +37,8 @@ def whole_number(value: Any, least: int, most: int, name: str = "", word: str = 
         or not least <= int(value) <= most
     ):
         also = f' or "{word}"' if word else ""
-        wanted = f"must be a whole number from {least:,} to {most:,}{also}, not {value!r}"
+        given = f"the text {quoted(value)}" if isinstance(value, str) else repr(value)
+        wanted = f"must be a whole number from {least:,} to {most:,}{also}, not {given}"
         raise ConfigError(f"{name} {wanted}".strip())
     return int(value)
 

@@ -25,18 +25,25 @@ def read_bytes(path: PathLike, max_bytes: int) -> bytes:
     return data
 
 
-def read_text(path: PathLike, max_bytes: int) -> str:
-    """UTF-8, UTF-16 with a BOM, or else Windows-1252; any line ending becomes a newline."""
+def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
+    """UTF-8, UTF-16 with a BOM, or else Windows-1252; any line ending becomes a newline.
+
+    With `salvage`, bytes that are no text spoil only their own place.
+    """
     data = read_bytes(path, max_bytes)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise HoldemError(f"{path} is not a text file; save it as UTF-8")
+    encodings = ["utf-8", "cp1252"]
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    data = data.removeprefix(codecs.BOM_UTF8)
+    for encoding in encodings:
+        with contextlib.suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                break
+    else:
+        if not salvage:
+            raise HoldemError(f"{path} is not a text file; save it as UTF-8")
+        text = data.decode(encodings[0], errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Draft:

@@ -103,7 +103,7 @@ def read_config(path: PathLike) -> dict[str, Any]:
         raise ConfigError(f"{path} gives a key twice in different letter case; keep one")
     if (version := keys.pop("version", CONFIG_VERSION)) != CONFIG_VERSION:
         raise ConfigError(
-            f"{path}: version is {reprlib.repr(version)}, and this release reads version {CONFIG_VERSION}; "
-            "correct it or upgrade holdem-env"
+            f"{path}: version is {reprlib.repr(version)}, and this release reads version "
+            f"{CONFIG_VERSION}; correct it or upgrade holdem-env"
         )
     return keys

@@ -18,7 +18,7 @@ from holdem_env.hand import Hand
 from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
-from holdem_env.policy import Agent, check_fit, choose_action
+from holdem_env.policy import Agent, check_fit, choose_action, is_policy
 
 _STATE = re.compile(r"MATCHSTATE:([0-9]{1,2}):([0-9]{1,20}):([^:]*):([^:]*)")
 _SECONDS_BETWEEN_TRIES = 0.1
@@ -87,6 +87,7 @@ class AcpcClient:
 
         `wait` is the seconds to keep trying to connect, and `timeout` the longest silence.
         """
+        self._warm_up()
         with contextlib.closing(Lines(_connect(host, port, wait))) as lines:
             try:
                 lines.send([VERSION], time.monotonic() + timeout)
@@ -98,6 +99,15 @@ class AcpcClient:
                     raise HoldemError(f"the dealer at {host}:{port} hung up {when}") from None
             except TimeoutError:
                 raise HoldemError(f"the dealer sent nothing for {timeout:g} s") from None
+
+    def _warm_up(self) -> None:
+        """Compiles and loads off the dealer's clock. A bot is not asked, as it might remember."""
+        hand, rng = Hand(self.table, 0), np.random.default_rng(0)
+        while not hand.done:
+            if is_policy(self.agent):
+                choose_action(self.agent, hand, rng)
+            hand.step(min(hand.legal_actions().keys() - {0}, default=0))
+        hand.events()
 
     def _take_turn(self, lines: Lines, deadline: float) -> None:
         try:

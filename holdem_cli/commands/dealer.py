@@ -80,7 +80,7 @@ def command(
     The first line printed holds the ports that wait for a program (on stderr with --json).
     """
     from holdem_arena.acpc import AcpcBot, AcpcDealer
-    from holdem_env.histories import HistoryWriter
+    from holdem_arena.transcripts import open_history
     from holdem_env.histories.acpc_notation import load_acpc_table
 
     config = load_acpc_table(table)
@@ -92,7 +92,7 @@ def command(
             dealer = stack.enter_context(
                 AcpcDealer(seated, config, names=_names(specs), seed=seed, network=network, **clock)
             )
-        writer = stack.enter_context(HistoryWriter(record)) if record else None
+        writer = stack.enter_context(open_history(record)) if record else None
         if ports := [
             bot.listen() for bot in seated if isinstance(bot, AcpcBot) and not bot.command
         ]:

@@ -9,11 +9,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from holdem_env.config import TableConfig
-from holdem_env.engine.state import MAX_CHIPS, MAX_PLAYERS, MOST_FINITE
+from holdem_env.engine.state import MAX_CHIPS, MOST_FINITE
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
 from holdem_env.gamefile import OtherGame, one_or_each
 from holdem_env.hand import Hand
+from holdem_env.histories.acpc_guess import guess_table
 from holdem_env.histories.acpc_notation import (
     betting_states,
     hole_field,
@@ -25,7 +26,6 @@ from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
 from holdem_env.histories.seating import antes_and_blinds, names_of, positions, whole_view
 
-STATE_LINE = re.compile(r"^[ \t]*+STATE:[0-9]*+:([^:\n]*+):([^:\n]*+)", re.MULTILINE | re.I)
 _GAME_FILE = re.compile(r"^# name/game/hands/seed \S++ (.{1,500}) \d++ \d++[ \t]*+$", re.MULTILINE)
 _OWN_COMMENT = "# holdem "
 _OWN_VERSION = 1
@@ -37,31 +37,6 @@ def _game_file(text: str, path: Path) -> Path | None:
     names = [re.split(r"[/\\]", named[1])[-1]] if named else []
     files = (path.parent / name for name in (*names, f"{path.stem}.game"))
     return next((file for file in files if os.path.isfile(file)), None)
-
-
-def _usual_table(text: str) -> TableConfig:
-    """The competition's table for this betting and these players, with the stacks seen all-in."""
-    players: Counter[int] = Counter()
-    all_ins: Counter[int] = Counter()
-    sized = unsized = 0
-    for found in STATE_LINE.finditer(text):
-        players[found[2].count("|") + 1] += 1
-        amounts = re.findall(r"r([0-9]{0,15})", betting := found[1].lower())
-        sized, unsized = sized + any(amounts), unsized + ("" in amounts)
-        if any(amounts) and betting.endswith("/"):
-            all_ins[int(amounts[-1] or 0)] += 1
-        elif not amounts and betting in ("f", "ff"):  # only a small blind changes hands
-            result = text[found.end() : found.end() + 30]
-            sized, unsized = (
-                sized + ("-50" in result),
-                unsized + ("-5|" in result.replace(":", "|")),
-            )
-    count = min(max(players.most_common(1)[0][0], 2), MAX_PLAYERS) if players else 2
-    if unsized > sized:
-        return TableConfig.load("acpc-limit", num_players=count)
-    stacks = all_ins.most_common(1)[0][0] if all_ins else 0
-    usual = 10_000 if count == 6 else 20_000
-    return TableConfig.load("acpc-no-limit", num_players=count, stacks=stacks or usual)
 
 
 def _own_table(comment: str) -> TableConfig | HoldemError:
@@ -98,7 +73,7 @@ def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, st
             return load_acpc_table(file), ""
         except OtherGame as error:
             return Unsupported(str(error)), ""
-    table = _usual_table(text)
+    table = guess_table(text)
     return table, (
         f" (no game file lies beside the log, so blinds {table.small_blind}/{table.big_blind} "
         f"and stacks {table.stacks} are assumed; name the table if that is wrong)"

@@ -25,7 +25,9 @@ def money(value: Any, name: str) -> Money:
     if finite and -40 < value.adjusted() < 18 and len(value.as_tuple().digits) <= 60:
         exact = Fraction(value)
         return exact.numerator if exact.denominator == 1 else exact
-    shown = "so long a number" if type(value) is int else quoted(value)
+    if isinstance(value, str):
+        raise Mismatch(f"{name} must be a number without quotes, not {quoted(value)}")
+    shown = quoted(value) if isinstance(value, Decimal) else f"this {type(value).__name__}"
     raise Mismatch(f"{name} must be a number of at most 18 digits, not {shown}")
 
 

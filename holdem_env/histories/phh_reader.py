@@ -67,7 +67,7 @@ def _stacks(fields: _Fields, key: str, players: int) -> list[Money | None]:
 
 
 def _variant(fields: _Fields) -> str:
-    if not isinstance(variant := _required(fields, "variant"), str):
+    if not isinstance(variant := _required(fields, "variant"), str) or not variant.strip():
         raise Mismatch("variant must be a code in quotes, such as 'NT'")
     variant = variant.strip().upper()
     if variant not in ("FT", "NT"):
@@ -86,6 +86,12 @@ def _own_keys(fields: _Fields) -> _Fields:
     return own
 
 
+def _bet(fields: _Fields, own: _Fields, key: str, limit: bool) -> Money:
+    field = key if limit else "min_bet"
+    size = money(_required(fields, field), field)
+    return money(own[key], key) if key in own else size
+
+
 def _hashable(value: Any) -> Any:
     if isinstance(value, list):
         return tuple(float(item) if isinstance(item, Decimal) else _flat(item) for item in value)
@@ -93,8 +99,8 @@ def _hashable(value: Any) -> Any:
 
 
 def _flat(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        raise Mismatch(f"{OWN_FIELD} holds a list or table where a plain value belongs")
+    if not isinstance(value, str | int) or (type(value) is int and abs(value) > MAX_CHIPS):
+        raise Mismatch(f"{OWN_FIELD} holds a value that no table has")
     return value
 
 
@@ -222,10 +228,7 @@ def parse_phh(given: _Fields) -> Script:
     stacks = _stacks(fields, "starting_stacks", players)
     antes = _amounts(fields, "antes", players)
     blinds = _amounts(fields, "blinds_or_straddles", players)
-    bets = [
-        money(own[key] if key in own else _required(fields, key if limit else "min_bet"), key)
-        for key in ("small_bet", "big_bet")
-    ]
+    bets = [_bet(fields, own, key, limit) for key in ("small_bet", "big_bet")]
     actions = _split_actions(fields)
     raises = _raises(actions)
     places = decimal_places([*filter(None, stacks), *antes, *blinds, *bets, *raises.values()])

@@ -7,7 +7,8 @@ from pathlib import Path
 from holdem_env.config import TableLike
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, read_text
-from holdem_env.histories.acpc_log import STATE_LINE, read_log
+from holdem_env.histories.acpc_guess import STATE_LINE
+from holdem_env.histories.acpc_log import read_log
 from holdem_env.histories.acpc_notation import load_acpc_table
 from holdem_env.histories.phh_file import read_phh
 from holdem_env.histories.replay import Replay
@@ -24,7 +25,7 @@ def read_histories(path: PathLike, table: TableLike | None = None) -> Iterator[R
     """
     given = None if table is None else load_acpc_table(table)
     # Files that were joined end to end keep a byte-order mark each.
-    text = read_text(path, MAX_HISTORY_BYTES).replace("\ufeff", "")
+    text = read_text(path, MAX_HISTORY_BYTES, salvage=True).replace("\ufeff", "")
     if _PHH_FIELD.search(text):
         return read_phh(text, Path(path).name)
     if STATE_LINE.search(text):

@@ -51,14 +51,14 @@ def _fair_payoffs(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
     for merged in (False, True):
         pots = _pots(hand, merged)
         yield _split(hand, pots, 0, False)
-        for unit in (1, min(cent, 1)):
+        for unit in (Fraction(1), min(cent, Fraction(1))):
             yield _split(hand, pots, unit, False)
             yield _split(hand, pots, unit, True)
 
 
 def _agree(ours: Sequence[Chips], recorded: Sequence[Chips | None]) -> bool:
     return all(
-        theirs is None or own == theirs or (own % 1 != 0 and abs(own - theirs) < _ROUNDING)
+        theirs is None or own == theirs or (own % 1 != 0 and -_ROUNDING < own - theirs < _ROUNDING)
         for own, theirs in zip(ours, recorded, strict=True)
     )
 
@@ -72,7 +72,7 @@ def missing_chips(script: Script) -> Chips:
     if script.payoffs is None or None in script.payoffs:
         return 0
     missing = -sum(filter(None, script.payoffs))
-    return missing if abs(missing) > _ROUNDING * len(script.payoffs) else 0
+    return missing if abs(Fraction(missing)) > _ROUNDING * len(script.payoffs) else 0
 
 
 def disagreement(hand: Hand, script: Script) -> str | None:

@@ -1,8 +1,10 @@
+import random
+
 import pytest
 
-from holdem_env import ConfigError, TableConfig
+from holdem_env import ConfigError, Hand, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
-from tests.formats.support import GAMES, SAMPLES, SHARED, needs_shared, replays
+from tests.formats.support import GAMES, SAMPLES, SHARED, needs_shared, play_randomly, replays
 
 GAME = (SAMPLES / "heads-up.game").read_text()
 LOG = (SAMPLES / "three-handed.log").read_text()
@@ -112,6 +114,22 @@ def test_a_logs_table_comes_from_the_option_or_the_game_file_beside_it(tmp_path)
     assert replays(tmp_path, log, "m.log", table="limit")[0].status == "matched"
     (tmp_path / "tiny.game").write_text(GAME)
     assert replays(tmp_path, log, "m.log")[0].status == "matched"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TableConfig(small_blind=2, big_blind=5, big_bet=5, stacks=80, num_players=4),
+        TableConfig(big_bet=2),
+        TableConfig.load("acpc-limit", small_blind=1, big_blind=3),
+    ],
+)
+def test_a_log_without_a_game_file_shows_its_blinds_and_stacks(tmp_path, table):
+    with HistoryWriter(path := tmp_path / "match.log") as writer:
+        for seed in range(200):
+            writer.write(play_randomly(Hand(table, seed), random.Random(seed)))
+    found = replays(tmp_path, path.read_text().partition("\n")[2], "bare.log")
+    assert all(replay.checked for replay in found) and next(found[0].hands()).table == table
 
 
 def test_a_log_of_another_game_is_skipped(tmp_path):

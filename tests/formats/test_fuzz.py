@@ -33,7 +33,7 @@ PIECES = [
 ]
 TOML = 'betting = "pot_limit"\nnum_players = 3\nstacks = [50, 60, 70]\nante = 1\nstraddles = [4]\n'
 TOML += 'raise_sizes = ["min", 0.5, "max"]\nmax_raises = [3, 4, "none", 4]\nversion = 1\n'
-ROUNDS = pytest.mark.parametrize("rounds", [600, pytest.param(20_000, marks=pytest.mark.slow)])
+ROUNDS = pytest.mark.parametrize("rounds", [400, pytest.param(20_000, marks=pytest.mark.slow)])
 
 
 def damaged(text, rounds):

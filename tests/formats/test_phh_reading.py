@@ -216,6 +216,12 @@ def test_one_damaged_hand_does_not_lose_the_others(tmp_path, bad):
     assert found[1].line == 9
 
 
+@pytest.mark.parametrize("junk", [b"\0", b"\x81\xff"])
+def test_bytes_that_are_no_text_spoil_only_their_hand(tmp_path, junk):
+    data = f"[1]\n{GOOD}[2]\n@{GOOD}[3]\n{GOOD}".encode("utf-8-sig").replace(b"@", junk)
+    assert [r.status for r in replays(tmp_path, data)] == ["matched", "mismatched", "matched"]
+
+
 def test_what_only_looks_like_a_header_does_not_split_a_hand(tmp_path):
     extra = "_note = '''\n[draft]\n'''\n_grid = [\n[1]\n]\n[1._more]\nkey = 1\n"
     assert [r.status for r in replays(tmp_path, f"[1]\n{GOOD}{extra}[1]\n{GOOD}")] == [
@@ -243,5 +249,5 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, save):
 
 @pytest.mark.parametrize("content", [b"", b"hello\n", b"\x89PNG\0\0"])
 def test_a_file_without_hands_is_refused(tmp_path, content):
-    with pytest.raises(HoldemError, match=r"holds no hands|not a text file"):
+    with pytest.raises(HoldemError, match="holds no hands"):
         replays(tmp_path, content)
