@@ -11,7 +11,6 @@ from holdem_env.engine.state import Array
 _Z = 1.959964
 _FIRST_T = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706)
 _FOLDS = 20
-_FEWEST_TO_BLEND = 100
 
 
 def student_t(samples: int) -> float:
@@ -69,13 +68,14 @@ def blend(raw: Array, corrected: Array) -> Array:
     Where duplicate deals already cancel the luck, the correction is only noise. The share for
     each deal is fitted on other deals, which keeps the result unbiased.
     """
-    if len(raw) < _FEWEST_TO_BLEND:
-        return corrected
+    if len(raw) < 3:
+        return raw
     luck, blended = raw - corrected, corrected.copy()
-    for fold in range(_FOLDS):
+    for fold in range(min(_FOLDS, len(raw))):
         others = np.arange(len(raw)) % _FOLDS != fold
         x, y = (values[others] - values[others].mean(axis=0) for values in (luck, raw))
-        if spread := float((x * x).sum()):
+        # A correction that plainly helps is used whole: a fit would only add noise of its own.
+        if (spread := float((x * x).sum())) and ((y - x) ** 2).sum() > 0.6 * (y * y).sum():
             share = min(max(float((x * y).sum()) / spread, 0.0), 1.0)
             blended[fold::_FOLDS] = raw[fold::_FOLDS] - round(share, 2) * luck[fold::_FOLDS]
     return blended

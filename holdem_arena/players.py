@@ -3,6 +3,7 @@
 import itertools
 import os
 import sys
+import traceback
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -71,12 +72,20 @@ class Player:
         """Ends any process or connection."""
 
 
+def describe(error: BaseException) -> str:
+    """An agent's exception, with the line that raised it."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
 @contextmanager
 def _blamed_on(name: str) -> Iterator[None]:
     try:
         yield
     except HoldemError as error:
         raise type(error)(f"{name}: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise HoldemError(f"{name} raised {describe(error)}") from error
 
 
 class PolicyPlayer(Player):
@@ -118,7 +127,8 @@ class BotPlayer(Player):
 
     def reset(self) -> None:
         if hasattr(self._bot, "reset"):
-            self._bot.reset()
+            with _blamed_on(self.name):
+                self._bot.reset()
 
     def choose(self, hand: Hand) -> Choice:
         assert hand.actor is not None
@@ -127,7 +137,8 @@ class BotPlayer(Player):
 
     def hand_over(self, hand: Hand, seat: int) -> None:
         if hasattr(self._bot, "hand_over"):
-            self._bot.hand_over(hand.view(seat))
+            with _blamed_on(self.name):
+                self._bot.hand_over(hand.view(seat))
 
 
 def _load_anew(spec: str, table: TableConfig, network: Any = None) -> Any:

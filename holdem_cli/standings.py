@@ -1,6 +1,7 @@
 """Prints the results of matches and tournaments."""
 
 import contextlib
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ def stdout_kept_clean() -> Iterator[None]:
     finally:
         if sys.__stdout__:
             sys.__stdout__.flush()
+        if os.name == "posix":
+            ctypes.CDLL(None).fflush(None)
         os.dup2(saved, 1)
         os.close(saved)
 

@@ -13,7 +13,6 @@ from holdem_env.engine.state import NOBODY, Array
 from holdem_env.table_setup import seed_value, set_up
 from holdem_env.tables import Tables
 
-K = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 1.0, 0.0, 0.1, 1.0, 24] + [0] * 6)
 ALL_IN_BOARDS = 128
 _SIDE_ROWS_PER_HAND = 6
 
@@ -28,8 +27,7 @@ class LineBatch:
         self.lines = np.zeros(rows, LINE)
         self._pool = np.zeros(1, kernels.POOL)
         # Side lines average the noise of rough estimates away. A lone line needs finer ones.
-        self._pool["grain"], self._pool["samples"] = grain, K[9] if self.side_lines else 128
-        self._pool["K"] = K
+        self._pool["grain"], self._pool["samples"] = grain, 20 if self.side_lines else 128
         self._size, self._free_rows = size, np.empty(rows - size, np.int64)
         self._actors = np.full(rows, NOBODY, np.int8)
         self._state = (self.tables.records, self.lines, self._pool, self._free_rows, self._actors)

@@ -15,7 +15,12 @@ The first rows are the real hands, and the rest is room for side lines.
 import numpy as np
 
 from holdem_arena.luck.style import SHOWED, count_move
-from holdem_arena.luck.values import add_move_value, doubt, estimate_shares, riding_on_cards
+from holdem_arena.luck.values import (
+    add_move_value,
+    estimate_shares,
+    move_doubt,
+    riding_on_cards,
+)
 from holdem_env.engine.bits import has
 from holdem_env.engine.dealing import board_size, deal_around_fixed
 from holdem_env.engine.jit import compiled, inlined, threaded
@@ -28,7 +33,6 @@ POOL = np.dtype(
         ("grain", "f8"),  # the weighted chips in doubt that merit a line; infinite for none
         ("samples", "i8"),  # boards for an estimate of the shares
         ("free", "i8"),  # how many rows are free: the first so many of `free_rows`
-        ("K", "f8", 16),
     ]
 )
 _MOST_DEALS = 16
@@ -86,9 +90,13 @@ def _turn_cards(r: Record, state: tuple[Array, ...], row: int, totals: Array) ->
     """Takes out the luck of the cards just dealt, and follows other deals of a large pot."""
     tables, lines, pool, _, _ = state
     t, line, samples = tables[row], lines[row], pool[0].samples
-    chips = riding_on_cards(r, t, pool[0].K)
+    chips, doubt = riding_on_cards(r, t)
     _add_shares(r, line, chips, totals[line.hand])
-    others = min(int(pool[0].K[8] * line.weight * chips / pool[0].grain), _MOST_DEALS, pool[0].free)
+    others = min(
+        int(line.weight * doubt / pool[0].grain),
+        _MOST_DEALS,
+        pool[0].free,
+    )
     line.weight /= 1 + others
     for other in range(others):
         twin = _fork(state, row, 128 + other)
@@ -115,7 +123,7 @@ def _follow(r: Record, state: tuple[Array, ...], row: int, move: int, totals: Ar
             totals[line.hand, seat] += line.weight * t.seats[seat].reward * r.reward_unit
         _close(state, row)
         return
-    if t.live != live:
+    if t.live != live or (t.street != street and t.live != t.active):
         estimate_shares(r, t, line, street, pool[0].samples)
     if t.street != street:
         _turn_cards(r, state, row, totals)
@@ -146,16 +154,14 @@ def _decide(
             continue
         q = p
         if roomy:
-            q = min(line.weight * p * doubt(r, t, moves[action], pool[0].K) / pool[0].grain, 1.0)
+            q = min(line.weight * p * move_doubt(r, t, moves[action]) / pool[0].grain, 1.0)
             q = max(q, p if line.hand == row else p / 1000)
         spacing += min(q / p, 1.0) if action == chosen else (q - p) / (1 - p) if q > p else 0.0
         followed = spacing >= 1
         spacing -= followed
         weight = line.weight * p / q * followed
         if weight != line.weight * p:
-            add_move_value(
-                r, t, line, moves[action], line.weight * p - weight, totals[line.hand], pool[0].K
-            )
+            add_move_value(r, t, line, moves[action], line.weight * p - weight, totals[line.hand])
         if action == chosen:
             kept = weight
         elif followed:

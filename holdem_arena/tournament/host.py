@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from holdem_agents import load_agent
+from holdem_arena.players import describe
 from holdem_env.actions import RaiseTo, split_action
 from holdem_env.config import TableConfig
 from holdem_env.engine.state import Array
@@ -53,7 +54,7 @@ class _Host:
         except IllegalAction as error:
             reply = {"fault": "illegal", "detail": str(error)}
         except (Exception, SystemExit) as error:
-            reply = {"fault": "crash", "detail": f"{type(error).__name__}: {error}"}
+            reply = {"fault": "crash", "detail": describe(error)}
         # Libraries may greet as they are imported, which is no fault of the agent.
         if self._stdout.was_used() and name != "load" and "fault" not in reply:
             reply = {"fault": "print", "detail": f"it printed to stdout in {name}()"}
@@ -64,7 +65,7 @@ class _Host:
             self._agent = load_agent(spec, table)
         except HoldemError as error:
             if error.__cause__:  # the agent's own code failed
-                raise
+                raise error.__cause__ from None
             return {"refused": str(error)}
         self.reset()
         return {

@@ -1,0 +1,222 @@
+"""Users' agents and outside programs: their own process, their time bank and their faults."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from holdem_arena.duplicate import play_deals
+from holdem_arena.players import certain, seat_agent
+from holdem_arena.tournament.config import Clock
+from holdem_arena.tournament.guard import RESTARTS, FaultError, GuardedPlayer
+from holdem_arena.tournament.links import ProcessLink
+from holdem_arena.tournament.run import run_tournament
+from holdem_env import Hand, TableConfig
+from holdem_env.engine.state import CALL
+from tests.arena.support import HOLDEM, wait_for, write
+
+TABLE = TableConfig.load("no-limit")
+# Answers every turn of a heads-up hand with the action in its first argument.
+ACPC_PROGRAM = """
+    import socket, sys, time
+    action, host, port = sys.argv[1:]
+    while (connection := socket.socket()).connect_ex((host, int(port))):
+        time.sleep(0.05)
+    connection.sendall(b"VERSION:2.0.0\\r\\n")
+    for line in connection.makefile():
+        _, position, _, betting, cards = line.strip().split(":")
+        street = betting.split("/")[-1]
+        turns = sum(letter in "cr" for letter in street) + ("/" not in betting)
+        if "f" in betting or "|/" not in cards + "/" and cards[0] != "|":
+            print(cards, file=open("shown.txt", "a"))
+        elif turns % 2 == int(position) and action != "silence":
+            connection.sendall(f"{line.strip()}:{action}\\r\\n".encode())
+"""
+
+
+def faults(player):
+    return {kind: count for kind, count in player.faults.items() if count}
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return bool(state.strip()) and b"Z" not in state
+
+
+def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
+    source = """
+        import os, sys
+        from holdem_env import RaiseTo
+        print("a greeting on import is no fault")
+        class Bot:
+            def act(self, view):
+                print("nor is stderr", file=sys.stderr)
+                return eval(open("order.txt").read()) or 1
+    """
+    link = ProcessLink(f"{write(tmp_path / 'bot.py', source)}:Bot", TABLE, str(tmp_path))
+    player = GuardedPlayer("bot", link, Clock(bank=1.0))
+    facing_a_bet, free = Hand(TABLE, 0), Hand(TABLE, 0)
+    free.check_or_call()
+
+    def move(order, hand=facing_a_bet):
+        write(tmp_path / "order.txt", order)
+        chosen = player.choose(hand).moves.item()
+        player.hand_over(hand, 0)
+        return chosen
+
+    player.start_afresh()
+    try:
+        assert (move("RaiseTo(7)"), move("2"), move("1")) == (7, 4, CALL)
+        for order in ["1 / 0", "sys.exit()", "input()", "os._exit(1)"]:
+            assert move(order) == 0
+        for order in ["print('hm')", "os.write(1, b'hm') and 1"]:
+            assert move(order) == 0
+        for order in ["RaiseTo(3)", "RaiseTo(4.5)", "99", "'call'"]:
+            assert move(order) == 0
+        assert move("any(iter(int, 1))", free) == CALL
+        assert move("RaiseTo(200)") == 200
+    finally:
+        player.close()
+    assert faults(player) == {"crash": 4, "print": 2, "illegal": 4, "timeout": 1}
+    assert player.first_fault.startswith("crash: ZeroDivisionError")
+
+
+class FakeLink:
+    forgets = True
+
+    def __init__(self, thinks):
+        self.thinks, self.starts, self.banks = thinks, 0, []
+
+    def start(self, seconds):
+        self.starts += 1
+
+    def choose(self, hand, seconds):
+        self.banks.append(seconds)
+        self.now += min(self.thinks, seconds)
+        if self.thinks > seconds:
+            raise FaultError("timeout", "late", fatal=True)
+        return certain(CALL)
+
+    def hand_over(self, hand, seat, seconds): ...
+
+    def stop(self): ...
+
+    now = 0.0
+
+
+def test_the_bank_drains_refills_and_in_the_end_leaves_a_slow_player_absent(monkeypatch):
+    link = FakeLink(thinks=4)
+    monkeypatch.setattr(time, "monotonic", lambda: link.now)
+    player, hand = GuardedPlayer("slow", link, Clock(bank=10.0, per_hand=1.0)), Hand(TABLE, 0)
+    player.start_afresh()
+    player.hand_over(hand, 0)
+    for _ in range(10):
+        player.choose(hand)
+        player.hand_over(hand, 0)
+    assert link.banks == [10, 7, 4, 1, 1, 1, 1]
+    assert (link.starts, faults(player)) == (1 + RESTARTS, {"timeout": 4, "absent": 3})
+
+
+def test_a_users_policy_gets_one_view_at_a_time_and_plays_as_it_would_here(tmp_path):
+    source = """
+        class Policy:
+            raise_sizes = (0.5, "max")
+            def probabilities(self, observations, action_masks):
+                assert action_masks.shape == (1, 4) or not ALONE
+                return action_masks / action_masks.sum(axis=1, keepdims=True)
+        import sys
+        ALONE = sys.argv == ["-c"] and "pytest" not in sys.modules
+    """
+    spec = f"{write(tmp_path / 'policy.py', source)}:Policy"
+    apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, str(tmp_path)), Clock())
+    opponent = seat_agent("call", TABLE, None)
+    try:
+        played = play_deals([apart, opponent], TABLE, 0, range(20))
+    finally:
+        apart.close()
+    assert not faults(apart)
+    assert 0.3 < played.counts[0, 0] / 40 < 1
+    assert (played.raw != played.corrected).any()
+
+
+def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_path):
+    source = """
+        import json, os
+        class Spy:
+            def act(self, view):
+                seen = {c for e in view.events for c in e.cards} | {*sum(view.shown, ())}
+                assert seen == {*view.hole_cards, *view.board}
+                return 1
+            def hand_over(self, view):
+                with open("seen.jsonl", "a") as file:
+                    print(json.dumps([os.getpid(), view.board]), file=file)
+    """
+    write(tmp_path / "spy.py", source)
+    config = write(tmp_path / "t.toml", 'hands = 10\nentrants = ["spy:Spy", "call"]')
+    assert not faults(run_tournament(config, tmp_path, workers=1).players[0])
+    pids, boards = zip(*map(json.loads, (tmp_path / "seen.jsonl").open()), strict=True)
+    assert boards[:5] == boards[5:]
+    assert len(set(pids)) == 2 and len(set(pids[:5])) == 1 and os.getpid() not in pids
+    assert not any(map(is_running, set(pids)))
+
+    # An edit is noticed, and a bot that cannot even start does not stop the tournament.
+    write(tmp_path / "spy.py", "raise RuntimeError('<i>boom</i>')")
+    broken = run_tournament(config, tmp_path, workers=1).players[0]
+    assert faults(broken)["crash"] == 2 and faults(broken)["absent"] >= 10
+    assert "did not start: RuntimeError: <i>boom</i> (spy.py, line 1)" in broken.first_fault
+    assert "&lt;i&gt;boom" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_killed_tournament_leaves_no_hung_bot_behind(tmp_path):
+    source = """
+        import os, pathlib
+        class Bot:
+            def act(self, view):
+                pathlib.Path(f"{os.getpid()}-{os.getppid()}.pid").touch()
+                while True: pass
+    """
+    write(tmp_path / "bot.py", source)
+    write(tmp_path / "t.toml", 'entrants = ["bot.py:Bot", "call"]\nclock = { bank = 60 }')
+    with subprocess.Popen([*HOLDEM, "tournament", "t.toml"], cwd=tmp_path) as process:
+        (file,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
+        os.kill(process.pid, signal.SIGKILL)
+    assert wait_for(lambda: not any(map(is_running, file.stem.split("-"))), seconds=20)
+
+
+@pytest.fixture
+def program(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return [sys.executable, write(tmp_path / "program.py", ACPC_PROGRAM).name]
+
+
+def test_a_program_started_by_a_command_plays_duplicate(program):
+    config = {"hands": 20, "entrants": [{"name": "p", "command": [*program, "c"]}, "raise"]}
+    player = run_tournament(config, workers=1).players[0]
+    assert (player.bb_per_100, player.ci95, player.showdown, faults(player)) == (0, 0, 1, {})
+
+
+@pytest.mark.parametrize(("action", "kind"), [("silence", "timeout"), ("r1", "illegal")])
+def test_a_program_is_under_the_same_time_bank_and_rules(program, action, kind):
+    entrants = [{"command": [*program, action]}, "raise"]
+    config = {"hands": 4, "entrants": entrants, "clock": {"bank": 0.5, "per_hand": 0.5}}
+    player = run_tournament(config, workers=1).players[0]
+    assert (player.raw_bb_per_100, faults(player)) == (-75, {kind: 4})
+
+
+def test_a_program_on_a_port_plays_every_match_and_never_meets_a_deal_twice(program, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with subprocess.Popen([*program, "c", "127.0.0.1", str(port)]) as client:
+        try:
+            result = run_tournament({"hands": 20, "entrants": [{"port": port}, "call", "raise"]})
+            client.wait(20)
+        finally:
+            client.kill()
+    assert (result.players[0].name, faults(result.players[0])) == (f"port {port}", {})
+    shown = (tmp_path / "shown.txt").read_text().split()
+    assert len(set(shown)) == len(shown) == 40

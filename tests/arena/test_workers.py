@@ -1,0 +1,127 @@
+"""Local workers and Ray give the same standings, and lose nothing when a worker is killed."""
+
+import json
+import os
+import signal
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from holdem_arena.cluster import RayWorkers
+from holdem_arena.pool import LocalWorkers
+from holdem_arena.tournament.run import run_tournament
+from holdem_env import HoldemError
+from tests.arena.support import holdem, wait_for, write
+from tests.ray_cluster import ray_cluster  # noqa: F401
+
+# While the file "hold" exists, it names its worker, and that worker's node, and waits.
+BOT = """
+    import os, pathlib, time
+    class Bot:
+        def act(self, view):
+            while os.path.exists("hold"):
+                pathlib.Path(f"{os.getppid()}-{os.environ.get('RAY_NODE_ID')}.worker").touch()
+                time.sleep(0.05)
+            return 1 if view.hole_cards[0] > "8" or not view.legal.can_fold else 0
+"""
+CONFIG = """
+    hands = 100
+    clock = { bank = 200 }
+    entrants = ["bot.py:Bot", "random", "equity"]
+"""
+
+
+@pytest.fixture(scope="module")
+def calm(tmp_path_factory):
+    """The config, and its result when nothing goes wrong."""
+    folder = tmp_path_factory.mktemp("workers")
+    write(folder / "bot.py", BOT)
+    config = write(folder / "t.toml", CONFIG)
+    return config, run_tournament(config, workers=1)
+
+
+def run_with_sabotage(config, sabotage, **options):
+    """Calls `sabotage(workers)` while both of the bot's matches are under way."""
+    folder = config.parent
+    for file in folder.glob("*.worker"):
+        file.unlink()
+    (folder / "hold").touch()
+
+    def strike():
+        try:
+            wait_for(lambda: len(list(folder.glob("*.worker"))) >= 2)
+            sabotage([file.stem.split("-") for file in folder.glob("*.worker")])
+        finally:
+            (folder / "hold").unlink()
+
+    with ThreadPoolExecutor(1) as thread:
+        struck = thread.submit(strike)
+        result = run_tournament(config, **options)
+        struck.result()
+    return result
+
+
+def test_a_killed_local_worker_loses_no_result(calm):
+    config, expected = calm
+
+    def kill_one(workers):
+        os.kill(int(workers[0][0]), signal.SIGKILL)
+
+    assert run_with_sabotage(config, kill_one, workers=2) == expected
+
+
+def test_ray_gives_the_same_standings_though_a_worker_and_a_node_are_killed(calm, ray_cluster):  # noqa: F811
+    config, expected = calm
+    (second,) = ray_cluster.worker_nodes
+
+    def kill_both(workers):
+        by_node = {node: int(pid) for pid, node in workers}
+        assert set(by_node) == {ray_cluster.head_node.node_id, second.node_id}
+        os.kill(by_node[ray_cluster.head_node.node_id], signal.SIGKILL)
+        ray_cluster.remove_node(second, allow_graceful=False)
+
+    assert run_with_sabotage(config, kill_both, ray=ray_cluster.address) == expected
+
+
+def test_the_command_starts_a_local_cluster(tmp_path):
+    pytest.importorskip("ray")
+    config = write(tmp_path / "t.toml", 'hands = 100\nentrants = ["random", "equity"]')
+    done = holdem("tournament", config, "--ray", "local", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout) == run_tournament(config).to_dict()
+
+
+def test_a_local_cluster_stays_on_loopback_and_runs_no_api_server():
+    ray = pytest.importorskip("ray")
+
+    def refuse(message):
+        raise HoldemError(message)
+
+    with RayWorkers("local") as workers:
+        assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
+        assert "dashboard" not in ray._private.worker._global_node.all_processes
+        assert list(workers.map(os.getenv, ["RAY_USAGE_STATS_ENABLED"])) == [(0, "0")]
+        assert sorted(workers.map(abs, range(0, -9, -1))) == [(n, n) for n in range(9)]
+        with pytest.raises(HoldemError, match=r"^plain$"):
+            list(workers.map(refuse, ["plain"]))
+    assert not ray.is_initialized()
+
+
+def test_a_wrong_address_or_a_missing_ray_is_said_at_once(monkeypatch):
+    pytest.importorskip("ray")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        silent = f"127.0.0.1:{deaf.getsockname()[1]}"
+        for address, message in [(silent, "no Ray cluster answers"), ("nonsense", "HOST:PORT")]:
+            with pytest.raises(HoldemError, match=message), RayWorkers(address):
+                pass
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(HoldemError, match="pip install"), RayWorkers("local"):
+        pass
+
+
+def test_an_error_in_a_local_task_arrives_with_its_traceback():
+    with LocalWorkers(1) as workers, pytest.raises(RuntimeError, match="FileNotFoundError"):
+        list(workers.map(Path.read_text, [Path("no such file")]))
