@@ -1,1 +1,7 @@
 """Who is better: matches, tournaments and exploitability."""
+
+from holdem_arena.exploit.exact import exact_best_response
+from holdem_arena.exploit.local import local_best_response
+from holdem_arena.match import play_match
+
+__all__ = ["exact_best_response", "local_best_response", "play_match"]

@@ -29,7 +29,7 @@ class NetworkConfig(Settings):
     """A network's inputs and, unless a user brings their own, its layers."""
 
     inputs: Literal["features", "observation"] = "features"
-    hidden: Widths = (128, 128)
+    hidden: Widths = (96, 96)
     activation: Literal["relu", "tanh"] = "relu"
 
     def input_size(self, table: TableConfig) -> int:

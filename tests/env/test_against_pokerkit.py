@@ -3,7 +3,7 @@
 import random
 import warnings
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import pokerkit
 import pytest
@@ -23,12 +23,14 @@ AUTOMATIC = tuple(step for step in pokerkit.Automation if step.name not in BY_HA
 class RememberedHand(pokerkit.StandardHighHand):
     """PokerKit's own ranking, which it would otherwise repeat dozens of times a showdown."""
 
+    entry = cached_property(pokerkit.StandardHighHand.entry.fget)
+
     @classmethod
     def from_game(cls, hole_cards, board_cards=()):
         return best_hand(tuple(hole_cards), tuple(board_cards))
 
 
-best_hand = lru_cache(pokerkit.StandardHighHand.from_game)
+best_hand = lru_cache(super(RememberedHand, RememberedHand).from_game)
 
 
 def peer_of(table, hand):

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+import torch
+
+from holdem_agents import load_agent
+from holdem_agents.network import NetworkConfig, NetworkPolicy
+from holdem_agents.saved import save_agent
+from holdem_agents.shipped import FOLDER
+from holdem_agents.tensor_file import read_tensors, write_tensors
+from holdem_env import Hand, HoldemError, IllegalAction, TableConfig, choose_action
+from holdem_env.presets import PRESETS
+
+
+@pytest.fixture
+def saved(tmp_path):
+    table, config = TableConfig(raise_sizes=[0.5, "max"]), NetworkConfig(hidden=[8])
+    policy = NetworkPolicy(config.build(table), table, config)
+    save_agent(policy, tmp_path / "agent.safetensors")
+    return policy, tmp_path / "agent.safetensors"
+
+
+def test_a_saved_agent_plays_as_before_with_its_own_sizes(saved):
+    policy, path = saved
+    loaded = load_agent(path.parent, "acpc-no-limit")
+    seen = [
+        array[None] for array in Hand("acpc-no-limit", 0).observe(1, loaded.raise_sizes).values()
+    ]
+    assert loaded.raise_sizes == (0.5, "max")
+    assert (loaded.probabilities(*seen) == policy.probabilities(*seen)).all()
+
+
+@pytest.mark.parametrize(
+    ("table", "words"), [("limit", "2-player fixed limit"), ("six-max", "6-player no limit")]
+)
+def test_an_agent_says_when_it_does_not_fit(saved, table, words):
+    with pytest.raises(
+        HoldemError, match=f"made for 2-player no limit and does not fit this {words}"
+    ):
+        load_agent(saved[1], table)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda d: d[:-9],
+        lambda d: d[:-1] + bytes([d[-1] ^ 1]),
+        lambda d: b"",
+        lambda d: d.replace(b"relu", b"tanh"),
+    ],
+)
+def test_a_damaged_agent_is_named_as_such(saved, damage):
+    saved[1].write_bytes(damage(saved[1].read_bytes()))
+    with pytest.raises(HoldemError, match=r"agent\.safetensors is damaged"):
+        load_agent(saved[1])
+
+
+def test_a_pickle_is_never_opened(tmp_path):
+    torch.save({}, tmp_path / "model.zip")
+    with pytest.raises(HoldemError, match="pickle"):
+        load_agent(tmp_path / "model.zip")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "upgrade"),
+        ({"observation_version": 2}, "upgrade"),
+        ({"own_class": "this:s"}, "--network"),
+    ],
+)
+def test_metadata_is_checked_and_chooses_no_code(saved, change, message, capsys):
+    weights, about = read_tensors(saved[1], "agent", 1)
+    write_tensors(saved[1], "agent", 1, weights, about | change)
+    with pytest.raises(HoldemError, match=message):
+        load_agent(saved[1])
+    assert not capsys.readouterr().out  # importing `this` would print
+
+
+def test_a_users_code_may_be_an_object_a_class_or_a_factory(tmp_path):
+    path = tmp_path / "bots.py"
+    path.write_text(
+        "\ufeffclass Caller:\r\n    def act(self, view): return 1\r\nready = Caller()\r\ndef make(table): return Caller()\r\nnumber = 3",
+        "utf-8",
+    )
+    for name in ("Caller", "ready", "make"):
+        assert choose_action(load_agent(f"{path}:{name}"), Hand()) == 1
+    for spec, message in (
+        (f"{path}:Calller", "did you mean 'Caller'"),
+        (f"{path}:number", "needs probabilities"),
+        (str(path), "which object"),
+        ("nowhere:Bot", "No module"),
+        ("equty", "did you mean 'equity'"),
+    ):
+        with pytest.raises(HoldemError, match=message):
+            load_agent(spec)
+
+
+@pytest.mark.parametrize(
+    "answer", [lambda m: m * np.nan, lambda m: np.ones(m.shape) / m.size, lambda m: m]
+)
+def test_a_policy_must_give_a_distribution_over_legal_actions(answer):
+    class Broken:
+        def probabilities(self, observations, action_masks):
+            return answer(action_masks)
+
+    with pytest.raises(IllegalAction, match="sum to 1 over the legal actions"):
+        choose_action(Broken(), Hand())
+
+
+@pytest.mark.parametrize("table", PRESETS)
+def test_every_preset_has_a_pretrained_agent(table):
+    agent, hand = load_agent("pretrained", table), Hand(table, 0)
+    assert (agent.table.streets, agent.table.allow_limp) == (
+        hand.table.streets,
+        hand.table.allow_limp,
+    )
+    while not hand.done:
+        hand.step(choose_action(agent, hand))
+    assert max(path.stat().st_size for path in FOLDER.iterdir()) < 2_000_000
+
+
+def test_pretrained_says_when_there_is_none():
+    with pytest.raises(HoldemError, match="no pretrained agent for this 3-player pot limit"):
+        load_agent("pretrained", TableConfig(betting="pot_limit", num_players=3))

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from holdem_training.advantages import estimate
+
+
+def run(values, policy, actions, actors, rewards, dones, trace=1.0, sampled_share=1.0):
+    """One table with a pot of 1 and no priors, so that `values` are the critic's."""
+    values, policy = np.array(values, np.float32)[:, None], np.array(policy, np.float32)[:, None]
+    steps, _, width, players = values.shape
+    actions = np.array(actions)[:, None]
+    chances = np.take_along_axis(policy, actions[..., None], 2)[..., 0]
+    gains, targets = (
+        np.zeros((steps, 1, width), np.float32),
+        np.zeros((steps, 1, players), np.float32),
+    )
+    priors, scales = np.zeros((steps, 1, 2, players), np.float32), np.ones_like(gains)
+    played = (
+        np.array(actors)[:, None],
+        np.array(rewards, np.float32)[:, None],
+        np.array(dones)[:, None],
+    )
+    estimate(
+        values,
+        priors,
+        scales,
+        policy,
+        chances,
+        actions,
+        *played,
+        trace,
+        sampled_share,
+        np.zeros(players),
+        gains,
+        targets,
+    )
+    return gains[:, 0], targets[:, 0]
+
+
+def test_each_seat_gets_its_own_reward_whoever_ends_the_hand():
+    rewards = [[0, 0, 0], [0, 0, 0], [5, -2, -3], [1, 1, -2]]
+    gains, targets = run(
+        np.zeros((4, 2, 3)),
+        [[0.5, 0.5]] * 4,
+        [1] * 4,
+        [2, 0, 1, 0],
+        rewards,
+        [False, False, True, True],
+    )
+    assert targets.tolist() == [[-3, 5, -2], [5, -2, -3], [-2, -3, 5], [1, 1, -2]]
+    assert gains.tolist() == [[3, -3], [-5, 5], [2, -2], [-1, 1]]
+
+
+@pytest.mark.parametrize("critic_error", [0, 1])
+def test_advantages_are_unbiased_whatever_the_critic_says(critic_error):
+    # Seat 0 takes action 1, and then seat 1 loses 4 with chance 1/4 and wins 2 otherwise.
+    values = np.array([[[0, 0], [-0.5, 0.5]], [[-4, 4], [2, -2]]])
+    values = values + critic_error * np.random.default_rng(0).normal(size=values.shape)
+    found = [
+        run(values, [[0.5, 0.5], [0.25, 0.75]], [1, reply], [0, 1], [[0, 0], paid], [False, True])[
+            1
+        ][0, 0]
+        for reply, paid in ((0, [4, -4]), (1, [-2, 2]))
+    ]
+    assert 0.25 * found[0] + 0.75 * found[1] == pytest.approx(-0.5, abs=1e-5)
+    assert (found[0] == pytest.approx(found[1])) == (
+        critic_error == 0
+    )  # a true critic leaves no luck

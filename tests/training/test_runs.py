@@ -1,0 +1,189 @@
+import errno
+import os
+import signal
+import subprocess
+import time
+import tomllib
+
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from holdem_agents import load_agent
+from holdem_arena import exact_best_response
+from holdem_env import ConfigError, HoldemError, TableConfig
+from holdem_training import TrainConfig, train
+from holdem_training.config import shipped_configs
+from tests.command import HOLDEM, refusal, report
+
+TINY = """
+table = "no-limit"
+decisions = 40000
+evaluations = 0
+checkpoint_seconds = 0.2
+network = { hidden = [16] }
+self_play = { tables = 32, steps = 8, minibatch = 128, critic_hidden = [16], pool_share = 0.3, pool_every = 5 }
+maskable_ppo = { envs = 64, n_steps = 8, batch_size = 256, n_epochs = 1, pool_every = 3 }
+"""
+OWN_NETWORK = """
+from torch import nn
+class Net(nn.Module):
+    def __init__(self, inputs, actions):
+        super().__init__()
+        self.norm, self.out = nn.LayerNorm(inputs), nn.Linear(inputs, actions)
+    def forward(self, x):
+        return self.out(self.norm(x))
+"""
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    return tmp_path / "tiny.toml"
+
+
+def weights(folder, **options):
+    return torch.cat(
+        [each.flatten() for each in load_agent(folder, **options).module.parameters()]
+    ).tolist()
+
+
+def test_self_play_nears_the_push_fold_equilibrium(tmp_path):
+    result = train("push-fold", tmp_path, decisions=500_000, evaluations=0)
+    assert exact_best_response(result.agent, "push-fold").mbb_per_hand < 20
+
+
+def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
+    table = tmp_path / "three.toml"
+    table.write_text('betting = "pot_limit"\nnum_players = 3\nstacks = [50, 80, 3]\nante = 1')
+    (tmp_path / "c.toml").write_text("evaluation_hands = 300")
+    out = tmp_path / "run"
+    result = report(
+        "train", tmp_path / "c.toml", "--table", table, "--out", out, "--minutes", 0.001
+    )
+    assert [row["opponent"] for row in result["win_rates"]] == [
+        "fold",
+        "call",
+        "raise",
+        "random",
+        "equity",
+    ]
+    assert (
+        load_agent(out).table
+        == TableConfig.load(table)
+        == TrainConfig.load(out / "config.toml").table
+    )
+    assert tomllib.loads((out / "config.toml").read_text())["self_play"]["clip"] > 0
+    assert "torch" in (out / "run.json").read_text()
+    assert (out / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
+    assert len((out / "evaluations.csv").read_text().splitlines()) == 6
+    assert {"train/entropy", "bb_per_100/call"} <= set(
+        EventAccumulator(str(out / "tensorboard")).Reload().Tags()["scalars"]
+    )
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
+    out, length = tmp_path / "broken", 150_000
+    run = subprocess.Popen(
+        [*HOLDEM, "train", tiny, "--out", out, "--decisions", str(length)],
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    while len(list(out.glob("checkpoints/*.safetensors"))) < 2 and run.poll() is None:
+        time.sleep(0.01)
+    run.send_signal(stop)
+    said = run.communicate()[1]
+    assert run.returncode == (130 if stop == signal.SIGINT else -stop)
+    assert stop == signal.SIGKILL or f"--resume --out {out}" in said
+    stopped = weights(out)
+    train(out=out, resume=True)
+    train(tiny, tmp_path / "whole", decisions=length, threads=1)
+    assert stopped != weights(out) == weights(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("algorithm", ["self_play", "maskable_ppo"])
+def test_a_full_disk_loses_nothing(tiny, tmp_path, monkeypatch, algorithm):
+    config, out = (
+        TrainConfig.load(tiny, algorithm=algorithm, decisions=8000, checkpoint_seconds=0),
+        tmp_path / "broken",
+    )
+
+    def no_space(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch, pytest.raises(HoldemError, match="No space left"):
+        train(
+            config,
+            out,
+            progress=lambda done, _: done > 0.5 and patch.setattr(os, "fsync", no_space),
+        )
+    assert not list(out.rglob("*.tmp"))
+    train(config, out, resume=True)
+    train(config, tmp_path / "whole")
+    assert weights(out) == weights(tmp_path / "whole")
+
+
+def test_a_run_is_never_replaced_unasked(tiny, tmp_path):
+    out = tmp_path / "run"
+    train(tiny, out, decisions=1)
+    (out / "notes.txt").write_text("mine")
+    before = weights(out)
+    with pytest.raises(HoldemError, match="already holds a run"):
+        train(tiny, out, seed=1)
+    with pytest.raises(ConfigError, match="'seed' differs"):
+        train(tiny, out, seed=1, resume=True)
+    with pytest.raises(ConfigError, match="device"):
+        train(tiny, out, overwrite=True, device="cuda:99")
+    assert weights(out) == before
+    train(tiny, out, seed=1, decisions=1, overwrite=True)
+    assert weights(out) != before and (out / "notes.txt").read_text() == "mine"
+
+
+def test_a_damaged_checkpoint_is_named_with_the_way_on(tiny, tmp_path):
+    out = tmp_path / "run"
+    train(tiny, out, decisions=2000)
+    last = max(out.glob("checkpoints/*"))
+    last.write_bytes(last.read_bytes()[:-100])
+    assert f"{last} is damaged" in refusal("train", "--out", out, "--resume")
+    last.unlink()
+    assert train(out=out, resume=True).decisions == 2048
+
+
+@pytest.mark.parametrize("inputs", ["features", "observation"])
+def test_a_users_network_is_named_each_time_it_is_loaded(tiny, tmp_path, inputs):
+    (tmp_path / "net.py").write_text(OWN_NETWORK)
+    out, name = tmp_path / "run", f"{tmp_path}/net.py:Net"
+    config = TrainConfig.load(tiny, decisions=2000).replace(network={"inputs": inputs})
+    result = train(config, out, network=name)
+    assert type(load_agent(out, network=name).module) is type(result.agent.module)
+    for without_it in (lambda: load_agent(out), lambda: train(out=out, resume=True)):
+        with pytest.raises(HoldemError, match="--network"):
+            without_it()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("minuts = 2", "unknown key 'minuts': did you mean 'minutes'"),
+        ("[self_play]\nentropi = 1", "self_play: unknown key 'entropi': did you mean 'entropy'"),
+        ('minutes = "ten"', "minutes: should be a valid number"),
+        ("[table]\nnum_players = 20", "table: num_players: must be a whole number from 2 to 11"),
+        ('table = "nolimit"', "did you mean 'no-limit'"),
+        ("version = 2", "version"),
+        ("minutes = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_config_names_the_key(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(ConfigError, match=message):
+        train(tmp_path / "bad.toml", tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(shipped_configs().glob("*.toml")), ids=lambda path: path.stem
+)
+def test_a_shipped_config_loads_by_name_and_has_a_length(path):
+    config = TrainConfig.load(path.stem)
+    assert config == TrainConfig.load(path) and (config.minutes or config.decisions)

@@ -1,0 +1,55 @@
+"""The Muon optimiser in float32. Torch's own works in bfloat16, which most CPUs do slowly."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+
+_MOMENTUM = 0.9
+_SQUARES = 0.99
+_DECAY = 0.02
+
+
+def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
+    """The matrix with its singular values brought near 1 by Newton-Schulz steps."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = matrix.T if tall else matrix
+    x = x / (x.norm() + 1e-12)
+    for _ in range(4):
+        square = x @ x.T
+        x = torch.addmm(
+            x, torch.addmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445
+        )
+    return x.T if tall else x
+
+
+class Muon(torch.optim.Optimizer):
+    """Orthogonalised momentum for hidden layers' matrices, and Adam's step for the rest."""
+
+    def __init__(self, parameters: Iterable[torch.nn.Parameter]) -> None:
+        super().__init__(parameters, {"lr": 0.0})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        group = self.param_groups[0]
+        for index, weight in enumerate(group["params"]):
+            if (gradient := weight.grad) is None:
+                continue
+            state = self.state[weight]
+            if not state:
+                state.update(
+                    mean=torch.zeros_like(weight),
+                    square=torch.zeros_like(weight),
+                    step=torch.zeros(()),
+                )
+            state["mean"].lerp_(gradient, 1 - _MOMENTUM)
+            if weight.ndim == 2 and index < len(group["params"]) - 2:
+                size = 0.2 * max(weight.shape) ** 0.5  # an update as large as Adam's
+                weight.mul_(1 - group["lr"] * _DECAY)
+                weight.sub_(_orthogonalised(state["mean"]), alpha=group["lr"] * size)
+            else:
+                state["step"] += 1
+                state["square"].lerp_(
+                    gradient.square(), max(1 - _SQUARES, 1 / float(state["step"]))
+                )
+                weight.addcdiv_(state["mean"], state["square"].sqrt() + 1e-8, value=-group["lr"])

@@ -1,0 +1,46 @@
+"""Weight averaging, and the state of modules and optimisers as flat, named tensors."""
+
+from typing import TypeAlias
+
+import torch
+from torch import nn
+
+Tensors: TypeAlias = dict[str, torch.Tensor]
+Parts: TypeAlias = dict[str, nn.Module | torch.optim.Optimizer]
+
+
+@torch.no_grad()
+def move_toward(slow: nn.Module, fast: nn.Module, share: float) -> None:
+    for old, new in zip(slow.state_dict().values(), fast.state_dict().values(), strict=True):
+        old.copy_(old.lerp(new.to(old.device), share) if old.is_floating_point() else new)
+
+
+def flatten(parts: Parts) -> Tensors:
+    tensors: Tensors = {}
+    for name, part in parts.items():
+        state = part.state_dict()
+        if isinstance(part, torch.optim.Optimizer):
+            state = {
+                f"{at}/{key}": value
+                for at, each in state["state"].items()
+                for key, value in each.items()
+            }
+        tensors |= {f"{name}/{key}": value for key, value in state.items()}
+    return tensors
+
+
+def restore(parts: Parts, tensors: Tensors) -> None:
+    for name, part in parts.items():
+        own = {
+            key.removeprefix(f"{name}/"): t
+            for key, t in tensors.items()
+            if key.startswith(f"{name}/")
+        }
+        if isinstance(part, nn.Module):
+            part.load_state_dict(own)
+            continue
+        state: dict[int, Tensors] = {}
+        for key, tensor in own.items():
+            at, _, field = key.partition("/")
+            state.setdefault(int(at), {})[field] = tensor
+        part.load_state_dict({"state": state, "param_groups": part.state_dict()["param_groups"]})
