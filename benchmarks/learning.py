@@ -1,0 +1,101 @@
+"""Times training, learning included: python benchmarks/learning.py
+
+Our trainer takes turns with MaskablePPO, which has the same layers and the same number of epochs
+on PettingZoo's no-limit hold'em. It also gives what one learner spends on each decision that Ray
+workers would send it.
+"""
+
+import json
+import pickle
+import time
+from typing import Any
+
+import gymnasium
+import numpy as np
+import pettingzoo
+import torch
+from measures import race
+from peers import Player, by_hands
+from sb3_contrib import MaskablePPO
+
+from holdem_agents.cores import usable_cores, worker_threads
+from holdem_training import TrainConfig
+from holdem_training.self_play import SelfPlay
+
+CONFIG = TrainConfig(table="acpc-no-limit")
+
+
+class EverySeat(gymnasium.Env):
+    """PettingZoo's table with the learner in every seat, so that each decision counts for it."""
+
+    def __init__(self) -> None:
+        self.game = pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6")
+        self.observation_space = self.game.observation_space("player_0")["observation"]
+        self.action_space = self.game.action_space("player_0")
+
+    def _look(self) -> np.ndarray:
+        self.seen = self.game.observe(self.game.agent_selection)
+        return self.seen["observation"]
+
+    def action_masks(self) -> np.ndarray:
+        return self.seen["action_mask"]
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict]:
+        self.game.reset(seed)
+        return self._look(), {}
+
+    def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
+        actor = self.game.agent_selection
+        self.game.step(action)
+        return self._look(), self.game.rewards[actor], self.game.terminations[actor], False, {}
+
+
+def maskable_ppo(envs: int = 16) -> Player:
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    layers = {"net_arch": list(CONFIG.network.hidden), "activation_fn": torch.nn.ReLU}
+    games = DummyVecEnv([EverySeat] * envs)
+    model = MaskablePPO(
+        "MlpPolicy", games, n_steps=2048 // envs, batch_size=2048, n_epochs=1, policy_kwargs=layers
+    )
+    return by_hands(lambda: model.learn(2048) and 2048)
+
+
+def ours(learner: SelfPlay) -> Player:
+    iterations = iter(range(10**9))
+    return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
+
+
+def learner_cost(threads: Any, rounds: int = 20) -> dict[str, float]:
+    spent = {"bytes": 0.0, "worker": 0.0, "gathering": 0.0}
+
+    def gather(collect: Any, jobs: list[Any]) -> list[Any]:
+        start = time.perf_counter()
+        shards = [collect(job) for job in jobs]
+        spent["worker"] += time.perf_counter() - start
+        spent["bytes"] += len(pickle.dumps((shards, jobs)))
+        spent["gathering"] += time.perf_counter() - start
+        return shards
+
+    learner, start = (
+        SelfPlay(CONFIG, None, torch.device("cpu"), threads, gather),
+        time.perf_counter(),
+    )
+    decisions = sum(learner.iterate(iteration, 0.5)[0] for iteration in range(rounds))
+    learning = time.perf_counter() - start - spent["gathering"]
+    return {
+        "bytes a decision": spent["bytes"] / decisions,
+        "worker microseconds a decision": 1e6 * spent["worker"] / decisions,
+        "learner microseconds a decision": 1e6 * learning / decisions,
+    }
+
+
+if __name__ == "__main__":
+    with worker_threads(usable_cores()) as pool:
+        players = {
+            "ours": ours(SelfPlay(CONFIG, None, torch.device("cpu"), pool)),
+            "MaskablePPO": maskable_ppo(),
+        }
+        print(
+            json.dumps({"decisions a second": race(players, 5, 3.0)} | learner_cost(pool), indent=2)
+        )
