@@ -41,6 +41,7 @@ class HoldemEnv(AECEnv):
         hands: int | None = None,
         freeze_out: bool = False,
         blind_schedule: Sequence[BlindLevel | dict[str, Any]] = (),
+        keep_seats: bool = False,
         all_in_ev: bool | int = False,
         on_illegal: str = "raise",
         on_hand: Callable[[Hand], object] | None = None,
@@ -61,6 +62,7 @@ class HoldemEnv(AECEnv):
             self._hands = 1
         self._substitutes = substitutes(on_illegal)
         self._on_hand = on_hand
+        self._keep_seats = keep_seats
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -197,8 +199,8 @@ class HoldemEnv(AECEnv):
         self._select()
 
     def _select(self) -> None:
-        """Agents whose episode has ended take their last step before play goes on."""
-        for agent in self.agents:
+        """Agents whose episode has ended take their last step first, or with `keep_seats` last."""
+        for agent in () if self._keep_seats and not self._game.hand.done else self.agents:
             if self.terminations[agent] or self.truncations[agent]:
                 self.agent_selection = agent
                 return

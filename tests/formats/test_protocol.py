@@ -172,15 +172,15 @@ def test_a_late_answer_is_not_taken_for_the_next_one(seat):
     assert bot.act(deal().view(1)) == 1
 
 
-@pytest.mark.parametrize(("fault", "count"), [("timeout", 2), ("disconnected", 2)])
-def test_a_silent_or_lost_program_folds_and_the_match_goes_on(seat, fault, count):
+@pytest.mark.parametrize("fault", ["timeout", "disconnected"])
+def test_a_silent_or_lost_program_folds_and_the_match_goes_on(seat, fault):
     bot, link = seat
     if fault == "disconnected":
         link.close()
     dealer = AcpcDealer([bot, "raise"], TABLE, bank=0.05, per_hand=0.01)
-    dealer.play(count)
+    dealer.play(2)
     player = dealer.report()["players"][0]
-    assert (player["faults"], player["chips"]) == ({fault: count}, -150)
+    assert (player["faults"], player["chips"]) == ({fault: 2}, -150)
 
 
 @pytest.mark.parametrize(("answer", "total"), [("r1", 200), ("r99999", 20_000)])
