@@ -17,7 +17,9 @@ from holdem_env.hand import Hand
 Recorder: TypeAlias = Callable[[Hand, list[int]], object]  # a finished hand, and who sat where
 Progress: TypeAlias = Callable[[float, float], object]  # how much is done, and of how much
 
-SIDE_DECISIONS = 6  # a hand, on average: the price of the side lines
+# The decisions a hand that side lines may cost. Two policies that mix their choices have more
+# luck to take out, and a match between them is usually a closer one.
+SIDE_DECISIONS, SIDE_DECISIONS_IF_TWO_MIX = 4, 10
 _BATCH_HANDS = 4096
 _PILOT_HANDS = (64, 256, 512)
 
@@ -46,6 +48,7 @@ class _Session:
         self.raw, self.corrected = np.zeros((2, len(deals), len(players)))
         self.counts = np.zeros((len(players), NUM_COUNTS), np.int64)
         self.hands = 0
+        self.mixing: set[int] = set()
 
     def _deal(self, batch: LineBatch, deals: Array, rotations: Array, follow: bool) -> list[Hand]:
         """With `follow`, returns copies to play along in: the batch keeps no whole history."""
@@ -85,6 +88,8 @@ class _Session:
                     if len(own := np.flatnonzero(whose == index)):
                         choice = player.choose_rows(batch.tables, rows[own], seats[own])
                         batch.advance(rows[own], *choice)
+                        if np.count_nonzero(choice.chances) > len(own):
+                            self.mixing.add(index)
                 real = rows[rows < len(hands)]
                 for row, move in zip(real.tolist(), batch.lines["move"][real], strict=True):
                     hands[row].step(action_of(move))
@@ -121,12 +126,14 @@ class _Session:
 
 
 def _find_grain(players: Sequence[Player], table: TableConfig, seed: int) -> float:
-    """The grain at which side lines cost about SIDE_DECISIONS, from deals that do not count."""
+    """The grain at which side lines cost what they may, from deals that do not count."""
     grain, first = 8.0 * table.big_blind, 0
     for hands in _PILOT_HANDS:
         deals = range(first - hands // len(players), first)
-        cost = _Session(players, table, seed, deals).play_together(grain) / hands
-        grain *= max(cost / SIDE_DECISIONS, 0.1) ** 0.75
+        pilot = _Session(players, table, seed, deals)
+        cost = pilot.play_together(grain) / hands
+        budget = SIDE_DECISIONS_IF_TWO_MIX if len(pilot.mixing) > 1 else SIDE_DECISIONS
+        grain *= max(cost / budget, 0.1) ** 0.8
         first = deals.start
     return grain
 

@@ -15,12 +15,7 @@ The first rows are the real hands, and the rest is room for side lines.
 import numpy as np
 
 from holdem_arena.luck.style import SHOWED, count_move
-from holdem_arena.luck.values import (
-    add_move_value,
-    estimate_shares,
-    move_doubt,
-    riding_on_cards,
-)
+from holdem_arena.luck.values import add_move_value, estimate_shares, move_doubt, riding_on_cards
 from holdem_env.engine.bits import has
 from holdem_env.engine.dealing import board_size, deal_around_fixed
 from holdem_env.engine.jit import compiled, inlined, threaded
@@ -57,8 +52,8 @@ def begin(rules: Array, state: tuple[Array, ...], rotations: Array) -> None:
 
 
 @compiled
-def _fork(state: tuple[Array, ...], row: int, label: int) -> int:
-    """Copies a line to a free row and gives it streams of its own."""
+def _fork(r: Record, state: tuple[Array, ...], row: int, label: int, street: int) -> int:
+    """Copies a line to a free row, with its own streams and its own cards after `street`."""
     tables, lines, pool, free_rows, actors = state
     pool[0].free -= 1
     twin = free_rows[pool[0].free]
@@ -66,7 +61,10 @@ def _fork(state: tuple[Array, ...], row: int, label: int) -> int:
     label += tables[row].num_actions << 8
     lines[twin].random = branch(lines[row].random, label)
     lines[twin].choices = branch(lines[row].choices, -1 - label)
-    tables[twin].random = branch(lines[twin].random, -1)
+    tables[twin].stream = branch(lines[twin].random, -1)
+    for place in range(BOARD + board_size(street), BURNS + 3):
+        tables[twin].cards[place] = UNKNOWN
+    deal_around_fixed(r, tables[twin])
     return twin
 
 
@@ -92,18 +90,10 @@ def _turn_cards(r: Record, state: tuple[Array, ...], row: int, totals: Array) ->
     t, line, samples = tables[row], lines[row], pool[0].samples
     chips, doubt = riding_on_cards(r, t)
     _add_shares(r, line, chips, totals[line.hand])
-    others = min(
-        int(line.weight * doubt / pool[0].grain),
-        _MOST_DEALS,
-        pool[0].free,
-    )
+    others = min(int(line.weight * doubt / pool[0].grain), _MOST_DEALS, pool[0].free)
     line.weight /= 1 + others
     for other in range(others):
-        twin = _fork(state, row, 128 + other)
-        for place in range(BOARD + board_size(t.street - 1), BURNS + 3):
-            tables[twin].cards[place] = UNKNOWN
-        tables[twin].stream = branch(lines[twin].random, -2)
-        deal_around_fixed(r, tables[twin])
+        twin = _fork(r, state, row, 128 + other, t.street - 1)
         estimate_shares(r, tables[twin], lines[twin], t.street, samples)
         _add_shares(r, lines[twin], -chips, totals[line.hand])
     estimate_shares(r, t, line, t.street, samples)
@@ -155,6 +145,7 @@ def _decide(
         q = p
         if roomy:
             q = min(line.weight * p * move_doubt(r, t, moves[action]) / pool[0].grain, 1.0)
+            # The real line always goes on. A side line that matters little is often dropped.
             q = max(q, p if line.hand == row else p / 1000)
         spacing += min(q / p, 1.0) if action == chosen else (q - p) / (1 - p) if q > p else 0.0
         followed = spacing >= 1
@@ -165,7 +156,7 @@ def _decide(
         if action == chosen:
             kept = weight
         elif followed:
-            twin = _fork(state, row, action)
+            twin = _fork(r, state, row, action, t.street + 0)
             lines[twin].weight = weight
             _follow(r, state, twin, moves[action], totals)
     return moves[chosen], kept

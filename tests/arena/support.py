@@ -4,11 +4,14 @@ import subprocess
 import sys
 import textwrap
 import time
+from pathlib import Path
 
 import numpy as np
 
 from holdem_env import observation_layout
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLE_BOT = f"{EXAMPLES}/pot_odds_bot.py:PotOddsBot"
 HOLDEM = [sys.executable, "-m", "holdem_cli"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from holdem_arena.match import play_match
 from holdem_env import HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import read_histories
-from tests.arena.support import Mixed, holdem, write
+from tests.arena.support import EXAMPLE_BOT, Mixed, holdem, write
 
 
 def recorded(path):
@@ -51,7 +51,7 @@ def test_hands_are_rounded_up_to_whole_deals(asked, players, played):
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["hands"] == played
 
 
-@pytest.mark.parametrize("third", ["equity", "examples/pot_odds_bot.py:PotOddsBot"])
+@pytest.mark.parametrize("third", ["equity", EXAMPLE_BOT])
 def test_every_player_holds_every_seat_of_every_deal(tmp_path, third):
     table = TableConfig(num_players=3, stacks=[30, 200, 75], ante=1)
     agents = ["random", "random", third]
@@ -110,7 +110,7 @@ def test_the_longest_hands_are_played_and_recorded_whole(tmp_path):
 
 
 def test_blinds_that_leave_nobody_a_choice_are_played_out(tmp_path):
-    result = play_match(["call", MinRaiser()], {"stacks": 1}, 6, record=tmp_path / "m.phhs")
+    result = play_match(["call", EXAMPLE_BOT], {"stacks": 1}, 6, record=tmp_path / "m.phhs")
     assert result.players[0].bb_per_100 == 0
     assert len(recorded(tmp_path / "m.phhs")) == 6
 
@@ -125,10 +125,8 @@ def test_agents_with_different_raise_sizes_meet(tmp_path):
 
     play_match([Odd(), "call"], "acpc-no-limit", 4, record=tmp_path / "m.phhs")
     _, hand = recorded(tmp_path / "m.phhs")[0]
-    assert [e.amount for e in hand.events() if e.kind == "raise" and e.street == 2] in (
-        [150],
-        [100],
-    )
+    bets = [e.amount for e in hand.events() if e.kind == "raise"]
+    assert bets == [200, 100, 150, 225]
 
 
 def test_a_bot_starts_afresh_before_it_meets_a_deal_again(tmp_path):

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 from html.parser import HTMLParser
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,9 +14,8 @@ from holdem_arena.tournament.run import run_tournament
 from holdem_cli.standings import print_tournament
 from holdem_env import HoldemError
 from holdem_env.histories import read_histories
-from tests.arena.support import HOLDEM, holdem, wait_for, write
+from tests.arena.support import EXAMPLES, HOLDEM, holdem, wait_for, write
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 NAMES = ["<b>x</b>", "=1+1", "[red]a\x1b[2J", 'ü;@"&']
 LEAGUE = {
     "name": "<script>alert(1)</script>",
@@ -39,7 +37,9 @@ def league(tmp_path_factory):
 def test_standings_are_the_mean_of_the_cross_table(league):
     result, _ = league
     assert [player.name for player in result.players] == NAMES
-    assert [player.rank for player in result.players][::3] == [3, 1]
+    totals = [result.players[number].total_bb for number in result.order]
+    assert totals == sorted(totals, reverse=True)
+    assert (result.players[3].rank, result.players[3].runoff_rank) == (1, 1)
     for player, row, curve in zip(result.players, result.cross_table, result.winnings, strict=True):
         assert player.bb_per_100 == pytest.approx(np.mean([cell.value for cell in row if cell]))
         assert player.hands == result.played[-1] == 3600
@@ -161,9 +161,9 @@ def test_freeze_outs_follow_the_schedule_and_pay_out_every_prize(tmp_path):
     assert sum(player.mean_prize for player in result.players) == pytest.approx(100)
     assert sum(player.mean_place for player in result.players) == pytest.approx(6)
     folder = result.players[0]
-    assert (folder.rank, folder.games, result.games_cut_short) == (3, 25, 0)
+    assert (folder.places[0].share, folder.games, result.games_cut_short) == (0, 25, 0)
     assert all(place.low <= place.share <= place.high > place.low for place in folder.places)
-    assert result.cross_table[1][0].significant
+    assert result.cross_table[1][0].value + result.cross_table[0][1].value == pytest.approx(1)
     hands = [list(replay.hands())[-1] for replay in read_histories(tmp_path / "all.log")]
     assert [hand.table.big_blind for hand in hands[:3]] == [2, 2, 10]
     assert sum(max(hand.stacks) == 120 for hand in hands) == 25
@@ -187,7 +187,7 @@ def test_a_freeze_out_that_cannot_end_goes_by_chips_and_ties_share():
         ({"entrants": ["call", "equty"]}, "entrant 'equty'.*no built-in agent"),
         ({"entrants": ["call", "gone.py:Bot"]}, "there is no file"),
         ({"entrants": ["call", "no_such_module:Bot"]}, "there is no module"),
-        ({"entrants": ["call", f"{EXAMPLES}/pot_odds_bot.py:PotOdds"]}, "mean 'PotOddsBot'"),
+        ({"entrants": ["call", f"{EXAMPLES}/pot_odds_bot.py:PotOdds"]}, "has no 'PotOdds'"),
         ({"entrants": ["call", {"command": ["./gone"]}]}, "no program that can be run"),
         ({"entrants": ["call", {"agent": "call", "port": 9}]}, "exactly one of"),
         ({"entrants": ["call", {"agnet": "call"}]}, "did you mean 'agent'"),
