@@ -24,6 +24,7 @@ def run(values, policy, actions, actors, rewards, dones, trace=1.0, sampled_shar
         values,
         priors,
         scales,
+        np.zeros((steps, 1, 2), bool),
         policy,
         chances,
         actions,

@@ -5,8 +5,21 @@ decisions, so a player is credited with what is settled on others' turns. It fol
 value of each decision rather than the action that happened to be drawn (Expected SARSA(λ)).
 """
 
-from holdem_env.engine.jit import threaded
+from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.state import Array
+
+
+@inlined
+def _constrain(correction: Array, settled: Array) -> None:
+    """Makes values sum to zero. Otherwise errors grow with each raise's larger pot, and diverge."""
+    num_actions, players = correction.shape
+    for action in range(num_actions):
+        mean = 0.0
+        for place in range(players):
+            mean += correction[action, place] / players
+        for place in range(players):
+            known = action < 2 and settled[action]
+            correction[action, place] = 0.0 if known else correction[action, place] - mean
 
 
 @threaded
@@ -14,6 +27,7 @@ def estimate(
     corrections: Array,  # (steps, tables, actions, seats from the actor): the critic's outputs
     priors: Array,
     scales: Array,
+    settled: Array,
     policy: Array,
     chances: Array,  # with which each action taken was drawn, exploration included
     actions: Array,
@@ -32,6 +46,7 @@ def estimate(
             correction, prior, scale = corrections[step, row], priors[step, row], scales[step, row]
             taken, own = actions[step, row], policy[step, row]
             weight = own[taken] / chances[step, row]
+            _constrain(correction, settled[step, row])
             for place in range(players):
                 seat = (actors[step, row] + place) % players
                 expected = 0.0
@@ -41,7 +56,9 @@ def estimate(
                     if place == 0:
                         advantages[step, row, action] = value / scale[0]
                 predicted = prior[min(taken, 1), place] + scale[taken] * correction[taken, place]
-                if dones[step, row]:
+                if taken < 2 and settled[step, row, taken]:
+                    surprise = 0.0
+                elif dones[step, row]:
                     surprise = rewards[step, row, seat] - predicted
                 else:
                     surprise = future[seat] - predicted if step < steps - 1 else 0.0

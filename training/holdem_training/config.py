@@ -48,19 +48,19 @@ class SelfPlayConfig(Settings):
     shards: Count = 2
     tables: Count = 512
     steps: Count = 32
-    minibatch: Count = 4096
+    minibatch: Count = 2048
     epochs: Count = 1
     learning_rate: Schedule = (3e-3, 2e-4)
     critic_learning_rate: Schedule = (3e-3, 5e-4)
     clip: Weight = 0.3
-    entropy: Schedule = (0.05, 0.01)
+    entropy: Schedule = (0.06, 0.015)
     barrier: Schedule = (0.003, 0.0001)
-    magnet: Schedule = (0.2, 0.2)
+    magnet: Schedule = (0.0, 0.0)
     magnet_lag: Count = 8
     averaging: Share = 0.15
     critic_hidden: Widths = (96, 96)
     trace: Share = 0.8
-    sampled_share: Share = 0.5
+    sampled_share: Share = 0.25
     pot_weight: Share = 0.5
     exploration: Schedule = (0.05, 0.01)
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3

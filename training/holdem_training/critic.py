@@ -25,12 +25,12 @@ _RAMPS = 41  # where the card features' ramps of strength start
 _SEAT_FEATURES = SUMMARY + 7
 _BOARDS = 32
 
-# What holds for a table until the street changes or somebody folds.
+# What holds for a table until the street changes or somebody folds or goes all-in.
 _MEMO = np.dtype(
     [
         ("random", "i8"),
         ("moment", "i8"),
-        ("live", "i8"),
+        ("active", "i8"),
         ("shares", "f4", MAX_PLAYERS),
         ("ahead", "f4", MAX_PLAYERS),
         ("cards", "f4", (MAX_PLAYERS, _SEAT_FEATURES)),
@@ -80,7 +80,7 @@ def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> Non
             if not used & card_bit(card):
                 _add_showdown(r, t, board | card_bit(card), 1 / (52 - count(used)), memo.shares)
     else:
-        boards = _BOARDS if missing else 1
+        boards = (_BOARDS if t.live == t.active else 4 * _BOARDS) if missing else 1
         for _ in range(boards):
             rest = 0
             for _ in range(missing):
@@ -105,6 +105,17 @@ def _describe_cards(
                 ]
 
 
+@inlined
+def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
+    """Whether the prior is all there is to a fold, and to a call: two players, one pot, no more play."""
+    if count(t.live) > 2 or t.forced:
+        return False, False
+    own, other = t.seats[t.actor], t.seats[lowest(t.live ^ 1 << t.actor)]
+    level = own.committed + t.call_amount == other.committed and own.ante == other.ante == 0
+    last = t.street + 1 == r.streets or other.stack == 0 or own.stack == t.call_amount
+    return level or t.live == t.active, level and last and t.waiting == 1 << t.actor
+
+
 @threaded
 def _inspect(
     rules: Array,
@@ -118,6 +129,7 @@ def _inspect(
     inputs: Array,
     priors: Array,
     scales: Array,
+    settled: Array,
 ) -> None:
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
@@ -126,9 +138,9 @@ def _inspect(
         moment = 4 * t.hand_number + t.street + 1
         if memo.moment != moment:
             _describe_cards(r, t, scratch[0], preflop, spare, memo)
-        if memo.moment != moment or memo.live != t.live:
+        if memo.moment != moment or memo.active != t.active:
             _estimate_shares(r, t, matchups, memo)
-        memo.moment, memo.live = moment, t.live
+        memo.moment, memo.active = moment, t.active
 
         pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
         at = len(out) - 2 * players - _SEAT_FEATURES * (players - 1)
@@ -144,6 +156,8 @@ def _inspect(
             for index in range(_SEAT_FEATURES if place else 0):
                 out[at] = memo.cards[seat, index] * live
                 at += 1
+
+        settled[row, 0], settled[row, 1] = _ends_hand(r, t)
 
         # A larger raise is called less often, so its outcomes spread only as the root of its size.
         scales[row, 0] = scales[row, 1] = pot * unit
@@ -173,9 +187,11 @@ class Inspector:
             memos,
         )
 
-    def inspect(self, inputs: Array, priors: Array, scales: Array) -> None:
-        """Fills the end of each row of inputs, the priors, and each action's unit of value."""
+    def inspect(self, inputs: Array, priors: Array, scales: Array, settled: Array) -> None:
+        """Fills the end of each row of inputs, the priors, each action's unit of value, and
+        whether a fold or a call needs no correction.
+        """
         setup = self._tables.setup
         _inspect(
-            setup.rules, self._tables.records, setup.sizes, *self._work, inputs, priors, scales
+            setup.rules, self._tables.records, setup.sizes, *self._work, inputs, priors, scales, settled
         )

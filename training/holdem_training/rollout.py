@@ -83,6 +83,7 @@ def collect(job: Job) -> Rollout:
     actions, actors, dones = buffer(dtype=np.int64), buffer(dtype=np.int64), buffer(dtype=bool)
     priors, rewards, chances = buffer(2, players), buffer(players), buffer()
     corrections, learning = buffer(width, players), np.ones((steps, count), bool)
+    settled = buffer(2, dtype=bool)
     rival_tables = tables.all_rows < (config.pool_share * count if job.rival else 0)
     jitter = np.exp(rng.normal(0, config.size_jitter, (steps, count)) * (tables.all_rows % 2))
     amounts = np.zeros(count, np.int64)
@@ -91,7 +92,7 @@ def collect(job: Job) -> Rollout:
     for step in range(steps):
         seen = features(now.observations, players, table.streets)
         inputs[step, :, : seen.shape[1]] = seen
-        inspector.inspect(inputs[step], priors[step], scales[step])
+        inspector.inspect(inputs[step], priors[step], scales[step], settled[step])
         corrections[step] = _run(job.critic, inputs[step]).cpu().numpy().reshape(count, width, -1)
         if raw:
             seen = observations[step] = now.observations
@@ -112,7 +113,7 @@ def collect(job: Job) -> Rollout:
     gains, targets = buffer(width), buffer(players)
     played = (policy, chances, actions, actors, rewards, dones)
     mixing = (config.trace, config.sampled_share, np.zeros(players))
-    advantages.estimate(corrections, priors, scales, *played, *mixing, gains, targets)
+    advantages.estimate(corrections, priors, scales, settled, *played, *mixing, gains, targets)
     weights = scales[..., 0] ** np.float32(config.pot_weight) * learning
     arrays = (inputs, observations, masks, policy, actions, gains, targets, weights)
     return Rollout(*(array.reshape(steps * count, *array.shape[2:]) for array in arrays))
