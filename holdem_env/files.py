@@ -3,14 +3,21 @@
 import codecs
 import contextlib
 import os
+import re
 import secrets
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from holdem_env.errors import HoldemError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+_MOST_KEY_PARTS = 50
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MOST_KEY_PARTS}}}"""
+)
 
 
 def read_bytes(path: PathLike, max_bytes: int) -> bytes:
@@ -44,6 +51,19 @@ def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
             raise HoldemError(f"{path} is not a text file; save it as UTF-8")
         text = data.decode(encodings[0], errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
+    """Raises TOMLDecodeError for bad syntax, and HoldemError for what is too large to parse."""
+    # tomllib's time and memory grow with the square of the parts of a dotted key.
+    if text.count(".") >= _MOST_KEY_PARTS and _DEEP_KEY.search(text):
+        raise HoldemError(f"a key has more than {_MOST_KEY_PARTS} dotted parts")
+    try:
+        return tomllib.loads(text, parse_float=parse_float)
+    except tomllib.TOMLDecodeError:
+        raise
+    except (ValueError, ArithmeticError, RecursionError):
+        raise HoldemError("a number is too long, or lists are nested too deeply") from None
 
 
 class Draft:

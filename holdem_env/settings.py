@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from holdem_env.errors import ConfigError
-from holdem_env.files import PathLike, quoted, read_text
+from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.files import PathLike, parse_toml, quoted, read_text
 
 CONFIG_VERSION = 1
 MAX_CONFIG_BYTES = 1_000_000
@@ -75,29 +75,32 @@ class Settings(BaseModel):
         return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)
 
 
-def _holds_huge_number(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(_holds_huge_number, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, int) and value.bit_length() > 128
+def _refuse_huge_numbers(given: dict[str, Any]) -> None:
+    """Python can neither print these nor make floats of them."""
+    pending: list[Any] = [given]
+    while pending:
+        if isinstance(value := pending.pop(), dict | list):
+            pending.extend(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, int) and value.bit_length() > 128:
+            raise HoldemError("a number is too long")
 
 
-def _parse_toml(path: PathLike) -> dict[str, Any]:
+def _read_toml(path: PathLike) -> dict[str, Any]:
     text = read_text(path, MAX_CONFIG_BYTES)
     try:
-        if not _holds_huge_number(given := tomllib.loads(text)):
-            return given
+        _refuse_huge_numbers(given := parse_toml(text))
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         line = ": " + quoted(text.split("\n")[int(place[1]) - 1]) if place else ""
         raise ConfigError(f"{path} is not valid TOML: {str(error)[-200:]}{line}") from None
-    except (ValueError, RecursionError):
-        pass
-    raise ConfigError(f"{path} holds a number that is too long, or lists nested too deeply")
+    except HoldemError as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}") from None
+    return given
 
 
 def read_config(path: PathLike) -> dict[str, Any]:
     """The keys of a TOML config in lower case, less its `version` (1 if absent)."""
-    given = _parse_toml(path)
+    given = _read_toml(path)
     keys = {key.lower(): value for key, value in given.items()}
     if len(keys) < len(given):
         raise ConfigError(f"{path} gives a key twice in different letter case; keep one")

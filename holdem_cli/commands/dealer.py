@@ -80,11 +80,13 @@ def command(
     The first line printed holds the ports that wait for a program (on stderr with --json).
     """
     from holdem_arena.acpc import AcpcBot, AcpcDealer
+    from holdem_arena.match import table_for
     from holdem_arena.transcripts import open_history
     from holdem_env.histories.acpc_notation import load_acpc_table
 
     config = load_acpc_table(table)
     specs = players or ["port:0"] * config.num_players
+    config = table_for(config, len(specs))
     seated = [_player(spec, config, host) for spec in specs]
     clock = {"bank": bank, "per_hand": per_hand}
     with contextlib.ExitStack() as stack:

@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from holdem_env.errors import HoldemError
+from holdem_env.files import parse_toml
 from holdem_env.histories.phh_reader import parse_phh
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script
@@ -24,12 +26,12 @@ def _fields(text: str, line: int) -> dict[str, Any] | Mismatch:
     if len(text) > MAX_HAND_CHARACTERS:
         return Mismatch(f"the hand is longer than the limit of {MAX_HAND_CHARACTERS:,} characters")
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return parse_toml(text, Decimal)
     except tomllib.TOMLDecodeError as error:
         placed = re.sub(r"(?<=at line )\d+", lambda at: str(int(at[0]) + line - 1), str(error))
         return Mismatch(f"not valid TOML: {placed[-200:]}")
-    except (ValueError, ArithmeticError, RecursionError):
-        return Mismatch("not valid TOML: a number is too long, or lists are nested too deeply")
+    except HoldemError as error:
+        return Mismatch(str(error))
 
 
 def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:

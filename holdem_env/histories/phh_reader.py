@@ -61,6 +61,16 @@ def _amounts(fields: _Fields, key: str, players: int) -> list[Money]:
     return [money(value, key) for value in _each_player(fields, key, players)]
 
 
+def _posts(fields: _Fields, key: str, players: int) -> list[Money]:
+    """PokerKit also takes one ante for all, and a list without its last zeros."""
+    given = _required(fields, key)
+    if isinstance(given, list):
+        given = given + [0] * (players - len(given))
+    elif key == "antes":
+        given = [given] * players
+    return _amounts({key: given}, key, players)
+
+
 def _stacks(fields: _Fields, key: str, players: int) -> list[Money | None]:
     values = _each_player(fields, key, players)
     return [None if value == _INFINITY else money(value, key) for value in values]
@@ -226,8 +236,7 @@ def parse_phh(given: _Fields) -> Script:
     fields = {key.lower(): value for key, value in given.items()}
     limit, players, own = _variant(fields) == "FT", _count_players(fields), _own_keys(fields)
     stacks = _stacks(fields, "starting_stacks", players)
-    antes = _amounts(fields, "antes", players)
-    blinds = _amounts(fields, "blinds_or_straddles", players)
+    antes, blinds = (_posts(fields, key, players) for key in ("antes", "blinds_or_straddles"))
     bets = [_bet(fields, own, key, limit) for key in ("small_bet", "big_bet")]
     actions = _split_actions(fields)
     raises = _raises(actions)

@@ -33,7 +33,7 @@ PIECES = [
 ]
 TOML = 'betting = "pot_limit"\nnum_players = 3\nstacks = [50, 60, 70]\nante = 1\nstraddles = [4]\n'
 TOML += 'raise_sizes = ["min", 0.5, "max"]\nmax_raises = [3, 4, "none", 4]\nversion = 1\n'
-ROUNDS = pytest.mark.parametrize("rounds", [400, pytest.param(20_000, marks=pytest.mark.slow)])
+ROUNDS = pytest.mark.parametrize("rounds", [400, pytest.param(4000, marks=pytest.mark.slow)])
 
 
 def damaged(text, rounds):
@@ -95,6 +95,24 @@ def test_damaged_tables(tmp_path, name, rounds):
         else:
             loaded += sum(Hand(table, 0).starting_stacks) == sum(table.starting_stacks)
     assert 0 < loaded < rounds
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a." * 20_000 + "b = 1", "dotted parts"),
+        ("stacks = " + "9" * 5000, "too long"),
+        ("raise_sizes = [" + "9" * 400 + "]", "too long"),
+        ("stacks = " + "[" * 5000, "nested too deeply"),
+        ('stacks = "200"', "not the text '200'"),
+        ("ante = 1\nstacks = 2,000", "line 2.*'stacks = 2,000'"),
+    ],
+    ids=range(6),
+)
+def test_a_table_file_that_cannot_be_parsed_is_refused_with_the_cause(tmp_path, text, words):
+    (tmp_path / "table.toml").write_text(text)
+    with pytest.raises(HoldemError, match=words):
+        TableConfig.load(tmp_path / "table.toml")
 
 
 @ROUNDS

@@ -157,6 +157,11 @@ def test_ante_trimming_decides_what_a_short_ante_can_win(one):
     assert one(actions, **table).payoffs == [10, -5, -5]
 
 
+def test_forced_bets_may_be_given_in_pokerkits_short_forms(one):
+    replay = one([*DEAL, "p3 f", "p1 f"], antes=1, blinds_or_straddles=[1, 2])
+    assert replay.payoffs == [-2, 3, -1]
+
+
 def test_the_best_hand_loses_when_it_is_mucked(one):
     assert one([*DEAL, *TO_THE_RIVER, "p1 sm", "p2 sm -"]).payoffs == [-12, 12, 0]
     assert one([*DEAL, *TO_THE_RIVER, "p1 sm", "p2 sm"]).payoffs == [-12, 12, 0]
@@ -194,7 +199,8 @@ def test_a_result_needs_the_actions_that_lead_to_it(one):
         ({"min_bet": "1e999999999"}, "mismatched", "must be a number"),
         ({"min_bet": "9" * 5000}, "mismatched", "too long"),
         ({"antes": "[" * 5000}, "mismatched", "nested"),
-        ({"antes": [0, 0]}, "mismatched", "each of the 3 players"),
+        ({"a." * 20_000 + "b": 1}, "mismatched", "dotted parts"),
+        ({"antes": [0, 0, 0, 0]}, "mismatched", "each of the 3 players"),
         ({"starting_stacks": [100, 0, 100]}, "mismatched", "above 0"),
     ],
 )
