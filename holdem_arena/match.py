@@ -105,7 +105,7 @@ def _recording(path: PathLike | None, names: list[str]) -> Iterator[Recorder | N
 def play_match(
     agents: Sequence[Any],
     table: TableLike = "no-limit",
-    hands: int = 10_000,
+    hands: int = 20_000,
     seed: int = 0,
     *,
     names: Sequence[str] | None = None,

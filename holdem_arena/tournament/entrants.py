@@ -17,6 +17,7 @@ from holdem_arena.players import Player, seat_agent
 from holdem_arena.tournament.config import Clock, Entrant
 from holdem_arena.tournament.guard import FaultError, GuardedPlayer
 from holdem_arena.tournament.links import AcpcLink, ProcessLink
+from holdem_env import Hand, choose_action, equity, rank_hand
 from holdem_env.config import TableConfig
 from holdem_env.errors import HoldemError
 
@@ -48,6 +49,14 @@ class Located:
         return seat_agent(agent, table, self.name, network)
 
 
+def _compile_for_bots() -> None:
+    """Fills the compile cache with what bots are likely to call, which spares their time banks."""
+    rank_hand("AsKsQsJsTs")
+    equity(["AsKs", "2c2d"], "QsJsTs")
+    equity(["AsKs", None], samples=1)
+    choose_action(BASELINES["equity"]("no-limit"), Hand())
+
+
 def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
     """Raises for a mistake in the config. A user's agent that fails by itself is only at fault."""
     located, table, clock = task
@@ -55,6 +64,7 @@ def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
         if not located.is_user_code:
             located.seat(table, clock).close()
             return
+        _compile_for_bots()
         link = ProcessLink(str(located.entrant.agent), table, located.folder)
         try:
             link.start(clock.start)

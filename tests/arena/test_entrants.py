@@ -122,15 +122,13 @@ def test_the_bank_drains_refills_and_in_the_end_leaves_a_slow_player_absent(monk
     assert (link.starts, faults(player)) == (1 + RESTARTS, {"timeout": 4, "absent": 3})
 
 
-def test_a_users_policy_gets_one_view_at_a_time_and_plays_as_it_would_here(tmp_path):
+def test_a_users_policy_gets_one_view_at_a_time_and_its_choices_are_corrected(tmp_path):
     source = """
         class Policy:
             raise_sizes = (0.5, "max")
             def probabilities(self, observations, action_masks):
-                assert action_masks.shape == (1, 4) or not ALONE
+                assert action_masks.shape == (1, 4)
                 return action_masks / action_masks.sum(axis=1, keepdims=True)
-        import sys
-        ALONE = sys.argv == ["-c"] and "pytest" not in sys.modules
     """
     spec = f"{write(tmp_path / 'policy.py', source)}:Policy"
     apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, str(tmp_path)), Clock())

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,13 +18,13 @@ from holdem_env import HoldemError
 from tests.arena.support import holdem, wait_for, write
 from tests.ray_cluster import ray_cluster  # noqa: F401
 
-# While the file "hold" exists, it names its worker, and that worker's node, and waits.
+# While the file "hold" exists, it names the worker that started it, and waits.
 BOT = """
     import os, pathlib, time
     class Bot:
         def act(self, view):
             while os.path.exists("hold"):
-                pathlib.Path(f"{os.getppid()}-{os.environ.get('RAY_NODE_ID')}.worker").touch()
+                pathlib.Path(f"{os.getppid()}.worker").touch()
                 time.sleep(0.05)
             return 1 if view.hole_cards[0] > "8" or not view.legal.can_fold else 0
 """
@@ -53,7 +54,7 @@ def run_with_sabotage(config, sabotage, **options):
     def strike():
         try:
             wait_for(lambda: len(list(folder.glob("*.worker"))) >= 2)
-            sabotage([file.stem.split("-") for file in folder.glob("*.worker")])
+            sabotage([int(file.stem) for file in folder.glob("*.worker")])
         finally:
             (folder / "hold").unlink()
 
@@ -68,9 +69,17 @@ def test_a_killed_local_worker_loses_no_result(calm):
     config, expected = calm
 
     def kill_one(workers):
-        os.kill(int(workers[0][0]), signal.SIGKILL)
+        os.kill(workers[0], signal.SIGKILL)
 
     assert run_with_sabotage(config, kill_one, workers=2) == expected
+
+
+def parent_of(pid):
+    return int(subprocess.check_output(["ps", "-o", "ppid=", "-p", str(pid)]))
+
+
+def raylet_of(node):
+    return node.all_processes["raylet"][0].process.pid
 
 
 def test_ray_gives_the_same_standings_though_a_worker_and_a_node_are_killed(calm, ray_cluster):  # noqa: F811
@@ -78,14 +87,15 @@ def test_ray_gives_the_same_standings_though_a_worker_and_a_node_are_killed(calm
     (second,) = ray_cluster.worker_nodes
 
     def kill_both(workers):
-        by_node = {node: int(pid) for pid, node in workers}
-        assert set(by_node) == {ray_cluster.head_node.node_id, second.node_id}
-        os.kill(by_node[ray_cluster.head_node.node_id], signal.SIGKILL)
+        by_raylet = {parent_of(pid): pid for pid in workers}
+        assert set(by_raylet) == {raylet_of(ray_cluster.head_node), raylet_of(second)}
+        os.kill(by_raylet[raylet_of(ray_cluster.head_node)], signal.SIGKILL)
         ray_cluster.remove_node(second, allow_graceful=False)
 
     assert run_with_sabotage(config, kill_both, ray=ray_cluster.address) == expected
 
 
+@pytest.mark.slow
 def test_the_command_starts_a_local_cluster(tmp_path):
     pytest.importorskip("ray")
     config = write(tmp_path / "t.toml", 'hands = 100\nentrants = ["random", "equity"]')
