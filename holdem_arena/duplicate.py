@@ -104,7 +104,7 @@ class _Session:
         apart = 0 if all(player.forgets for player in self.players) else len(self.seats) << 32
         for rotation in self.seats:
             seating = np.roll(self.seats, -rotation)
-            seated = [self.players[index] for index in seating]
+            seated = [self.players[index] for index in seating.tolist()]
             for player in seated:
                 player.start_afresh()
             for number in self.deals:

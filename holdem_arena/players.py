@@ -17,6 +17,7 @@ from holdem_env.actions import Action, RaiseTo, refusal, split_action
 from holdem_env.config import TableConfig
 from holdem_env.engine.state import CALL, FOLD, Array
 from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.files import PathLike
 from holdem_env.hand import Hand
 from holdem_env.policy import check_fit, distributions, is_policy, raise_sizes_of
 from holdem_env.sizes import RaiseSize, size_array
@@ -141,10 +142,10 @@ class BotPlayer(Player):
                 self._bot.hand_over(hand.view(seat))
 
 
-def _load_anew(spec: str, table: TableConfig, network: Any = None) -> Any:
+def _load_anew(spec: PathLike, table: TableConfig, network: Any = None) -> Any:
     """Runs a `file.py:name` again, so that what it keeps in its globals is not shared."""
     if is_user_code(spec):
-        file = str(Path(spec.rpartition(":")[0]).resolve())
+        file = str(Path(str(spec).rpartition(":")[0]).resolve())
         for name, module in list(sys.modules.items()):
             keys = getattr(module, "__dict__", {})
             if name != "__main__" and keys.get("__file__") == file and not keys.get("__spec__"):

@@ -101,10 +101,9 @@ class TournamentConfig(Settings):
         for other, keys in _OWN_KEYS.items():
             if other != self.format and (stray := sorted(keys & self.model_fields_set)):
                 raise ValueError(f'{stray[0]} belongs to format = "{other}"; set that or remove it')
-        names = [entrant.name for entrant in self.entrants if entrant.name]
-        ports = [entrant.port for entrant in self.entrants if entrant.port]
-        for key, values in (("name", names), ("port", ports)):
-            if twice := [value for value in values if values.count(value) > 1]:  # type: ignore[attr-defined]
+        for key in ("name", "port"):
+            values = [getattr(entrant, key) for entrant in self.entrants]
+            if twice := [value for value in values if value and values.count(value) > 1]:
                 raise ValueError(f"two entrants have the {key} {twice[0]!r}; change one")
         return self
 
@@ -162,8 +161,8 @@ class TournamentConfig(Settings):
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        keys = read_config(path)
+        keys: dict[str, Any] = {"name": Path(path).stem[:200]} | read_config(path)
         try:
-            return cls(**{"name": Path(path).stem} | keys)
+            return cls(**keys)
         except HoldemError as error:
             raise ConfigError(f"{path}: {error}") from None

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ def _play_by_port(jobs: Sequence[Job]) -> Iterator[tuple[Job, JobResult]]:
 
 def _play(
     jobs: Sequence[Job], workers: LocalWorkers | RayWorkers
-) -> Iterator[tuple[Job, JobResult]]:
+) -> Generator[tuple[Job, JobResult], None, None]:
     entrants = dict.fromkeys(each for job in jobs for each in job.entrants)
     checks = [(each, jobs[0].table, jobs[0].config.clock) for each in entrants]
     others = [job for job in jobs if not _has_port(job)]
@@ -75,7 +75,7 @@ def _finish(
         log.info("%d of %d matches were saved by an earlier run", len(done), len(jobs))
     progress(len(done), len(jobs))
     if pending := [job for job in jobs if job.key not in done]:
-        with contextlib.closing(_play(pending, workers)) as finishing:  # type: ignore[type-var]
+        with contextlib.closing(_play(pending, workers)) as finishing:
             for job, result in finishing:
                 store.save(job, result)
                 done[job.key] = _without_hands(result)
