@@ -8,11 +8,15 @@ from rich.cells import cell_len
 from holdem_arena.match import MatchResult, PlayerResult
 
 FEW_DEALS = 500
+_HARMLESS = "\u00a0\u202f\u3000\u200c\u200d"  # spaces and joiners that ordinary names hold
 
 
 def printable(text: str) -> str:
     """The text with control characters spelt out, so that it cannot steer a terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
+        for c in text
+    )
 
 
 class Sheet(NamedTuple):

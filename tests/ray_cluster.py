@@ -23,7 +23,7 @@ def two_nodes():
         cluster = Cluster(enable_token_auth=False)
         notice_deaths_soon = {
             "health_check_initial_delay_ms": 0,
-            "health_check_period_ms": 500,
+            "health_check_period_ms": 1000,
             "health_check_failure_threshold": 5,
         }
         try:
