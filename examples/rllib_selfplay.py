@@ -13,8 +13,7 @@ from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 from ray.tune.registry import register_env
 from torch import nn
 
-from holdem_arena.cluster import RayWorkers
-from holdem_arena.match import play_match
+from holdem_arena import RayWorkers, play_match
 from holdem_env import env
 
 BATCH = 1000

@@ -13,7 +13,7 @@ from tianshou.env import DummyVectorEnv, PettingZooEnv
 from tianshou.trainer import OffPolicyTrainerParams
 from tianshou.utils.net.common import Net
 
-from holdem_arena.match import play_match
+from holdem_arena import play_match
 from holdem_env import env
 
 TABLES = 16

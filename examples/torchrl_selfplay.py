@@ -11,7 +11,7 @@ from torchrl.envs import ExplorationType, MarlGroupMapType, PettingZooWrapper, s
 from torchrl.modules import MaskedCategorical, ProbabilisticActor, ValueOperator
 from torchrl.objectives import ClipPPOLoss
 
-from holdem_arena.match import play_match
+from holdem_arena import play_match
 from holdem_env import env
 
 BATCH = 1000

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 from unittest import mock
 
+from holdem_agents.cores import usable_cores
 from holdem_env.errors import HoldemError
 
 LOOPBACK = "127.0.0.1"
@@ -16,17 +17,11 @@ _STORE_BYTES = 300 * 2**20
 _CONNECT_SECONDS = 5
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def _import_ray() -> Any:
     try:
         import ray
     except ImportError:
-        raise HoldemError("--ray needs Ray: pip install 'holdem-env[ray]'") from None
+        raise HoldemError("--ray needs Ray: pip install ray") from None
     return ray
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import SimpleQueue
 from typing import Any, Self
 
+from holdem_agents.cores import usable_cores
 from holdem_arena.child import Child
-from holdem_arena.cluster import RETRIES, usable_cores
+from holdem_arena.cluster import RETRIES
 from holdem_env.errors import HoldemError
 
 

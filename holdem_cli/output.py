@@ -1,7 +1,9 @@
 """What commands print: results on stdout, progress and agents' own prints on stderr."""
 
 import contextlib
+import ctypes
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,6 +11,23 @@ from typing import Any
 
 def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, allow_nan=False))
+
+
+@contextlib.contextmanager
+def _stdout_kept_clean() -> Iterator[None]:
+    """Sends to stderr even what native code and child processes write to stdout meanwhile."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        if sys.__stdout__:
+            sys.__stdout__.flush()
+        if os.name == "posix":
+            ctypes.CDLL(None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 @contextlib.contextmanager
@@ -32,5 +51,5 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
             tenths = int(10 * done / total)
             print(f"{label}: {done / total:.0%}", file=sys.stderr)
 
-    with bar, contextlib.redirect_stdout(sys.stderr):
+    with _stdout_kept_clean(), bar, contextlib.redirect_stdout(sys.stderr):
         yield report

@@ -1,32 +1,11 @@
 """Prints the results of matches and tournaments."""
 
-import contextlib
-import ctypes
-import os
 import sys
-from collections.abc import Iterator
 
 from holdem_arena.match import MatchResult
 from holdem_arena.sheets import Sheet, match_sheets, printable
 from holdem_arena.tournament.results import TournamentResult
 from holdem_arena.tournament.sheets import cross_sheet, detail_sheets, standings_sheet, summary
-
-
-@contextlib.contextmanager
-def stdout_kept_clean() -> Iterator[None]:
-    """Sends to stderr even what native code and child processes write to stdout meanwhile."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        if sys.__stdout__:
-            sys.__stdout__.flush()
-        if os.name == "posix":
-            ctypes.CDLL(None).fflush(None)
-        os.dup2(saved, 1)
-        os.close(saved)
 
 
 def _print(text: str) -> None:

@@ -103,7 +103,7 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return self.hand.done and np.count_nonzero(self._carried_stacks()) < 2
+        return self.hand.done and int(np.count_nonzero(self._carried_stacks())) < 2
 
     @property
     def rewards(self) -> list[float]:

@@ -124,7 +124,7 @@ class LearnerTables:
         dones = in_play & (tables.records["actor"] == NOBODY)
         in_play ^= dones
         if self._on_hand is not None:
-            for ended in np.flatnonzero(dones):
+            for ended in np.flatnonzero(dones).tolist():
                 self._on_hand(tables.hand(ended))
         return tables.rewards[:, 0] * dones, dones, illegal
 

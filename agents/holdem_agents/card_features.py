@@ -30,7 +30,8 @@ def _straight_tables() -> tuple[Array, Array]:
     sets = np.arange(len(STRAIGHTS))
     outs = sum((STRAIGHTS[sets | 1 << rank] > 0) << rank for rank in range(13))
     runs = [0b1000000001111, *(0b11111 << low for low in range(9))]
-    fullest = np.max([sum((sets & run) >> rank & 1 for rank in range(13)) for run in runs], axis=0)
+    held = sets[:, None] & np.array(runs)
+    fullest = np.array([ranks.bit_count() for ranks in range(len(sets))])[held].max(axis=1)
     return np.asarray(outs, np.uint16), fullest.astype(np.uint8)
 
 

@@ -25,9 +25,9 @@ def command(
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
     from holdem_arena.match import play_match
-    from holdem_cli.standings import print_match, stdout_kept_clean
+    from holdem_cli.standings import print_match
 
-    with stdout_kept_clean(), progress("Playing") as report:
+    with progress("Playing") as report:
         result = play_match(
             agents,
             table,

@@ -40,12 +40,12 @@ def command(
 ) -> None:
     """Run a round-robin or repeated freeze-outs. After a kill, the same command resumes."""
     from holdem_arena.tournament.run import log, run_tournament
-    from holdem_cli.standings import print_tournament, stdout_kept_clean
+    from holdem_cli.standings import print_tournament
 
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
     out = out or Path("runs", f"{config.stem}-results")
-    with stdout_kept_clean(), progress("Matches") as report:
+    with progress("Matches") as report:
         result = run_tournament(
             config, out, workers=workers, ray=ray, record=record, fresh=fresh, progress=report
         )

@@ -43,9 +43,20 @@ def command(
     try:
         with progress("Training") as report:
             result = train(
-                config, out, resume=resume, overwrite=overwrite, network=network, device=device,
-                threads=threads, ray=ray, progress=report, table=table, minutes=minutes, decisions=decisions, seed=seed,
-            )  # fmt: skip
+                config,
+                out,
+                resume=resume,
+                overwrite=overwrite,
+                network=network,
+                device=device,
+                threads=threads,
+                ray=ray,
+                progress=report,
+                table=table,
+                minutes=minutes,
+                decisions=decisions,
+                seed=seed,
+            )
     except KeyboardInterrupt as stop:
         print("Stopped", *stop.args, sep="; ", file=sys.stderr)
         raise typer.Exit(130) from None
@@ -54,11 +65,13 @@ def command(
         print_json({"out": str(result.folder)} | figures)
         return
     print(
-        f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions. The agent is in {result.folder}"
+        f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions. "
+        f"The agent is in {result.folder}"
     )
     if result.win_rates:
         print(f"\n{'Against':<8} {'bb/100':>9}   {'95%':<8} {'hands':>8}")
     for row in result.win_rates:
         print(
-            f"{row['opponent']:<8} {row['bb_per_100']:>+9.1f}   ± {row['ci95']:<6.1f} {row['hands']:>8,}"
+            f"{row['opponent']:<8} {row['bb_per_100']:>+9.1f}   ± {row['ci95']:<6.1f} "
+            f"{row['hands']:>8,}"
         )

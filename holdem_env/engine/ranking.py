@@ -27,7 +27,7 @@ def _tables() -> tuple[Array, Array, Array]:
     straights = np.where(high > 0, STRAIGHT << CATEGORY_SHIFT | high, 0)
     flushes = np.where(top[5] > top[4], FLUSH << CATEGORY_SHIFT | top[5] << 13, 0)
     flushes = np.where(high > 0, STRAIGHT_FLUSH << CATEGORY_SHIFT | high, flushes)
-    return top.astype(np.uint16), straights.astype(np.uint32), flushes.astype(np.uint32)
+    return top.astype(np.uint16), straights.astype(np.int32), flushes.astype(np.int32)
 
 
 # By set of ranks: its n highest, the straight it makes, and what it makes in one suit.
@@ -65,6 +65,5 @@ def strength(cards: int) -> int:
         pairs = TOP[2, twice]
         category = count(pairs)
         made = category << CATEGORY_SHIFT | pairs << 13 | TOP[(5 - 2 * category) & 7, ranks ^ pairs]
-    return max(
-        made, np.int64(max(STRAIGHTS[ranks], FLUSHES[c] | FLUSHES[d] | FLUSHES[h] | FLUSHES[s]))
-    )
+    flush = FLUSHES[c] | FLUSHES[d] | FLUSHES[h] | FLUSHES[s]
+    return max(made, STRAIGHTS[ranks], flush)

@@ -79,7 +79,8 @@ def test_metadata_is_checked_and_chooses_no_code(saved, change, message, capsys)
 def test_a_users_code_may_be_an_object_a_class_or_a_factory(tmp_path):
     path = tmp_path / "bots.py"
     path.write_text(
-        "\ufeffclass Caller:\r\n    def act(self, view): return 1\r\nready = Caller()\r\ndef make(table): return Caller()\r\nnumber = 3",
+        "\ufeffclass Caller:\r\n    def act(self, view): return 1\r\n"
+        "ready = Caller()\r\ndef make(table): return Caller()\r\nnumber = 3",
         "utf-8",
     )
     for name in ("Caller", "ready", "make"):

@@ -22,8 +22,15 @@ decisions = 40000
 evaluations = 0
 checkpoint_seconds = 0.2
 network = { hidden = [16] }
-self_play = { tables = 32, steps = 8, minibatch = 128, critic_hidden = [16], pool_share = 0.3, pool_every = 5 }
 maskable_ppo = { envs = 64, n_steps = 8, batch_size = 256, n_epochs = 1, pool_every = 3 }
+[self_play]
+tables = 32
+steps = 8
+minibatch = 128
+critic_hidden = [16]
+pool_share = 0.3
+pool_every = 5
+magnet = 0.1
 """
 OWN_NETWORK = """
 from torch import nn

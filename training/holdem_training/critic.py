@@ -58,8 +58,8 @@ def _add_showdown(r: Record, t: Record, board: int, weight: float, shares: Array
 
 @inlined
 def _holding(t: Record, seat: int) -> int:
-    first, second = int(t.cards[2 * seat]), int(t.cards[2 * seat + 1])
-    low, high = np.int64(min(first, second)), np.int64(max(first, second))
+    first, second = t.cards[2 * seat] + 0, t.cards[2 * seat + 1] + 0
+    low, high = min(first, second), max(first, second)
     return low * (101 - low) // 2 + high - 1
 
 
@@ -107,7 +107,7 @@ def _describe_cards(
 
 @inlined
 def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
-    """Whether the prior is all there is to a fold, and to a call: two players, one pot, no more play."""
+    """Whether the prior is exact for a fold, and for a call: two players, one pot, no more play."""
     if count(t.live) > 2 or t.forced:
         return False, False
     own, other = t.seats[t.actor], t.seats[lowest(t.live ^ 1 << t.actor)]
@@ -193,5 +193,12 @@ class Inspector:
         """
         setup = self._tables.setup
         _inspect(
-            setup.rules, self._tables.records, setup.sizes, *self._work, inputs, priors, scales, settled
+            setup.rules,
+            self._tables.records,
+            setup.sizes,
+            *self._work,
+            inputs,
+            priors,
+            scales,
+            settled,
         )

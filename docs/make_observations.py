@@ -1,0 +1,65 @@
+"""Writes observations.md from the layout that the encoder uses: python docs/make_observations.py"""
+
+from pathlib import Path
+
+from holdem_env import OBSERVATION_VERSION, observation_layout
+from holdem_env.engine.layout import FIELDS, history_length, observation_size
+
+PAGE = """\
+<!-- Written by make_observations.py; edit that file or the layout. -->
+# Observations
+
+An observation (version {version}) is a float32 vector that holds the whole hand as one seat sees
+it. Its length depends only on the number of seats: {sizes}.
+
+- Seats count clockwise from the observer, who is always seat 0.
+- Chips are divided by 100 of the current big blinds, so a usual stack reads as 1.
+- A card's number is `4 * rank + suit`, with ranks from 2 to A and suits in the order c, d, h, s.
+
+| Field | Heads-up | Six seats | Holds |
+|---|---|---|---|
+{rows}
+
+```python
+from holdem_env import Hand, observation_layout
+
+seen = Hand("no-limit", seed=0).observe(1)["observation"]
+assert round(seen[observation_layout(2)["pot"]][0] * 100, 3) == 1.5  # big blinds
+```
+
+`state()`, for central critics, is seat 0's observation followed by 52 numbers for each seat's hole
+cards. It leaves out the cards still to come.
+
+## Limits
+
+Two situations that a player can tell apart give different observations, within two limits:
+
+- The history holds 12 + 6 × seats actions ({history} heads-up, enough for any `acpc-limit` hand).
+  A longer hand keeps its latest actions, and every total stays right.
+- Amounts that differ by one chip stay apart up to 8,000,000 chips, the precision of float32.
+  `Hand.view` is exact at any size.
+
+With an unlimited stack in no limit, `max_raise` reads as `min_raise` + 1.
+"""
+
+
+def page() -> str:
+    spans = [observation_layout(seats) for seats in (2, 6)]
+    rows = [
+        [
+            f"`{field.name}`",
+            *(f"{s[field.name].start}:{s[field.name].stop}" for s in spans),
+            field.meaning,
+        ]
+        for field in FIELDS
+    ]
+    return PAGE.format(
+        version=OBSERVATION_VERSION,
+        sizes=", ".join(f"{observation_size(seats)} for {seats}" for seats in (2, 6, 11)),
+        rows="\n".join(f"| {' | '.join(row)} |" for row in rows),
+        history=history_length(2),
+    )
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("observations.md").write_text(page(), "utf-8")

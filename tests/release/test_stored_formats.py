@@ -1,0 +1,83 @@
+"""What a release stored must open in every later one. Add fixtures; never regenerate them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from holdem_agents import load_agent
+from holdem_agents.features import features
+from holdem_arena import run_tournament
+from holdem_env import Hand, TableConfig
+from holdem_env.histories import read_histories
+from holdem_training import TrainConfig, train
+from tests.env.playing import play
+
+V1 = Path(__file__).parent / "fixtures" / "v1"
+PINNED = json.loads((V1 / "pinned.json").read_text())
+
+
+def dense(entries, size):
+    out = np.zeros(size, np.float32)
+    out[[int(index) for index in entries]] = list(entries.values())
+    return out
+
+
+@pytest.mark.parametrize("case", PINNED["hands"], ids=lambda case: case["line"])
+def test_a_fixed_hand_gives_the_pinned_observation_and_features(case):
+    hand = play(Hand(TableConfig(**case["table"]), case["seed"]), case["line"])
+    seen, mask = hand.observe(case["seat"]).values()
+    assert ["".join(cards) for cards in hand.hole_cards] == case["hole_cards"]
+    assert mask.tolist() == case["mask"]
+    assert (seen == dense(case["observation"], case["size"])).all()
+    inputs = features(seen[None], hand.table.num_players, hand.table.streets)[0]
+    assert inputs == pytest.approx(dense(case["features"], case["feature_size"]), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["run", "sb3-run"])
+def test_a_stored_agent_gives_the_pinned_distribution(name):
+    seen = [array[None] for array in play(Hand("no-limit", 0), "6 c 4").observe(1).values()]
+    agent = load_agent(V1 / name / "agent.safetensors")
+    assert agent.probabilities(*seen)[0] == pytest.approx(PINNED[name], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["run", "sb3-run"])
+def test_a_stored_run_goes_on(name, tmp_path):
+    out = shutil.copytree(V1 / name, tmp_path / name)
+    stored = train(out=out, resume=True)
+    assert stored.decisions == 1024
+    assert load_agent(V1 / name).module[0].weight.tolist() == stored.agent.module[0].weight.tolist()
+    assert train(out=out, resume=True, decisions=2048).decisions == 2048
+
+
+def test_stored_configs_load():
+    table = TableConfig.load(V1 / "table.toml")
+    assert (table.stacks, table.ante, table.raise_sizes) == (
+        (500, 500, 69),
+        (0, 10, 0),
+        ("min", 0.5, "max"),
+    )
+    assert TrainConfig.load(V1 / "run" / "config.toml").self_play.pool_share == 0.25
+
+
+def test_a_stored_history_replays():
+    replays = list(read_histories(V1 / "hands.phhs"))
+    assert [replay.status for replay in replays] == ["matched"] * 6
+    assert next(iter(replays[0].hands())).table.betting == "pot_limit"
+
+
+def test_a_stored_tournament_is_read_and_not_played_again(tmp_path):
+    folder = shutil.copytree(V1 / "tournament", tmp_path / "tournament")
+    matches = {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
+    stored = json.loads((folder / "results" / "results.json").read_text())["players"]
+    result = run_tournament(folder / "config.toml", out=folder / "results")
+    assert [player.bb_per_100 for player in result.players] == pytest.approx(
+        [row["bb_per_100"] for row in stored]
+    )
+    assert (
+        matches
+        == {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
+        != {}
+    )
