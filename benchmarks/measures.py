@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from itertools import starmap
 
 import numpy as np
 from peers import Player, by_hands, random_actions
@@ -32,13 +33,13 @@ def race(players: dict[str, Player], rounds: int, seconds: float) -> dict[str, f
 
 
 def rankers() -> dict[str, Player]:
-    from phevaluator import evaluate_cards
+    from phevaluator.evaluator import evaluate_7cards  # its native function, the fastest
 
     hands = np.random.default_rng(0).random((200_000, 52)).argsort()[:, :7].astype(np.uint8)
     lists = hands[:20_000].tolist()
     return {
         "rank_hands": by_hands(lambda: len(rank_hands(hands))),
-        "phevaluator": by_hands(lambda: len([evaluate_cards(*hand) for hand in lists])),
+        "phevaluator": by_hands(lambda: len(list(starmap(evaluate_7cards, lists)))),
     }
 
 

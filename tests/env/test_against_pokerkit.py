@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections import Counter
+from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import pokerkit
@@ -62,6 +63,8 @@ def peer_of(table, hand):
         0,
         table.stacks,
         players,
+        # Exact shares, as its odd chips all go to one winner and ours go one each.
+        divmod=lambda chips, winners: (Fraction(chips, winners), 0),
     )
     for cards in hand.hole_cards:
         state.deal_hole("".join(cards))
@@ -144,10 +147,11 @@ def compare(rng):
     assert not state.status
     if hand.payoffs == state.payoffs:
         return "agreed"
+    # Rounding to whole chips moves a tied player by under one chip in each pot.
     strengths = [rank_hand(cards + hand.board) if cards else None for cards in hand.view(0).shown]
     for seat, (ours, theirs) in enumerate(zip(hand.payoffs, state.payoffs, strict=True)):
         tied = strengths[seat] is not None and strengths.count(strengths[seat]) > 1
-        assert ours == theirs or (tied and abs(ours - theirs) < table.num_players), (
+        assert ours == theirs or (tied and abs(ours - theirs) < sum(map(bool, strengths))), (
             table,
             hand.events(),
         )

@@ -46,9 +46,9 @@ class SelfPlayConfig(Settings):
     """The settings of our own trainer."""
 
     shards: Count = 2
-    tables: Count = 512
-    steps: Count = 32
-    minibatch: Count = 2048
+    tables: Count = 1024
+    steps: Count = 24
+    minibatch: Count = 3072
     epochs: Count = 1
     learning_rate: Schedule = (3e-3, 2e-4)
     critic_learning_rate: Schedule = (3e-3, 5e-4)
