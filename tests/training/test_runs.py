@@ -56,7 +56,9 @@ def weights(folder, **options):
 
 
 def test_self_play_nears_the_push_fold_equilibrium(tmp_path):
-    result = train("push-fold", tmp_path, decisions=500_000, evaluations=0)
+    config = TrainConfig.load("push-fold", decisions=500_000, evaluations=0)
+    # A tenth of the shipped run, in smaller steps so that it makes about as many.
+    result = train(config, tmp_path, self_play=config.self_play.replace(minibatch=512))
     assert exact_best_response(result.agent, "push-fold").mbb_per_hand < 20
 
 

@@ -87,12 +87,12 @@ class Sb3Config(Settings):
     batch_size: Annotated[int, Field(ge=2)] = 2048
     n_epochs: Count = 2
     learning_rate: Schedule = (1e-3, 1e-4)
-    ent_coef: Schedule = (0.05, 0.02)
+    ent_coef: Schedule = (0.15, 0.08)
     clip_range: Weight = 0.2
     gae_lambda: Share = 0.95
-    averaging: Share = 0.08
-    pool_size: Annotated[int, Field(ge=1, le=100)] = 4
-    pool_every: Count = 10
+    averaging: Share = 0.3
+    pool_size: Annotated[int, Field(ge=1, le=100)] = 2
+    pool_every: Count = 1  # against older snapshots, play swings between bluffing and folding
 
 
 class TrainConfig(Settings):

@@ -28,8 +28,8 @@ _BOARDS = 32
 # What holds for a table until the street changes or somebody folds or goes all-in.
 _MEMO = np.dtype(
     [
-        ("random", "i8"),
         ("moment", "i8"),
+        ("random", "i8"),  # not first, or Numba would take this for a kind of STREAM and warn
         ("active", "i8"),
         ("shares", "f4", MAX_PLAYERS),
         ("ahead", "f4", MAX_PLAYERS),
