@@ -20,7 +20,7 @@ from sb3_contrib import MaskablePPO
 
 from holdem_agents.cores import usable_cores, worker_threads
 from holdem_training import TrainConfig
-from holdem_training.self_play import SelfPlay
+from holdem_training.ppo.learner import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")
 

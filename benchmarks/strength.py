@@ -8,7 +8,7 @@ import argparse
 from holdem_agents import BASELINES
 from holdem_arena import play_match
 from holdem_env import TableConfig
-from holdem_env.presets import PRESETS
+from holdem_env.table.presets import PRESETS
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

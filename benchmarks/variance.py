@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 from holdem_agents import load_agent
-from holdem_arena.estimates import mean_and_half, wilson
 from holdem_arena.match import play_match
+from holdem_arena.variance.estimates import mean_and_half, wilson
 from holdem_env import TableConfig
-from holdem_env.engine.state import NOBODY, Array
-from holdem_env.policy import choose_moves
-from holdem_env.table_setup import set_up
-from holdem_env.tables import Tables
+from holdem_env.arrays import Array
+from holdem_env.engine.state import NOBODY
+from holdem_env.game.agents import choose_moves
+from holdem_env.game.tables import Tables
+from holdem_env.table.setup import set_up
 
 BATCH = 4096
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from holdem_env import OBSERVATION_VERSION, observation_layout
-from holdem_env.engine.layout import FIELDS, history_length, observation_size
+from holdem_env.layout import FIELDS, history_length, observation_size
 
 PAGE = """\
 <!-- Written by make_observations.py; edit that file or the layout. -->

@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from holdem_arena.luck.batch import LineBatch
-from holdem_arena.luck.style import NUM_COUNTS
-from holdem_arena.players import Player, PolicyPlayer
-from holdem_env.actions import action_of
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import Array
-from holdem_env.hand import Hand
+from holdem_arena.players.base import Player, PolicyPlayer
+from holdem_arena.variance.batch import LineBatch
+from holdem_arena.variance.style import NUM_COUNTS
+from holdem_env.arrays import Array
+from holdem_env.game.actions import action_of
+from holdem_env.game.hand import Hand
+from holdem_env.table.config import TableConfig
 
 Recorder: TypeAlias = Callable[[Hand, list[int]], object]  # a finished hand, and who sat where
 Progress: TypeAlias = Callable[[float, float], object]  # how much is done, and of how much

@@ -8,14 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_arena.duplicate import Progress, Recorder, play_deals
-from holdem_arena.estimates import Moments, blend
-from holdem_arena.luck import style
-from holdem_arena.players import numbered_apart, seat_agent
+from holdem_arena.players.base import numbered_apart, seat_agent
 from holdem_arena.transcripts import open_history
-from holdem_env.config import TableConfig, TableLike, whole_number
-from holdem_env.engine.state import MAX_PLAYERS, Array
+from holdem_arena.variance import style
+from holdem_arena.variance.estimates import Moments, blend
+from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
+from holdem_env.limits import MAX_PLAYERS
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableConfig, TableLike
 
 REPORT_VERSION = 1
 MAX_HANDS = 10**7

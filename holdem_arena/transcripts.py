@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from holdem_env.actions import action_of
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import CALL, FOLD
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.hand import Hand
+from holdem_env.game.actions import action_of
+from holdem_env.game.hand import Hand
 from holdem_env.histories import HistoryWriter
+from holdem_env.kernels import CALL, FOLD
+from holdem_env.table.config import TableConfig
 
 _MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
 

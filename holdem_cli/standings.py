@@ -3,9 +3,9 @@
 import sys
 
 from holdem_arena.match import MatchResult
-from holdem_arena.sheets import Sheet, match_sheets, printable
+from holdem_arena.reports.sheets import Sheet, match_sheets, printable
+from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet, summary
 from holdem_arena.tournament.results import TournamentResult
-from holdem_arena.tournament.sheets import cross_sheet, detail_sheets, standings_sheet, summary
 
 
 def _print(text: str) -> None:

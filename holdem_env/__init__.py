@@ -3,17 +3,17 @@
 import gymnasium
 import pettingzoo
 
-from holdem_env.actions import Legal, RaiseTo
-from holdem_env.aec import env, raw_env
-from holdem_env.batch import BatchStep, TableBatch
-from holdem_env.config import TableConfig
-from holdem_env.engine.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.cards.strength import HandRank, equity, rank_hand, rank_hands
+from holdem_env.envs.aec import env, raw_env
+from holdem_env.envs.batch import BatchStep, TableBatch
+from holdem_env.envs.gym import HoldemGymEnv, HoldemVectorEnv
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
-from holdem_env.gym import HoldemGymEnv, HoldemVectorEnv
-from holdem_env.hand import Hand
-from holdem_env.policy import Bot, Policy, choose_action
-from holdem_env.strength import HandRank, equity, rank_hand, rank_hands
-from holdem_env.view import Event, View
+from holdem_env.game.actions import Legal, RaiseTo
+from holdem_env.game.agents import Bot, Policy, choose_action
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import Event, View
+from holdem_env.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.table.config import TableConfig
 
 __all__ = [
     "OBSERVATION_VERSION",

@@ -5,6 +5,7 @@ import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -20,6 +21,22 @@ def suggest(word: str, choices: list[str]) -> str:
     """The remedy for a misspelt word: the nearest choice, or else all of them."""
     near = difflib.get_close_matches(word[:100].lower(), choices, n=1)
     return f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(choices)}"
+
+
+def whole_number(value: Any, least: int, most: int, name: str = "", word: str = "") -> Any:
+    """`value` as an int within the bounds, or as `word` where one is allowed."""
+    if word and isinstance(value, str) and value.strip().lower() == word:
+        return word
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        also = f' or "{word}"' if word else ""
+        given = f"the text {quoted(value)}" if isinstance(value, str) else repr(value)
+        wanted = f"must be a whole number from {least:,} to {most:,}{also}, not {given}"
+        raise ConfigError(f"{name} {wanted}".strip())
+    return int(value)
 
 
 def _describe(error: ValidationError) -> str:

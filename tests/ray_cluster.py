@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from holdem_arena.cluster import LOOPBACK, loopback_only
+from holdem_arena.workers.cluster import LOOPBACK, loopback_only
 
 
 @contextlib.contextmanager

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from holdem_agents.reading import checked
-from holdem_agents.sampled_equity import sampled_equity
-from holdem_env.config import TableConfig, TableLike
-from holdem_env.engine.layout import OBSERVATION_VERSION, observation_layout
-from holdem_env.engine.state import Array
+from holdem_agents.inputs.reading import checked
+from holdem_agents.inputs.sampled_equity import sampled_equity
+from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
-from holdem_env.sizes import RaiseSize, size_array
+from holdem_env.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.sizes import RaiseSize, size_array
 
 _FOLD, _CALL = 0, 1
 

@@ -8,11 +8,11 @@ from typing import Any
 from holdem_agents.baselines import BASELINES
 from holdem_agents.shipped import shipped_agent
 from holdem_agents.user_code import import_object, is_user_code
-from holdem_env.config import TableConfig, TableLike
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.policy import Agent, check_fit, is_policy
+from holdem_env.game.agents import Agent, check_fit, is_policy
 from holdem_env.settings import suggest
+from holdem_env.table.config import TableConfig, TableLike
 
 AGENT_FILE = "agent.safetensors"
 
@@ -34,7 +34,9 @@ def _from_code(spec: str, table: TableConfig) -> Any:
 
 
 def _from_file(path: Path, network: Any) -> Agent:
-    from holdem_agents.saved import read_agent  # torch is slow to import, and baselines need none
+    from holdem_agents.networks.saved import (
+        read_agent,  # torch is slow to import, and baselines need none
+    )
 
     if path.is_dir():
         if not (path / AGENT_FILE).exists():

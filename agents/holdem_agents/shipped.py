@@ -3,8 +3,8 @@
 import math
 from pathlib import Path
 
-from holdem_env.config import TableConfig
 from holdem_env.errors import HoldemError
+from holdem_env.table.config import TableConfig
 
 FOLDER = Path(__file__).parent / "pretrained"
 SHIPPED = ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem")

@@ -10,15 +10,16 @@ import numpy as np
 
 from holdem_arena.acpc.lines import Junk, Lines
 from holdem_arena.acpc.messages import VERSION, action_text
-from holdem_env.actions import Action, RaiseTo
-from holdem_env.config import TableLike, whole_number
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
-from holdem_env.hand import Hand
+from holdem_env.game.actions import Action, RaiseTo
+from holdem_env.game.agents import Agent, check_fit, choose_action, is_policy
+from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
-from holdem_env.policy import Agent, check_fit, choose_action, is_policy
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableLike
 
 _STATE = re.compile(r"MATCHSTATE:([0-9]{1,2}):([0-9]{1,20}):([^:]*):([^:]*)")
 _SECONDS_BETWEEN_TRIES = 0.1

@@ -10,15 +10,16 @@ import numpy as np
 
 from holdem_arena.acpc.lines import Junk
 from holdem_arena.acpc.remote import START_SECONDS, AcpcBot
-from holdem_arena.estimates import Moments
-from holdem_arena.players import Player, seat_agent
-from holdem_env.actions import Action, RaiseTo, action_of
-from holdem_env.config import TableConfig, TableLike, whole_number
+from holdem_arena.players.base import Player, seat_agent
+from holdem_arena.variance.estimates import Moments
 from holdem_env.errors import HoldemError
-from holdem_env.hand import Hand
+from holdem_env.game.actions import Action, RaiseTo, action_of
+from holdem_env.game.agents import sample
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import View
 from holdem_env.histories.acpc_notation import load_acpc_table
-from holdem_env.policy import sample
-from holdem_env.view import View
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableConfig, TableLike
 
 REPORT_VERSION = 1
 MAX_HANDS = 10**7

@@ -3,11 +3,11 @@
 import re
 
 from holdem_arena.acpc.lines import Junk
-from holdem_env.actions import Action, RaiseTo
 from holdem_env.files import quoted
+from holdem_env.game.actions import Action, RaiseTo
+from holdem_env.game.view import View
 from holdem_env.histories.acpc_notation import betting_states, earlier_streets, hole_field
 from holdem_env.histories.seating import positions
-from holdem_env.view import View
 
 VERSION = "VERSION:2.0.0"
 

@@ -10,12 +10,13 @@ from typing import Self
 from holdem_arena.acpc.lines import LOOPBACK, Junk, Lines, seconds_until
 from holdem_arena.acpc.messages import check_version, match_states, parse_action
 from holdem_arena.acpc.program import Program
-from holdem_env.actions import Action
-from holdem_env.config import TableLike, whole_number
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, quoted
+from holdem_env.game.actions import Action
+from holdem_env.game.view import View
 from holdem_env.histories.acpc_notation import load_acpc_table
-from holdem_env.view import View
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableLike
 
 START_SECONDS = 60.0
 _SECONDS_AFTER_JUNK = 0.1  # for a sound answer to follow it

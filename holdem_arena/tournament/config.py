@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
-from holdem_arena.players import numbered_apart
-from holdem_env.config import TableConfig, whole_number
-from holdem_env.engine.state import MAX_PLAYERS, UNLIMITED
+from holdem_arena.players.base import numbered_apart
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game import BlindLevel, Game
-from holdem_env.presets import PRESETS
-from holdem_env.settings import Settings, read_config, suggest
+from holdem_env.game.session import BlindLevel, Game
+from holdem_env.limits import MAX_PLAYERS, UNLIMITED
+from holdem_env.settings import Settings, read_config, suggest, whole_number
+from holdem_env.table.config import TableConfig
+from holdem_env.table.presets import PRESETS
 
 MAX_ENTRANTS = 100
 MAX_MATCHES = 20_000

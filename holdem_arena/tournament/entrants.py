@@ -13,13 +13,13 @@ from holdem_agents import BASELINES
 from holdem_agents.loading import AGENT_FILE, is_user_code
 from holdem_agents.shipped import shipped_agent
 from holdem_arena.acpc import AcpcBot
-from holdem_arena.players import Player, seat_agent
+from holdem_arena.players.base import Player, seat_agent
+from holdem_arena.players.guard import FaultError, GuardedPlayer
+from holdem_arena.players.links import AcpcLink, ProcessLink
 from holdem_arena.tournament.config import Clock, Entrant
-from holdem_arena.tournament.guard import FaultError, GuardedPlayer
-from holdem_arena.tournament.links import AcpcLink, ProcessLink
 from holdem_env import Hand, choose_action, equity, rank_hand
-from holdem_env.config import TableConfig
 from holdem_env.errors import HoldemError
+from holdem_env.table.config import TableConfig
 
 
 @dataclass(frozen=True)

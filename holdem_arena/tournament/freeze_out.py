@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from holdem_arena.players import Player
-from holdem_env.actions import action_of
-from holdem_env.game import Game
-from holdem_env.hand import Hand
-from holdem_env.policy import sample
+from holdem_arena.players.base import Player
+from holdem_env.game.actions import action_of
+from holdem_env.game.agents import sample
+from holdem_env.game.hand import Hand
+from holdem_env.game.session import Game
 
 
 def _play_hand(hand: Hand, seated: Sequence[Player], rng: np.random.Generator) -> None:

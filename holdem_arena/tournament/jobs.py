@@ -16,16 +16,16 @@ import numpy as np
 
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.duplicate import Recorder, play_deals
-from holdem_arena.estimates import Moments, blend
-from holdem_arena.players import Player
+from holdem_arena.players.base import Player
+from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import Located
 from holdem_arena.tournament.freeze_out import play_freeze_out
-from holdem_arena.tournament.guard import GuardedPlayer
 from holdem_arena.transcripts import transcribe
-from holdem_env.config import TableConfig
-from holdem_env.game import Game
-from holdem_env.hand import Hand
+from holdem_arena.variance.estimates import Moments, blend
+from holdem_env.game.hand import Hand
+from holdem_env.game.session import Game
+from holdem_env.table.config import TableConfig
 
 JobResult: TypeAlias = dict[str, Any]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from holdem_arena.estimates import mean_and_half, wilson
 from holdem_arena.tournament.results import (
     Cell,
     Finished,
@@ -15,7 +14,8 @@ from holdem_arena.tournament.results import (
     faults_of,
     ranks,
 )
-from holdem_env.engine.state import Array
+from holdem_arena.variance.estimates import mean_and_half, wilson
+from holdem_env.arrays import Array
 
 _CURVE_POINTS = 200
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from holdem_arena.estimates import Moments
 from holdem_arena.match import PlayerResult
 from holdem_arena.tournament.jobs import JobResult
 from holdem_arena.tournament.results import (
@@ -20,7 +19,8 @@ from holdem_arena.tournament.results import (
     faults_of,
     ranks,
 )
-from holdem_env.engine.state import Array
+from holdem_arena.variance.estimates import Moments
+from holdem_env.arrays import Array
 
 
 class _Meeting(NamedTuple):

@@ -7,22 +7,22 @@ from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from holdem_arena.cluster import RayWorkers
 from holdem_arena.duplicate import Progress
-from holdem_arena.pool import LocalWorkers
+from holdem_arena.reports.files import write_reports
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import check_entrant, locate
 from holdem_arena.tournament.jobs import Job, JobResult, list_jobs, run_job, tables_of
 from holdem_arena.tournament.places import freeze_out_result
-from holdem_arena.tournament.reports import write_reports
 from holdem_arena.tournament.results import TournamentResult
 from holdem_arena.tournament.round_robin import round_robin_result
 from holdem_arena.tournament.store import Store
 from holdem_arena.transcripts import open_history, replay
-from holdem_env.config import whole_number
+from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena.workers.local import LocalWorkers
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.histories import HistoryWriter
+from holdem_env.settings import whole_number
 
 log = logging.getLogger(__name__)
 MAX_WORKERS = 1024

@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Print how an agent plays given cards after a betting line."""
     from holdem_agents import load_agent
-    from holdem_arena.sheets import printable
+    from holdem_arena.reports.sheets import printable
     from holdem_cli.study.drawing import bars
     from holdem_cli.study.grid import read_holding
     from holdem_cli.study.spot import Spot

@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Draw the 13 x 13 starting-hand grid of an agent's actions."""
     from holdem_agents import load_agent
-    from holdem_arena.sheets import printable
+    from holdem_arena.reports.sheets import printable
     from holdem_cli.study.drawing import picture_format, print_chart, save_chart
     from holdem_cli.study.grid import chart_of
     from holdem_cli.study.spot import Spot

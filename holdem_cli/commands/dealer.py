@@ -42,7 +42,7 @@ def _names(specs: list[str]) -> list[str]:
 
 
 def _print(report: dict[str, Any]) -> None:
-    from holdem_arena.sheets import Sheet, interval
+    from holdem_arena.reports.sheets import Sheet, interval
 
     rows = [
         [

@@ -42,7 +42,7 @@ def command(
     network: Network = None,
 ) -> None:
     """Play against agents, or step through a hand history, in the browser or the terminal."""
-    from holdem_arena.sheets import printable
+    from holdem_arena.reports.sheets import printable
     from holdem_cli.table import terminal as text
     from holdem_cli.table.history import read_replays
     from holdem_cli.table.seating import choose_table, start_session

@@ -43,7 +43,7 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
 
 
 def _print(report: dict[str, Any]) -> None:
-    from holdem_arena.sheets import printable
+    from holdem_arena.reports.sheets import printable
 
     for found in report["mismatches"]:
         where = ", ".join(filter(None, [f"hand {found['hand']}", found["action"]]))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from holdem_env import Hand, RaiseTo, choose_action
-from holdem_env.actions import Action
-from holdem_env.policy import Agent, distributions, is_policy, raise_sizes_of
+from holdem_env.game.actions import Action
+from holdem_env.game.agents import Agent, distributions, is_policy, raise_sizes_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from decimal import Decimal
 from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
-from holdem_env.engine.pots import _build_pots
-from holdem_env.engine.state import MOST_FINITE
-from holdem_env.text import position_names, verb
-from holdem_env.view import STREET_NAMES
+from holdem_env.game.view import STREET_NAMES
+from holdem_env.kernels import _build_pots
+from holdem_env.limits import MOST_FINITE
+from holdem_env.render.text import position_names, verb
 
 UNSEEN = "??"
 

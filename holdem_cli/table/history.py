@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from holdem_arena.sheets import printable
+from holdem_arena.reports.sheets import printable
 from holdem_cli.table.film import UNSEEN, Film
 from holdem_env import Event, Hand, HoldemError
-from holdem_env.cards import card_names
-from holdem_env.engine.state import UNKNOWN
+from holdem_env.cards.notation import card_names
 from holdem_env.histories import Replay, read_histories
+from holdem_env.kernels import UNKNOWN
 
 MOST_HANDS = 20_000
 

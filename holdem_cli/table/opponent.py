@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from holdem_env import HoldemError, IllegalAction
-from holdem_env.policy import Agent
+from holdem_env.game.agents import Agent
 
 T = TypeVar("T")
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
-from holdem_arena.sheets import printable
+from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.session import Session
 from holdem_env import HoldemError, TableConfig
-from holdem_env.engine.state import MAX_PLAYERS
 from holdem_env.files import write_atomically
-from holdem_env.policy import is_policy
+from holdem_env.game.agents import is_policy
+from holdem_env.limits import MAX_PLAYERS
 
 _LONGEST_NAME = 40
 

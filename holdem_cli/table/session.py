@@ -10,13 +10,13 @@ from holdem_cli.study.strategy import Choice, choices
 from holdem_cli.table.film import Film
 from holdem_cli.table.opponent import Fault, Opponent
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig, choose_action
-from holdem_env.actions import Action
-from holdem_env.engine.state import MAX_CHIPS
 from holdem_env.files import write_atomically
+from holdem_env.game.actions import Action
+from holdem_env.game.agents import Agent
 from holdem_env.histories import to_phh
 from holdem_env.histories.phh_writer import numbered
-from holdem_env.policy import Agent
-from holdem_env.sizes import RaiseSize
+from holdem_env.limits import MAX_CHIPS
+from holdem_env.table.sizes import RaiseSize
 
 PERSON = 0
 # With deep stacks and no cap, two agents could raise each other for days.

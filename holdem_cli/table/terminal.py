@@ -8,8 +8,8 @@ from holdem_cli.table.film import Film, Frame, money, title
 from holdem_cli.table.history import caveat, film_of
 from holdem_cli.table.session import PERSON, Session
 from holdem_env import HoldemError
-from holdem_env.engine.state import MOST_FINITE
 from holdem_env.histories import Replay
+from holdem_env.limits import MOST_FINITE
 
 KEYS = (
     "f folds, c checks or calls, r 40 raises to 40 (or r 50%, r pot), a is all-in, h hints, q quits"

@@ -6,9 +6,9 @@ from typing import Any
 from holdem_cli.table.film import Film, money, title
 from holdem_cli.table.history import caveat, film_of
 from holdem_cli.table.session import PERSON, Session
-from holdem_env.engine.state import MAX_CHIPS, MOST_FINITE
 from holdem_env.histories import Replay
-from holdem_env.sizes import RaiseSize
+from holdem_env.limits import MAX_CHIPS, MOST_FINITE
+from holdem_env.table.sizes import RaiseSize
 
 _SIZES: dict[str, RaiseSize] = {"Min": "min", "⅓": 1 / 3, "½": 0.5, "¾": 0.75, "Pot": 1.0}
 _CURVE_POINTS = 200

@@ -1,10 +1,12 @@
 """Writes observations in the layout of `layout.py`."""
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import logged
 from holdem_env.engine.bits import has
 from holdem_env.engine.jit import compiled, inlined
-from holdem_env.engine.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
-from holdem_env.engine.state import BOARD, MOST_FINITE, NOBODY, Array, Record
+from holdem_env.engine.state import BOARD, NOBODY, Record
+from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
+from holdem_env.limits import MOST_FINITE
 
 
 @inlined

@@ -1,12 +1,13 @@
 """Entry points for tables at which seat 0 is a learner and the other seats are opponents."""
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
 from holdem_env.engine.bits import count, lowest
 from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import threaded
 from holdem_env.engine.menu import move_of, offered, resolve, write_mask
 from holdem_env.engine.play import act
-from holdem_env.engine.state import NO_MOVE, NOBODY, Array
+from holdem_env.engine.state import NO_MOVE, NOBODY
 from holdem_env.engine.stream import below
 
 _ONLY_CHECK = 0b10

@@ -3,13 +3,14 @@
 `menus` holds each table's offered actions as bits, out of the reach of the caller's masks.
 """
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
 from holdem_env.engine.bits import prefetch
 from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next
-from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Array
+from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE
 
 _LINE = 64
 _AHEAD = 4  # tables

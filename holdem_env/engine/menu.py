@@ -3,9 +3,11 @@
 `sizes` are ascending pot fractions, with 0 for the minimum and infinity for the maximum.
 """
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import is_legal, pot_after_call
 from holdem_env.engine.jit import inlined
-from holdem_env.engine.state import CALL, FOLD, MOST_FINITE, NO_MOVE, Array, Record
+from holdem_env.engine.state import CALL, FOLD, NO_MOVE, Record
+from holdem_env.limits import MOST_FINITE
 
 
 @inlined

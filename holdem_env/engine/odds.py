@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from holdem_env.arrays import Array
 from holdem_env.engine.bits import count
 from holdem_env.engine.dealing import draw
 from holdem_env.engine.jit import compiled, inlined, threaded
 from holdem_env.engine.ranking import card_bit, strength
-from holdem_env.engine.state import Array
 
 STREAM = np.dtype([("random", "i8")])
 

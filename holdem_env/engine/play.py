@@ -1,11 +1,12 @@
 """The course of a hand, and the step from one hand to the next."""
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import apply_move, next_to_act, offer, open_round, post_forced_bets
 from holdem_env.engine.bits import count, next_seat
 from holdem_env.engine.dealing import clear_cards, deal_cards
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.pots import settle
-from holdem_env.engine.state import NOBODY, Array, Record
+from holdem_env.engine.state import NOBODY, Record
 
 
 @inlined

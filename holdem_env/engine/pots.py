@@ -4,8 +4,9 @@ from holdem_env.engine.bits import count, has, lowest, next_seat
 from holdem_env.engine.dealing import board_set, board_size, draw, hole_set
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.ranking import card_bit, strength
-from holdem_env.engine.state import NOBODY, UNLIMITED, Record
+from holdem_env.engine.state import NOBODY, Record
 from holdem_env.engine.stream import branch
+from holdem_env.limits import UNLIMITED
 
 
 @inlined

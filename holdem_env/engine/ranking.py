@@ -5,9 +5,9 @@ A strength is category << 26 | the ranks that make it << 13 | the kickers, so la
 
 import numpy as np
 
+from holdem_env.arrays import Array
 from holdem_env.engine.bits import count
 from holdem_env.engine.jit import compiled, inlined
-from holdem_env.engine.state import Array
 
 CATEGORY_SHIFT = 26
 RANKS = 0x1FFF

@@ -1,11 +1,12 @@
 """Entry points for chosen rows of an array of tables. Outputs have a line for each row."""
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import is_legal
 from holdem_env.engine.encoding import write_observation, write_state
 from holdem_env.engine.jit import threaded
 from holdem_env.engine.menu import move_of, offered, write_mask
 from holdem_env.engine.play import act, deal_hand, deal_next, seat_players
-from holdem_env.engine.state import NO_MOVE, Array
+from holdem_env.engine.state import NO_MOVE
 from holdem_env.engine.stream import branch
 
 

@@ -4,6 +4,7 @@ takes from Python several times faster than a record.
 Those that change the hand return the new actor, which saves Python a look at the record.
 """
 
+from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
 from holdem_env.engine.bits import reader
 from holdem_env.engine.dealing import deal_around_fixed, hide_cards
@@ -11,7 +12,7 @@ from holdem_env.engine.encoding import write_observation, write_state
 from holdem_env.engine.jit import compiled
 from holdem_env.engine.menu import move_of, offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next, seat_players, start_hand
-from holdem_env.engine.state import NO_MOVE, RULES, TABLE, Array
+from holdem_env.engine.state import NO_MOVE, RULES, TABLE
 from holdem_env.engine.stream import branch
 
 REFUSED = -2

@@ -4,15 +4,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from holdem_env.engine.layout import FIELDS
+from holdem_env.layout import FIELDS
+from holdem_env.limits import MAX_PLAYERS
 
 Record: TypeAlias = Any
-Array: TypeAlias = np.ndarray[Any, Any]
 
-MAX_PLAYERS = 11
-MAX_CHIPS = 10**15
-UNLIMITED = 2**55  # a stack that cannot run out
-MOST_FINITE = UNLIMITED // 2  # above any sum of real stacks, so a larger amount is unlimited
 NO_CAP = 2**31 - 1
 NOBODY = -1
 

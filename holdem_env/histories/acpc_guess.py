@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import MAX_PLAYERS
+from holdem_env.limits import MAX_PLAYERS
+from holdem_env.table.config import TableConfig
 
 STATE_LINE = re.compile(
     r"^[ \t]*+STATE:[0-9]*+:([^:\n]*+):([^:\n]*+):?([^:\n]*+)", re.MULTILINE | re.IGNORECASE

@@ -8,12 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import MAX_CHIPS, MOST_FINITE
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.gamefile import OtherGame, one_or_each
-from holdem_env.hand import Hand
+from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_guess import guess_table
 from holdem_env.histories.acpc_notation import (
     betting_states,
@@ -25,6 +22,9 @@ from holdem_env.histories.amounts import parse_money
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
 from holdem_env.histories.seating import antes_and_blinds, names_of, positions, whole_view
+from holdem_env.limits import MAX_CHIPS, MOST_FINITE
+from holdem_env.table.config import TableConfig
+from holdem_env.table.gamefile import OtherGame, one_or_each
 
 _GAME_FILE = re.compile(r"^# name/game/hands/seed \S++ (.{1,500}) \d++ \d++[ \t]*+$", re.MULTILINE)
 _OWN_COMMENT = "# holdem "

@@ -4,10 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 
-from holdem_env.config import TableConfig, TableLike
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.gamefile import is_game_file, read_game
+from holdem_env.game.view import View
 from holdem_env.histories.script import (
     Mismatch,
     Script,
@@ -18,7 +17,8 @@ from holdem_env.histories.script import (
     card_numbers,
 )
 from holdem_env.histories.seating import DECISIONS, positions, unasked_seat
-from holdem_env.view import View
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.gamefile import is_game_file, read_game
 
 _TOKEN = re.compile(r"[rb][0-9]{0,18}|.", re.DOTALL)
 _KINDS: dict[str, StepKind] = {"f": "fold", "c": "call", "k": "call", "r": "raise", "b": "raise"}

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from holdem_env.actions import Action, RaiseTo
-from holdem_env.config import TableLike
-from holdem_env.engine.layout import observation_size
-from holdem_env.engine.state import UNKNOWN, Array
+from holdem_env.arrays import Array
+from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
+from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.reader import read_histories
 from holdem_env.histories.script import Script
-from holdem_env.sizes import RaiseSize, parse_sizes
+from holdem_env.layout import observation_size
+from holdem_env.table.config import TableLike
+from holdem_env.table.sizes import RaiseSize, parse_sizes
 
 
 class Decisions(NamedTuple):

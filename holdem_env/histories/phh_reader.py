@@ -4,11 +4,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.gamefile import one_or_each
 from holdem_env.histories.amounts import Money, decimal_places, in_chips, money, parse_money
 from holdem_env.histories.script import (
     Mismatch,
@@ -19,6 +16,9 @@ from holdem_env.histories.script import (
     action_label,
     card_numbers,
 )
+from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
+from holdem_env.table.config import TableConfig
+from holdem_env.table.gamefile import one_or_each
 
 OWN_FIELD = "_holdem"
 OWN_VERSION = 1

@@ -7,9 +7,8 @@ from typing import Any
 
 import tomli_w
 
-from holdem_env.config import TableConfig
-from holdem_env.engine.state import MOST_FINITE, UNLIMITED
-from holdem_env.hand import Hand
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import View
 from holdem_env.histories.phh_reader import LIMIT_CAP, OWN_FIELD, OWN_KEYS, OWN_VERSION
 from holdem_env.histories.seating import (
     DECISIONS,
@@ -19,7 +18,8 @@ from holdem_env.histories.seating import (
     unasked_seat,
     whole_view,
 )
-from holdem_env.view import View
+from holdem_env.limits import MOST_FINITE, UNLIMITED
+from holdem_env.table.config import TableConfig
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc"}
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from holdem_env.actions import Action, RaiseTo
 from holdem_env.engine import single
-from holdem_env.engine.state import BOARD, BURNS, MOST_FINITE, TABLE, UNKNOWN
+from holdem_env.engine.state import BOARD, BURNS, TABLE, UNKNOWN
 from holdem_env.errors import IllegalAction
-from holdem_env.hand import Hand
+from holdem_env.game.actions import Action, RaiseTo
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import STREET_NAMES
 from holdem_env.histories.script import Mismatch, Script, Step
-from holdem_env.table_setup import set_up
-from holdem_env.view import STREET_NAMES
+from holdem_env.limits import MOST_FINITE
+from holdem_env.table.setup import set_up
 
 _BOARD_SIZES = (0, 3, 4, 5)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from holdem_env.config import TableLike
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, read_text
 from holdem_env.histories.acpc_guess import STATE_LINE
@@ -12,6 +11,7 @@ from holdem_env.histories.acpc_log import read_log
 from holdem_env.histories.acpc_notation import load_acpc_table
 from holdem_env.histories.phh_file import read_phh
 from holdem_env.histories.replay import Replay
+from holdem_env.table.config import TableLike
 
 MAX_HISTORY_BYTES = 1_000_000_000
 _PHH_FIELD = re.compile(r"""(?im)^[ \t]*+["']?(variant|starting_stacks)["']?[ \t]*+=""")

@@ -7,7 +7,7 @@ from typing import Literal
 
 from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
-from holdem_env.hand import Hand
+from holdem_env.game.hand import Hand
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.results import disagreement, missing_chips
 from holdem_env.histories.script import Mismatch, Script, Unsupported

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from holdem_env.hand import Hand
+from holdem_env.game.hand import Hand
 from holdem_env.histories.script import Chips, Script
 
 # The competition's dealer prints a third of a chip to six places.

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from holdem_env.cards import CARD_NAMES, parse_cards
-from holdem_env.config import TableConfig
+from holdem_env.cards.notation import CARD_NAMES, parse_cards
 from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
+from holdem_env.table.config import TableConfig
 
 MAX_HAND_CHARACTERS = 1_000_000
 

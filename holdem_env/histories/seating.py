@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from holdem_env.errors import HoldemError
-from holdem_env.hand import Hand
-from holdem_env.view import View
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import View
 
 DECISIONS = ("fold", "check", "call", "raise")
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import Draft, PathLike
-from holdem_env.hand import Hand
+from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_log import LogLines
 from holdem_env.histories.phh_writer import numbered, to_phh
 

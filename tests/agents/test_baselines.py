@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from holdem_agents import BASELINES, load_agent
-from holdem_agents.holdings import SUIT_SWAPS, holding_index, preflop_equities, preflop_matchups
-from holdem_agents.sampled_equity import sampled_equity
+from holdem_agents.inputs.sampled_equity import sampled_equity
 from holdem_env import Hand, RaiseTo, TableConfig, choose_action, equity
-from holdem_env.cards import parse_cards
+from holdem_env.cards.holdings import holding_index
+from holdem_env.cards.notation import parse_cards
+from holdem_env.cards.preflop import preflop_equities, preflop_matchups
+from holdem_env.cards.symmetry import SUIT_SWAPS
 from tests.env.playing import play, random_action, random_table
 
 

@@ -4,9 +4,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from holdem_agents.features import features
-from holdem_agents.holdings import SUIT_SWAPS
+from holdem_agents.inputs.features import features
 from holdem_env import Hand, HoldemError, TableBatch, rank_hands
+from holdem_env.cards.symmetry import SUIT_SWAPS
 from tests.env.playing import play, random_legal, random_table
 
 

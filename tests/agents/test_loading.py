@@ -3,12 +3,12 @@ import pytest
 import torch
 
 from holdem_agents import load_agent
-from holdem_agents.network import NetworkConfig, NetworkPolicy
-from holdem_agents.saved import save_agent
+from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy
+from holdem_agents.networks.saved import save_agent
+from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_agents.shipped import FOLDER
-from holdem_agents.tensor_file import read_tensors, write_tensors
 from holdem_env import Hand, HoldemError, IllegalAction, TableConfig, choose_action
-from holdem_env.presets import PRESETS
+from holdem_env.table.presets import PRESETS
 
 
 @pytest.fixture

@@ -73,7 +73,8 @@ class Shover:
 
 def push_fold_value(first, second):
     """The exact bb/100 that one Shover wins from another."""
-    from holdem_agents.holdings import HOLDINGS, preflop_matchups
+    from holdem_env.cards.holdings import HOLDINGS
+    from holdem_env.cards.preflop import preflop_matchups
 
     cards = np.eye(52)[HOLDINGS].sum(axis=1)
     possible = cards @ cards.T == 0

@@ -11,10 +11,10 @@ import time
 import pytest
 
 from holdem_arena.duplicate import play_deals
-from holdem_arena.players import certain, seat_agent
+from holdem_arena.players.base import certain, seat_agent
+from holdem_arena.players.guard import RESTARTS, FaultError, GuardedPlayer
+from holdem_arena.players.links import ProcessLink
 from holdem_arena.tournament.config import Clock
-from holdem_arena.tournament.guard import RESTARTS, FaultError, GuardedPlayer
-from holdem_arena.tournament.links import ProcessLink
 from holdem_arena.tournament.run import run_tournament
 from holdem_env import Hand, TableConfig
 from holdem_env.engine.state import CALL

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from holdem_arena.duplicate import play_deals
-from holdem_arena.estimates import Moments, blend, mean_and_half, student_t, wilson
 from holdem_arena.match import play_match
-from holdem_arena.players import seat_agent
+from holdem_arena.players.base import seat_agent
+from holdem_arena.variance.estimates import Moments, blend, mean_and_half, student_t, wilson
 from holdem_env import TableBatch, TableConfig
-from holdem_env.policy import sample
+from holdem_env.game.agents import sample
 from tests.arena.support import Mixed, Shover, push_fold_value
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from holdem_arena.cluster import RayWorkers
-from holdem_arena.pool import LocalWorkers
 from holdem_arena.tournament.run import run_tournament
+from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena.workers.local import LocalWorkers
 from holdem_env import HoldemError
 from tests.arena.support import holdem, wait_for, write
 from tests.ray_cluster import ray_cluster  # noqa: F401

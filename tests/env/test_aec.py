@@ -8,8 +8,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig, env, equity, raw_env
-from holdem_env.game import Game
-from holdem_env.presets import PRESETS
+from holdem_env.game.session import Game
+from holdem_env.table.presets import PRESETS
 from tests.env.playing import play, random_legal, random_table
 
 LEVELS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from holdem_env import ConfigError, TableConfig
-from holdem_env.presets import PRESETS
+from holdem_env.table.presets import PRESETS
 
 
 @pytest.mark.parametrize("name", PRESETS)

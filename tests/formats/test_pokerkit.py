@@ -7,7 +7,7 @@ import pytest
 
 from holdem_env import Hand
 from holdem_env.histories import to_phh
-from holdem_env.presets import PRESETS
+from holdem_env.table.presets import PRESETS
 from tests.formats.support import play_randomly, random_hands, replays
 
 pokerkit = pytest.importorskip("pokerkit")

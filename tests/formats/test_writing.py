@@ -6,7 +6,7 @@ import pytest
 
 from holdem_env import Hand, HoldemError, HoldemGymEnv, TableBatch, TableConfig, env
 from holdem_env.histories import HistoryWriter, dumps_phhs, read_histories, to_phh
-from holdem_env.presets import PRESETS
+from holdem_env.table.presets import PRESETS
 from tests.formats.support import by_position, play_randomly, random_hands, replays
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".phhs", ".log"])

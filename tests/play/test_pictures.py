@@ -7,7 +7,7 @@ import pytest
 from pettingzoo.test import render_test
 
 from holdem_env import Hand, env
-from holdem_env.picture import render_picture
+from holdem_env.render.picture import render_picture
 
 
 @pytest.mark.parametrize("players", [2, 11])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from holdem_agents import load_agent
-from holdem_agents.features import features
+from holdem_agents.inputs.features import features
 from holdem_arena import run_tournament
 from holdem_env import Hand, TableConfig
 from holdem_env.histories import read_histories

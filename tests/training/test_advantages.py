@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from holdem_training.advantages import estimate
+from holdem_training.ppo.advantages import estimate
 
 
 def run(values, policy, actions, actors, rewards, dones, trace=1.0, sampled_share=1.0):

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from holdem_agents.network import NetworkConfig, Widths
-from holdem_env.config import TableConfig
+from holdem_agents.networks.policy import NetworkConfig, Widths
 from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike
 from holdem_env.settings import Settings, read_config, suggest
+from holdem_env.table.config import TableConfig
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 Weight: TypeAlias = Annotated[float, Field(ge=0)]

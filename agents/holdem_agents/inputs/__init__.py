@@ -1,0 +1,1 @@
+"""What agents read from an observation: the features, and the `equity` baseline's estimate."""

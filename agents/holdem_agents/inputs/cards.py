@@ -1,0 +1,181 @@
+"""What a network is told about a player's cards. All of it is exact, and blind to suit names."""
+
+import math
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.cards.sets import all_ranks, hole_ranks, starting_hand, suit_ranks
+from holdem_env.kernels import (
+    CATEGORY_SHIFT,
+    STRAIGHTS,
+    TOP,
+    Record,
+    compiled,
+    count,
+    inlined,
+    lowest,
+    strength,
+)
+
+SUMMARY = 12  # the first features, which sum the hand up
+CARD_FEATURES = 72
+
+# Cards of one rank are alike unless they are of the board's flush suit, which makes 26 kinds.
+SCRATCH = np.dtype(
+    [
+        ("board", "i8"),
+        ("cards", "i8", 26),  # by kind: those not on the board
+        ("strengths", "i4", (26, 26)),  # by the kinds of two hole cards
+        ("standing", "f4", (26, 26, 2)),  # negative until worked out
+        ("left", "i4", 26),
+    ],
+    align=True,
+)
+
+
+def _straight_tables() -> tuple[Array, Array]:
+    sets = np.arange(len(STRAIGHTS))
+    outs = sum((STRAIGHTS[sets | 1 << rank] > 0) << rank for rank in range(13))
+    runs = [0b1000000001111, *(0b11111 << low for low in range(9))]
+    held = sets[:, None] & np.array(runs)
+    fullest = np.array([ranks.bit_count() for ranks in range(len(sets))])[held].max(axis=1)
+    return np.asarray(outs, np.uint16), fullest.astype(np.uint8)
+
+
+# By set of ranks: the ranks that would make a straight, and the most that one straight holds.
+_STRAIGHT_OUTS, _FULLEST_RUN = _straight_tables()
+
+
+@inlined
+def _highest(ranks: int) -> int:
+    """The top rank plus 1, or 0 for none."""
+    return lowest(TOP[1, ranks]) + 1 if ranks else 0
+
+
+@inlined
+def _flush_suit(board: int) -> int:
+    for suit in range(4):
+        if count(suit_ranks(board, suit)) >= 3:
+            return suit
+    return -1
+
+
+@compiled
+def _rank_every_holding(s: Record, board: int, flush_suit: int) -> None:
+    kinds = 13 if flush_suit < 0 else 26
+    suited = 0 if flush_suit < 0 else 0x1FFF << 16 * flush_suit
+    s.board = board
+    for rank in range(13):
+        free = 0x0001000100010001 << rank & ~board
+        s.cards[rank], s.cards[13 + rank] = free & ~suited, free & suited
+    for a in range(kinds):
+        first = s.cards[a] & -s.cards[a]
+        for b in range(a + 1):
+            rest = s.cards[b] & ~first
+            s.strengths[a, b] = strength(board | first | rest & -rest)
+            s.standing[a, b, 0] = -1
+
+
+@compiled
+def _standing(s: Record, hole: int, board: int) -> tuple[float, float]:
+    """The shares of the other holdings that are ahead of this one now, and level with it."""
+    flush_suit = _flush_suit(board)
+    if s.board != board:
+        _rank_every_holding(s, board, flush_suit)
+    first, second = lowest(hole) & 63, lowest(hole & hole - 1) & 63
+    first = min(first & 15, 12) + 13 * (first >> 4 == flush_suit)
+    second = min(second & 15, 12) + 13 * (second >> 4 == flush_suit)
+    high, low = max(first, second), min(first, second)
+    if s.standing[high, low, 0] < 0:
+        mine, kinds = s.strengths[high, low], 13 if flush_suit < 0 else 26
+        ahead = level = 0
+        for a in range(kinds):
+            s.left[a] = left = count(s.cards[a] & ~hole)
+            for b in range(a + 1):
+                pairs = left * s.left[b] if b < a else left * (left - 1) >> 1
+                ahead += pairs * (s.strengths[a, b] > mine)
+                level += pairs * (s.strengths[a, b] == mine)
+        unseen = 50 - count(board)
+        s.standing[high, low, 0] = ahead / (unseen * (unseen - 1) / 2)
+        s.standing[high, low, 1] = level / (unseen * (unseen - 1) / 2)
+    return s.standing[high, low, 0], s.standing[high, low, 1]
+
+
+@inlined
+def _flush_draws(hole: int, board: int, to_come: int, out: Array) -> None:
+    for suit in range(4):
+        own, shared = suit_ranks(hole, suit), suit_ranks(board, suit)
+        if own and count(own | shared) + to_come >= 5:
+            better = count(0x1FFF >> _highest(own) << _highest(own) & ~shared)
+            needed = max(0, 5 - count(own | shared))
+            if needed == 1:
+                out[5] = 1
+            elif needed == 2:
+                out[48] = 1
+            out[6] = max(out[6], (1.0 if needed < 2 else 0.3) / (1 + better))
+        if own and count(shared) >= 3:
+            out[49] = 1 / (1 + count(0x1FFF >> _highest(own) << _highest(own) & ~shared))
+
+
+@inlined
+def _texture(board: int, last: int, out: Array) -> None:
+    ranks, longest = all_ranks(board), 0
+    for suit in range(4):
+        longest = max(longest, count(suit_ranks(board, suit)))
+    out[55], out[56], out[57] = longest == 2, longest == 3, longest >= 4
+    category = strength(board) >> CATEGORY_SHIFT
+    out[58], out[59], out[60] = category == 1, category == 2, category >= 3
+    out[61], out[62] = _FULLEST_RUN[ranks] == 3, _FULLEST_RUN[ranks] >= 4
+    out[63] = _highest(ranks) / 6.5 - 1
+    out[64] = _highest(ranks ^ TOP[1, ranks]) / 6.5 - 1
+    out[65] = lowest(ranks) / 6.5 - 0.5
+    out[66] = _highest(ranks) == 13
+    if last:
+        before = all_ranks(board & ~last)
+        out[67] = _highest(all_ranks(last)) / 6.5 - 1
+        out[68] = all_ranks(last) > before
+        out[69] = ranks == before
+        out[70] = count(suit_ranks(board, lowest(last) >> 4)) >= 3
+        out[71] = _FULLEST_RUN[ranks] > max(2, _FULLEST_RUN[before])
+
+
+@compiled
+def write_card_features(
+    s: Record, hole: int, board: int, last: int, board_size: int, preflop: Array, out: Array
+) -> None:
+    """Fills zeroed features. `last` is the turn or river card; `board_size` the full board's."""
+    high, low, suited = hole_ranks(hole)
+    start = preflop[starting_hand(hole)]
+    out[0] = (start - 0.5) * 8
+    out[10], out[11] = high == low, high / 6 - 1
+    out[12], out[13], out[14] = low / 6 - 1, suited, max(0, 4 - high + low) / 3 * (high > low)
+    if not board:
+        out[15 + high] = 1
+        out[28 + low] = 1
+        out[1], out[2] = (start - 0.5) * 8, max(0.0, start - 0.62) * 12
+        return
+    ahead, level = _standing(s, hole, board)
+    behind = ahead + level / 2
+    out[1] = 2 - 4 * behind
+    out[2] = -math.log(behind + 0.002) / 2 - 0.5
+    out[3], out[4] = ahead == 0, math.sqrt(level)
+    for knot in range(7):  # ramps let the first layer cut the range of strengths finely
+        out[41 + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
+    category, ranks = strength(hole | board) >> CATEGORY_SHIFT, all_ranks(board)
+    out[9] = category > strength(board) >> CATEGORY_SHIFT
+    out[50], out[51], out[52], out[53] = (
+        category == 1,
+        2 <= category <= 3,
+        category == 4,
+        category >= 5,
+    )
+    to_come = board_size - count(board)
+    _flush_draws(hole, board, to_come, out)
+    if to_come > 0:
+        mine = all_ranks(hole | board)
+        if category < 4:
+            out[7] = count(_STRAIGHT_OUTS[mine] & ~np.int64(_STRAIGHT_OUTS[ranks])) / 2
+        out[8] = count(all_ranks(hole) >> _highest(ranks)) / 2
+    out[54] = count(ranks >> high + 1) / 2
+    _texture(board, last, out)

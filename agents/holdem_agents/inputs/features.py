@@ -1,0 +1,134 @@
+"""Turns observations into a network's inputs, by a fixed function of the player's own view.
+
+Saved agents depend on every number here: a change needs a new FEATURES_VERSION beside this one.
+"""
+
+import math
+
+import numpy as np
+
+from holdem_agents.inputs.cards import CARD_FEATURES, SCRATCH, write_card_features
+from holdem_agents.inputs.reading import checked, offsets, read_cards
+from holdem_env.arrays import Array
+from holdem_env.cards.preflop import preflop_equities
+from holdem_env.kernels import CALLED, CHECKED, RAISED, Record, count, inlined, threaded
+from holdem_env.layout import ACTION_WIDTH
+
+FEATURES_VERSION = 1
+_SITUATION = 16
+_PER_STREET = 8
+_PER_OPPONENT = 4
+
+
+def feature_size(num_players: int) -> int:
+    opponents = _PER_OPPONENT * (num_players - 1) if num_players > 2 else 0
+    return CARD_FEATURES + _SITUATION + 4 * _PER_STREET + opponents
+
+
+@inlined
+def _situation(seen: Array, at: Record, players: int, out: Array) -> None:
+    pot, call, stack = max(seen[at.pot], 1e-6), seen[at.to_call], seen[at.stacks]
+    deepest, live, after_me, button = 0.0, 0.0, 0.0, 0
+    for seat in range(players):
+        if seen[at.button + seat]:
+            button = seat
+    for seat in range(1, players):
+        if seen[at.live + seat]:
+            deepest = max(deepest, seen[at.stacks + seat] + seen[at.bets + seat] - seen[at.bets])
+            live += 1
+            after_me += seat <= button
+    behind = max(0.0, min(stack, deepest) - call)
+    for street in range(4):
+        out[street] = seen[at.street + street]
+    out[4] = math.log(100 * pot) / 2 - 1
+    out[5] = call > 0
+    out[6] = 4 * call / (pot + call)
+    out[7] = math.log1p(call / max(pot - call, 0.01)) / 2
+    out[8] = math.log1p(behind / (pot + call)) / 2 - 1
+    out[9] = (pot + call) / (pot + call + 2 * behind)
+    out[10] = seen[at.min_raise] > 0
+    out[11] = math.log(min(behind + call + seen[at.committed], 4.0) + 0.01) / 2
+    out[12] = after_me == 0
+    out[13] = (live - 1) / 2
+    out[14] = button / (players - 1)
+    out[15] = after_me / (players - 1)
+
+
+@inlined
+def _betting(seen: Array, at: Record, players: int, bets: Array, out: Array) -> None:
+    """Each street's betting in brief, and at a larger table each opponent's part in it."""
+    pot = price = 0.0
+    for seat in range(players):
+        bets[seat] = seen[at.blinds + seat]
+        pot += bets[seat] + seen[at.antes + seat]
+        price = max(price, bets[seat])
+    current = 0
+    for start in range(at.history, len(seen), ACTION_WIDTH):
+        if not 0 < seen[start] <= 1:
+            break
+        seat, total = max(0, int(seen[start] * players - 0.5)), seen[start + 3]
+        street, kind = int(seen[start + 1] * 4 - 0.5) & 3, int(seen[start + 2] * 4 - 0.5)
+        if street != current:
+            current, price = street, 0.0
+            for each in range(players):
+                bets[each] = 0
+        base, other = _PER_STREET * street, int(seat > 0)
+        if kind == RAISED:
+            size = max(0.0, total - price) / max(pot + price - bets[seat], 1e-6)
+            out[base + other] = min(out[base + other] + 0.75, 3)
+            out[base + 2 + other] = math.log1p(size)
+            out[base + 4] = 1 - 2 * other
+            price = total
+        elif kind == CHECKED:
+            out[base + 5 + other] = 1
+        elif kind == CALLED and not out[base + 4]:
+            out[base + 7] = 1  # a limp
+        if other and players > 2 and kind >= CALLED:
+            out[4 * _PER_STREET + _PER_OPPONENT * (seat - 1) + (kind == RAISED)] += 0.5
+        pot += total - bets[seat]
+        bets[seat] = total
+    for seat in range(1, players if players > 2 else 0):
+        base = 4 * _PER_STREET + _PER_OPPONENT * (seat - 1)
+        out[base + 2] = seen[at.live + seat]
+        out[base + 3] = 2 * seen[at.bets + seat] / max(seen[at.pot], 1e-6)
+
+
+@threaded
+def _write_features(
+    observations: Array,
+    starts: Array,
+    board_size: int,
+    preflop: Array,
+    scratch: Array,
+    bets: Array,
+    out: Array,
+) -> None:
+    at, players = starts[0], len(bets)
+    for row in range(len(observations)):
+        seen, inputs = observations[row], out[row]
+        hole, board = read_cards(seen, at.hole), read_cards(seen, at.flop)
+        last = 0
+        if seen[at.street + 2] or seen[at.street + 3]:
+            turn, river = read_cards(seen, at.turn), read_cards(seen, at.river)
+            board, last = board | turn | river, river or turn
+        if count(hole) == 2 and count(board) <= 5:
+            write_card_features(scratch[0], hole, board, last, board_size, preflop, inputs)
+        _situation(seen, at, players, inputs[CARD_FEATURES:])
+        _betting(seen, at, players, bets, inputs[CARD_FEATURES + _SITUATION :])
+
+
+def features(observations: Array, num_players: int, streets: int = 4) -> Array:
+    """Hand strength, draws, board texture, prices and the betting so far, a row an observation."""
+    observations = checked(observations, num_players)
+    out = np.zeros((len(observations), feature_size(num_players)), np.float32)
+    scratch, bets = np.zeros(1, SCRATCH), np.zeros(num_players)
+    _write_features(
+        observations,
+        offsets(num_players),
+        streets + 1,
+        preflop_equities(streets),
+        scratch,
+        bets,
+        out,
+    )
+    return out

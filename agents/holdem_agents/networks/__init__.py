@@ -1,0 +1,1 @@
+"""Torch networks as policies, and the files that they are saved in."""

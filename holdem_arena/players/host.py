@@ -1,0 +1,96 @@
+"""What runs in the process of a user's agent. It is told a seat's view and nothing more."""
+
+import io
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+from holdem_agents import load_agent
+from holdem_arena.players.base import describe
+from holdem_env.arrays import Array
+from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.game.actions import RaiseTo, split_action
+from holdem_env.game.agents import distributions, is_policy, raise_sizes_of
+from holdem_env.game.view import View
+from holdem_env.table.config import TableConfig
+
+
+class _Stdout(io.TextIOWrapper):
+    """Notices what is printed, from Python or below it, and keeps none of it."""
+
+    def __init__(self) -> None:
+        with tempfile.TemporaryFile() as file:
+            os.dup2(file.fileno(), 1)
+        super().__init__(open(1, "wb", buffering=0, closefd=False))  # noqa: SIM115
+        self._written = False
+
+    def write(self, text: str) -> int:
+        self._written |= bool(text)
+        return len(text)
+
+    def was_used(self) -> bool:
+        """Whether anything was printed since the last call."""
+        if sys.__stdout__:
+            sys.__stdout__.flush()
+        used, self._written = self._written, False
+        if os.fstat(1).st_size:
+            os.ftruncate(1, os.lseek(1, 0, os.SEEK_SET))
+            return True
+        return used
+
+
+class _Host:
+    def __init__(self) -> None:
+        sys.stdout = self._stdout = _Stdout()
+        self._agent: Any = None
+
+    def __call__(self, request: tuple[Any, ...]) -> bytes:
+        name, *arguments = request
+        try:
+            reply = {"value": getattr(self, name)(*arguments)}
+        except IllegalAction as error:
+            reply = {"fault": "illegal", "detail": str(error)}
+        except (Exception, SystemExit) as error:
+            reply = {"fault": "crash", "detail": describe(error)}
+        # Libraries may greet as they are imported, which is no fault of the agent.
+        if self._stdout.was_used() and name != "load" and "fault" not in reply:
+            reply = {"fault": "print", "detail": f"it printed to stdout in {name}()"}
+        return json.dumps(reply).encode()
+
+    def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
+        try:
+            self._agent = load_agent(spec, table)
+        except HoldemError as error:
+            if error.__cause__:  # the agent's own code failed
+                raise error.__cause__ from None
+            return {"refused": str(error)}
+        self.reset()
+        return {
+            "policy": is_policy(self._agent),
+            "raise_sizes": raise_sizes_of(self._agent, table),
+            "watches": hasattr(self._agent, "hand_over"),
+        }
+
+    def reset(self) -> None:
+        if hasattr(self._agent, "reset"):
+            self._agent.reset()
+
+    def act(self, view: View) -> tuple[int, int]:
+        action = self._agent.act(view)
+        if (pair := split_action(action))[0] < 0:
+            shown = action if isinstance(action, RaiseTo) else repr(action)[:60]
+            raise IllegalAction(f"{shown} is no action; return 0, 1, a raise's number or RaiseTo")
+        return pair
+
+    def probabilities(self, observations: Array, masks: Array) -> list[list[float]]:
+        return distributions(self._agent, observations, masks).tolist()
+
+    def hand_over(self, view: View) -> None:
+        self._agent.hand_over(view)
+
+
+def host_agent() -> Callable[[Any], bytes]:
+    return _Host()

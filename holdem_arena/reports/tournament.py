@@ -1,0 +1,93 @@
+"""A tournament's results as tables of text, best player first."""
+
+from holdem_arena.players.guard import FAULT_KINDS
+from holdem_arena.reports.sheets import (
+    STYLE,
+    WINNINGS,
+    Sheet,
+    interval,
+    interval_note,
+    style,
+    winnings,
+)
+from holdem_arena.tournament.results import Cell, PlaceShare, TournamentResult
+
+
+def summary(result: TournamentResult) -> str:
+    table, seats = result.table, result.table["num_players"]
+    game = f"{seats}-player {table['betting'].replace('_', ' ')}"
+    group = "pair" if seats == 2 else "group"
+    each = f" for each {group}" if len(result.players) > seats else ""
+    if result.format == "freeze-out":
+        return f"Freeze-outs, {game}, {result.samples:,} games{each}, seed {result.seed}"
+    return f"Round-robin, {game}, {result.samples * seats:,} hands{each}, seed {result.seed}"
+
+
+def _place(place: PlaceShare) -> str:
+    return f"{place.share:.0%} ({100 * place.low:.0f}-{100 * place.high:.0f})"
+
+
+def standings_sheet(result: TournamentResult) -> Sheet:
+    players = [result.players[number] for number in result.order]
+    if result.format == "freeze-out":
+        header = ["Prize", "Place", *(f"#{n}" for n in range(1, len(players[0].places) + 1))]
+        figures = [
+            [
+                interval(each.mean_prize, each.prize_ci95, "", 2),
+                interval(each.mean_place, each.place_ci95, "", 2),
+                *map(_place, each.places),
+            ]
+            for each in players
+        ]
+        note = "The mean prize and place, and how often each place came, with 95% intervals."
+        if result.games_cut_short:
+            note += f" Games that reached max_hands and went by chips: {result.games_cut_short:,}."
+    else:
+        header = ["Run-off", "Total bb", *WINNINGS]
+        figures = [[str(p.runoff_rank), f"{p.total_bb:+z,.0f}", *winnings(p)] for p in players]
+        note = "Rank is by total winnings, and Run-off by instant run-off. "
+        note += interval_note(result.samples)
+    rows = [
+        [str(each.rank), each.name, *own, f"{sum(each.faults.values()):,}"]
+        for each, own in zip(players, figures, strict=True)
+    ]
+    return Sheet("Standings", ["Rank", "Player", *header, "Faults"], rows, note, (1,))
+
+
+def _cell(cell: Cell | None, as_share: bool) -> str:
+    if cell is None:
+        return ""
+    mark = "*" if cell.significant else " "
+    return (f"{cell.value:.0%}" if as_share else interval(cell.value, cell.ci95)) + mark
+
+
+def cross_sheet(result: TournamentResult) -> Sheet:
+    as_share = result.format == "freeze-out"
+    names = [result.players[number].name for number in result.order]
+    rows = [
+        [name, *(_cell(result.cross_table[a][b], as_share) for b in result.order)]
+        for a, name in zip(result.order, names, strict=True)
+    ]
+    if as_share:
+        note = "How often the row finished ahead of the column."
+    elif result.table["num_players"] == 2:
+        note = "The bb/100 that the row won from the column."
+    else:
+        note = "Half the row's lead over the column, in bb/100, at the tables where both sat."
+    return Sheet("Cross-table", ["", *names], rows, f"{note} * is significant at the 5% level.")
+
+
+def detail_sheets(result: TournamentResult) -> list[Sheet]:
+    players, sheets = [result.players[number] for number in result.order], []
+    if result.format == "round-robin":
+        sheets.append(Sheet("Style", ["Player", *STYLE], [[p.name, *style(p)] for p in players]))
+    rows = [
+        [each.name, *(f"{each.faults[kind]:,}" for kind in FAULT_KINDS), each.first_fault]
+        for each in players
+        if each.first_fault
+    ]
+    if rows:
+        header = ["Player", *map(str.capitalize, FAULT_KINDS), "First fault"]
+        note = "A player at fault checks or folds. Absent: decisions missed while it was down."
+        sheets.append(Sheet("Faults", header, rows, note, (0, len(header) - 1)))
+    return sheets

@@ -1,0 +1,180 @@
+"""Guesses at what a position is worth, given every hole card and the board so far.
+
+They only ever enter a result in terms whose mean is zero, so a poor guess widens an interval
+and cannot bias a result. The constants are those that gave the narrowest intervals between
+trained no-limit agents.
+"""
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.kernels import (
+    CALL,
+    FOLD,
+    Record,
+    board_set,
+    board_size,
+    card_bit,
+    compiled,
+    count,
+    draw,
+    has,
+    hole_set,
+    inlined,
+    strength,
+)
+from holdem_env.limits import MAX_PLAYERS, UNLIMITED
+
+# One line of play: a real hand, or a side line that branched off from one.
+LINE = np.dtype(
+    [
+        ("weight", "f8"),  # what its result counts for
+        ("hand", "i8"),  # the real hand that it belongs to
+        ("choices", "i8"),  # the stream for sampling actions
+        ("random", "i8"),  # the stream for everything else
+        ("move", "i8"),  # the latest one
+        ("shares", "f8", MAX_PLAYERS),  # each seat's expected share of the pot at a showdown
+        ("holes", "i8", MAX_PLAYERS),  # this and the rest are room to work in
+        ("parts", "f8", MAX_PLAYERS),
+        ("contenders", "u2", MAX_PLAYERS),
+    ],
+    align=True,
+)
+_TINY = 1e-9  # so that players who are all drawing dead to one who folds share the pot
+
+
+@inlined
+def _split_pot(r: Record, t: Record, line: Record) -> int:
+    """Divides the pot where players are all-in, and returns the number of parts."""
+    contenders, parts, below = t.live + 0, 0, 0.0
+    while contenders:
+        level, chips = 2 * UNLIMITED, 0.0
+        for seat in range(r.num_players):
+            if has(contenders & ~t.active, seat):
+                level = min(level, t.seats[seat].committed)
+        line.contenders[parts] = contenders
+        for seat in range(r.num_players):
+            chips += min(t.seats[seat].committed, level) + t.seats[seat].ante
+            if t.seats[seat].committed <= level and not has(t.active, seat):
+                contenders &= ~(1 << seat)
+        if count(contenders) < 2 or level == 2 * UNLIMITED:
+            contenders, chips = 0, t.pot
+        line.parts[parts], below = (chips - below) / t.pot, chips
+        parts += 1
+    return parts
+
+
+@inlined
+def _add_showdown(r: Record, line: Record, part: int, board: int) -> None:
+    best, winners = -1, 0
+    for seat in range(r.num_players):
+        if has(line.contenders[part], seat):
+            value = strength(board | line.holes[seat])
+            winners = (0 if value > best else winners) | (value >= best) << seat
+            best = max(best, value)
+    share = line.parts[part] / count(winners)
+    for seat in range(r.num_players):
+        line.shares[seat] += has(winners, seat) * share
+
+
+@compiled
+def estimate_shares(r: Record, t: Record, line: Record, street: int, samples: int) -> None:
+    """Sets the line's shares as of `street`, without a look at the cards that really follow."""
+    missing = board_size(r.streets - 1) - board_size(street)
+    used = board = board_set(t, board_size(street))
+    for seat in range(r.num_players):
+        line.shares[seat], line.holes[seat] = 0, hole_set(t, seat)
+        used |= line.holes[seat]
+    every_river = missing == 1 and samples > 30
+    boards, parts = 0, _split_pot(r, t, line)
+    for trial in range(52 if every_river else samples if missing else 1):
+        rest = 0
+        for _ in range(missing):
+            rest |= card_bit(trial if every_river else draw(line, used | rest))
+        if not rest & used:
+            boards += 1
+            for part in range(parts):
+                _add_showdown(r, line, part, board | rest)
+    for seat in range(r.num_players):
+        line.shares[seat] /= boards
+
+
+@inlined
+def _stake(t: Record, seat: int, contenders: int, price: int) -> int:
+    player = t.seats[seat]
+    return player.committed + has(contenders, seat) * min(price - player.bet, player.stack)
+
+
+@inlined
+def _called(r: Record, t: Record, contenders: int, price: int) -> tuple[int, float, int]:
+    """The most that a player puts in, the pot, and the chips that could still be bet after it."""
+    largest = second = deepest = behind = 0
+    for seat in range(r.num_players):
+        stake = _stake(t, seat, contenders, price)
+        largest, second = max(largest, stake), max(second, min(largest, stake))
+        left = has(contenders, seat) * (t.seats[seat].stack + t.seats[seat].committed - stake)
+        deepest, behind = max(deepest, left), max(behind, min(deepest, left))
+    pot = 0.0
+    for seat in range(r.num_players):
+        pot += min(_stake(t, seat, contenders, price), second) + t.seats[seat].ante
+    return second, pot, behind
+
+
+@inlined
+def _at_stake(pot: float, behind: int, rounds: int) -> float:
+    """The chips that ride on the cards: the pot, and some of what later rounds will add."""
+    return pot + min(0.45 * pot * rounds, 0.5 * behind)
+
+
+@inlined
+def _doubt(pot: float, behind: int) -> float:
+    """About how many chips a guess may be out by. Deep stacks make a small pot less sure."""
+    return pot + 0.5 * (pot * min(behind, 100 * pot)) ** 0.5
+
+
+@compiled
+def riding_on_cards(r: Record, t: Record) -> tuple[float, float]:
+    """As a betting round opens: what a change in the shares is worth, and the chips in doubt."""
+    _, pot, behind = _called(r, t, t.live, t.price)
+    return _at_stake(pot, behind, r.streets - t.street), _doubt(pot, behind)
+
+
+@inlined
+def _contenders(t: Record, move: int) -> int:
+    return t.live & ~((move == FOLD) << t.actor)
+
+
+@inlined
+def _ends_round(t: Record, move: int) -> bool:
+    return move in (FOLD, CALL) and t.waiting == 1 << t.actor
+
+
+@compiled
+def move_doubt(r: Record, t: Record, move: int) -> float:
+    _, pot, behind = _called(r, t, _contenders(t, move), max(move, t.price))
+    if _ends_round(t, move) and not (behind and t.street + 1 < r.streets):
+        return 0.5 * pot
+    return _doubt(pot, behind)
+
+
+@compiled
+def add_move_value(r: Record, t: Record, line: Record, move: int, scale: float, out: Array) -> None:
+    """Adds `scale` times each seat's net chips if the move is called, or perhaps wins outright."""
+    contenders, price = _contenders(t, move), max(move, t.price)
+    most, pot, behind = _called(r, t, contenders, price)
+    at_stake = _at_stake(pot, behind, r.streets - t.street - _ends_round(t, move))
+    total, even = 0.0, 1 / count(contenders)
+    for seat in range(r.num_players):
+        total += has(contenders, seat) * (line.shares[seat] + _TINY)
+    steals = 0.0
+    if move not in (FOLD, CALL):
+        # Players fold more often the larger the bet and the further they are behind.
+        size = 1 - (t.pot + t.call_amount) / pot
+        steals = min(max(size * (0.4 + line.shares[t.actor]), 0.0), 1.0)
+    for seat in range(r.num_players):
+        player = t.seats[seat]
+        edge = (line.shares[seat] + _TINY) / total - even
+        called = has(contenders, seat) * (even * pot + edge * at_stake)
+        called -= min(_stake(t, seat, contenders, price), most) + player.ante
+        stolen = (seat == t.actor) * t.pot - player.committed - player.ante
+        out[seat] += scale * (called + steals * (stolen - called))

@@ -1,0 +1,1 @@
+"""The environments: PettingZoo, the batch and Gymnasium, with their spaces."""

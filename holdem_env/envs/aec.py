@@ -1,0 +1,234 @@
+"""The PettingZoo environment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from holdem_env.arrays import Array
+from holdem_env.engine.state import NOBODY
+from holdem_env.envs.spaces import observation_box, state_box
+from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.game.actions import Action
+from holdem_env.game.hand import Hand
+from holdem_env.game.session import BlindLevel, Game
+from holdem_env.limits import UNLIMITED
+from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableConfig, TableLike
+
+
+def substitutes(on_illegal: str) -> bool:
+    """Whether an illegal action becomes a check or fold instead of an error."""
+    if on_illegal not in ("raise", "check_fold"):
+        raise ConfigError(f'on_illegal must be "raise" or "check_fold", not {on_illegal!r}')
+    return on_illegal == "check_fold"
+
+
+class HoldemEnv(AECEnv):
+    """Texas Hold'em as a PettingZoo AEC environment. docs/environment.md lists the options."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "holdem_v0",
+        "render_modes": RENDER_MODES,
+        "render_fps": 2,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        table: TableLike = "no-limit",
+        *,
+        hands: int | None = None,
+        freeze_out: bool = False,
+        blind_schedule: Sequence[BlindLevel | dict[str, Any]] = (),
+        keep_seats: bool = False,
+        all_in_ev: bool | int = False,
+        on_illegal: str = "raise",
+        on_hand: Callable[[Hand], object] | None = None,
+        render_mode: str | None = None,
+        **table_keys: Any,
+    ) -> None:
+        super().__init__()
+        table = TableConfig.load(table, **table_keys)
+        self._game = Game(table, blind_schedule=blind_schedule, all_in_ev=all_in_ev)
+        self.table = self._game.table
+        if hands is not None:
+            self._hands = whole_number(hands, 1, 10**12, "hands")
+        elif freeze_out or blind_schedule:
+            if UNLIMITED in table.starting_stacks:
+                raise ConfigError("nobody can bust with unlimited stacks; set stacks to a number")
+            self._hands = None
+        else:
+            self._hands = 1
+        self._substitutes = substitutes(on_illegal)
+        self._on_hand = on_hand
+        self._keep_seats = keep_seats
+        self.render_mode = check_render_mode(render_mode)
+        self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.agents: list[str] = []
+        self.state_space = state_box(self.table)
+        self.action_spaces = {agent: spaces.Discrete(table.num_actions) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=observation_box(self.table),
+                action_mask=spaces.Box(0, 1, (table.num_actions,), np.int8),
+            )
+            for agent in self._seats
+        }
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        return self.action_spaces[agent]
+
+    @property
+    def hand(self) -> Hand:
+        """The hand in play, with every card. Read it, but act through `step`."""
+        try:
+            return self._game.hand
+        except AttributeError:
+            raise HoldemError("call reset() before using the environment") from None
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        hand = self._game.reset(seed)
+        agents = self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
+        self.agent_selection = agents[hand._actor]
+        self._paid = False
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        if agent not in self._seats:
+            raise HoldemError(f"{agent!r} is not one of {self.possible_agents}")
+        return self.hand.observe(self._seats[agent])
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise HoldemError("no episode is in progress; call reset()")
+        agent = self.agent_selection
+        return (
+            self._game.hand.observe(self._seats[agent]) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
+
+    def state(self) -> Array:
+        return self.hand.state()
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        if not self._game.hands_dealt:
+            raise HoldemError("call reset() before using the environment")
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
+    def step(self, action: Action | None) -> None:
+        if not self.agents:
+            raise HoldemError("no episode is in progress; call reset()")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            if action is not None:
+                raise IllegalAction(f"{agent}'s episode is over, so the only legal action is None")
+            self._retire(agent)
+            return
+        hand, info = self._game.hand, {}
+        try:
+            hand.step(action)  # type: ignore[arg-type]
+        except IllegalAction:
+            if not self._substitutes:
+                raise
+            hand.check_or_fold()
+            info["illegal_action"] = True
+        self.infos[agent] = info
+        self._cumulative_rewards[agent] = 0.0
+        if hand._actor == NOBODY:
+            self._end_hand()
+        else:
+            self._clear_paid_rewards()
+            self.agent_selection = self.possible_agents[hand._actor]
+        if self.render_mode == "human":
+            self.render()
+
+    def _clear_paid_rewards(self) -> None:
+        if self._paid:
+            self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
+
+    def _end_hand(self) -> None:
+        rewards = self._game.rewards
+        self.rewards, self._paid = (
+            {agent: rewards[self._seats[agent]] for agent in self.agents},
+            True,
+        )
+        for agent, reward in self.rewards.items():
+            self._cumulative_rewards[agent] += reward
+        hand = self._game.hand
+        if self._hands == 1:
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.agent_selection = self.agents[0]
+        else:
+            self._carry_on()
+        if self._on_hand is not None:
+            self._on_hand(hand)
+
+    def _carry_on(self) -> None:
+        """Ends a hand of a longer episode: busted players leave and the rest are dealt in."""
+        game, places = self._game, self._game.places
+        for agent in self.agents:
+            seat = self._seats[agent]
+            # The next deal replaces the table, so this is the only look at the showdown.
+            last_hand = game.hand.observe(seat)["observation"]
+            self.infos[agent] = self.infos[agent] | {"last_hand": last_hand}
+            if seat in places:
+                self.terminations[agent] = True
+                self.infos[agent]["place"] = places[seat]
+            elif game.hands_dealt == self._hands:
+                self.truncations[agent] = True
+        if not game.over and game.hands_dealt != self._hands:
+            if self.render_mode == "human":
+                self.render()
+            game.deal()
+        self._select()
+
+    def _select(self) -> None:
+        """Agents whose episode has ended take their last step first, or with `keep_seats` last."""
+        for agent in () if self._keep_seats and not self._game.hand.done else self.agents:
+            if self.terminations[agent] or self.truncations[agent]:
+                self.agent_selection = agent
+                return
+        if self.agents:
+            self.agent_selection = self.possible_agents[self._game.hand._actor]
+
+    def _retire(self, agent: str) -> None:
+        self.agents.remove(agent)
+        del self.terminations[agent], self.truncations[agent], self.infos[agent]
+        del self._cumulative_rewards[agent]
+        self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
+        self._select()
+
+    def render(self) -> Any:
+        """Draws the table as the selected agent sees it."""
+        hand = self.hand
+        return render(hand.view(self._seats[self.agent_selection]), self.render_mode)
+
+    def close(self) -> None:
+        """The environment holds no resources."""
+
+
+raw_env = HoldemEnv
+
+
+def env(table: TableLike = "no-limit", **options: Any) -> HoldemEnv:
+    """The PettingZoo environment. It checks order and legality itself, so it needs no wrapper."""
+    return HoldemEnv(table, **options)

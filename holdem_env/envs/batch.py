@@ -1,0 +1,166 @@
+"""TableBatch: thousands of tables a call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from holdem_env.arrays import Array, aligned_zeros
+from holdem_env.engine import lockstep
+from holdem_env.envs.aec import substitutes
+from holdem_env.envs.threads import MAX_THREADS, run_split
+from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.game.actions import RaiseTo
+from holdem_env.game.hand import Hand
+from holdem_env.game.tables import Tables, split_actions
+from holdem_env.layout import state_size
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.setup import seed_value, set_up, stack_array
+
+
+@dataclass(frozen=True, slots=True)
+class BatchStep:
+    """A batch's arrays, a row for each table. The next step overwrites them."""
+
+    observations: Array  # the actor's
+    action_masks: Array
+    actors: Array
+    rewards: Array  # (tables, seats): what a hand that has just ended paid
+    dones: Array  # a hand has just ended, and the row shows the next one
+    states: Array | None
+    final_observations: Array | None  # (tables, seats, observation), valid where `dones`
+
+
+class TableBatch:
+    """Tables that step together. Table 0 gets the cards that `env()` gets from the same seed."""
+
+    def __init__(
+        self,
+        table: TableLike = "no-limit",
+        num_tables: int = 1024,
+        seed: int | None = None,
+        threads: int = 1,
+        *,
+        stacks: Any = None,
+        duplicates: int = 1,
+        all_in_ev: bool | int = False,
+        states: bool = False,
+        final_observations: bool = False,
+        on_illegal: str = "raise",
+        on_hand: Callable[[Hand], object] | None = None,
+        **table_keys: Any,
+    ) -> None:
+        per_table = np.ndim(stacks) == 2
+        if stacks is not None and not per_table:
+            table_keys["stacks"] = stacks
+        self.table = TableConfig.load(table, **table_keys)
+        setup = set_up(self.table, all_in_ev)
+        self._tables = Tables(setup, num_tables)
+        self.num_tables = count = len(self._tables.records)
+        self.threads = whole_number(threads, 1, MAX_THREADS, "threads")
+        self._duplicates = whole_number(duplicates, 1, count, "duplicates")
+        if count % duplicates:
+            raise ConfigError(
+                f"num_tables ({count}) must be a multiple of duplicates ({duplicates})"
+            )
+        self._substitutes = substitutes(on_illegal)
+        self._seed = seed_value(seed)
+        self._dealt = False
+        if per_table:
+            self.set_stacks(stacks)
+
+        players, size = self.table.num_players, setup.observation_size
+        self._menus = np.zeros(count, np.int64)
+        self._no_raises = np.zeros(count, np.int64)
+        self._on_hand = on_hand
+        self._finished = Tables(setup, count) if final_observations or on_hand else None
+        finals = np.zeros((count, players, size), np.float32) if final_observations else None
+        self._step = BatchStep(
+            observations=aligned_zeros((count, size), np.float32),
+            action_masks=np.zeros((count, setup.num_actions), np.int8),
+            actors=np.zeros(count, np.int64),
+            rewards=np.zeros((count, players), np.float32),
+            dones=np.zeros(count, bool),
+            states=np.zeros((count, state_size(players)), np.float32) if states else None,
+            final_observations=finals,
+        )
+
+    def set_stacks(self, stacks: Any) -> None:
+        """Sets the chips, (tables, seats), that each table's hands start with from now on."""
+        self._tables.stacks = stack_array(stacks, self._tables.stacks.shape)
+
+    def reset(self, seed: int | None = None) -> BatchStep:
+        """Deals every table a hand: afresh from a seed, or else the next of its stream."""
+        tables, step, rows = self._tables, self._step, self._tables.all_rows
+        if seed is not None:
+            self._seed, self._dealt = seed_value(seed), False
+        if self._dealt:
+            tables.deal_again(rows)
+        else:
+            tables.deal(rows, self._seed, rows // self._duplicates)
+        self._dealt = True
+        step.rewards[:], step.dones[:] = 0, False
+        return self._show()
+
+    def _show(self) -> BatchStep:
+        """Fills the outputs from the tables as they stand."""
+        tables, step, rows = self._tables, self._step, self._tables.all_rows
+        step.actors[:] = tables.actors
+        tables.observe(rows, step.actors, step.observations)
+        step.action_masks[:] = tables.menu(rows, tables.setup.sizes)[0]
+        self._menus[:] = step.action_masks @ (1 << np.arange(self.table.num_actions))
+        if step.states is not None:
+            tables.states(rows, step.states)
+        return step
+
+    def step(self, actions: Any, raise_to: Any = None) -> BatchStep:
+        """Plays one action at each table and deals again where a hand ends.
+
+        `actions` holds numbers, RaiseTo or both. The faster way to name amounts is the array
+        `raise_to`, whose non-zero entries take the place of those actions.
+        """
+        if not self._dealt:
+            raise HoldemError("call reset() before step()")
+        tables, step, count = self._tables, self._step, self.num_tables
+        numbers, raises = split_actions(actions, count)
+        if raise_to is not None:
+            amounts = np.asarray(raise_to)
+            if amounts.shape != (count,) or amounts.dtype.kind not in "iu":
+                raise IllegalAction(f"raise_to must be {count} whole numbers, 0 for no raise")
+            amounts = np.ascontiguousarray(amounts, np.int64)
+            raises = amounts if raises is None else np.where(amounts != 0, amounts, raises)
+        elif raises is None:
+            raises = self._no_raises
+        sizes = tables.setup.sizes
+        if not self._substitutes:
+            row = lockstep.first_illegal(tables.records, sizes, self._menus, numbers, raises)
+            if row >= 0:
+                raise tables.refusal(
+                    row, RaiseTo(int(raises[row])) if raises[row] else actions[row]
+                )
+        state = (tables.setup.rules, tables.records, sizes, tables.stacks, self._menus)
+        outputs = (step.observations, step.action_masks, step.actors, step.rewards, step.dones)
+        finished = self._finished.records if self._finished else tables.records[:0]
+        arguments = (*state, numbers, raises, *outputs, finished)
+        run_split(lockstep.step, arguments, count, self.threads)
+        if step.states is not None:
+            tables.states(tables.all_rows, step.states)
+        if self._finished:
+            self._report(self._finished, np.flatnonzero(step.dones))
+        return step
+
+    def _report(self, finished: Tables, rows: Array) -> None:
+        if (finals := self._step.final_observations) is not None:
+            for seat in range(self.table.num_players):
+                finals[rows, seat] = finished.observe(rows, np.full(len(rows), seat))
+        if self._on_hand is not None:
+            for row in rows:
+                self._on_hand(finished.hand(row))
+
+    def hand(self, row: int) -> Hand:
+        """A copy of the hand in play at one table. Its events go back 128 actions at most."""
+        if not self._dealt:
+            raise HoldemError("call reset() before hand()")
+        return self._tables.hand(row)

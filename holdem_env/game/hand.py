@@ -1,0 +1,337 @@
+"""Hand: one hand of hold'em, for scripts, search and CFR."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.cards.notation import Cards, card_names, parse_cards, require_distinct
+from holdem_env.engine import single
+from holdem_env.engine.state import BOARD, BURNS, LOG_SIZE, NO_MOVE, NOBODY, TABLE, UNKNOWN
+from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.game.actions import (
+    Action,
+    Legal,
+    RaiseTo,
+    action_of,
+    legal_at,
+    refusal,
+    split_action,
+)
+from holdem_env.game.events import list_events
+from holdem_env.game.view import Event, Status, View
+from holdem_env.layout import state_size
+from holdem_env.settings import whole_number
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
+from holdem_env.table.sizes import RaiseSize, size_array
+
+_NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
+_blank_record = np.zeros(TABLE.itemsize, np.uint8).copy
+
+
+def _fixed_cards(
+    players: int, hole_cards: Sequence[Cards | None] | None, board: Cards | None
+) -> Array:
+    if hole_cards is None and board is None:
+        return _NO_CARDS
+    if hole_cards is not None and (isinstance(hole_cards, str) or len(hole_cards) != players):
+        raise HoldemError(f"hole_cards must list {players} seats, with None for a random hand")
+    cards = _NO_CARDS.copy()
+    for seat, hole in enumerate(() if hole_cards is None else hole_cards):
+        if hole is not None:
+            if len(pair := parse_cards(hole, allow_unknown=True)) != 2:
+                raise HoldemError(f"seat {seat} needs two hole cards, not {hole!r}")
+            cards[2 * seat : 2 * seat + 2] = pair
+    shared = parse_cards("" if board is None else board, allow_unknown=True)
+    if len(shared) > 5:
+        raise HoldemError(f"a board has at most five cards, not {len(shared)}")
+    cards[BOARD : BOARD + len(shared)] = shared
+    require_distinct(cards.tolist())
+    return cards
+
+
+class Hand:
+    """One hand. Cards that are not fixed come from `seed`; a stack of 0 leaves a seat out.
+
+    The hand knows every card. Give a player only `observe`, `view`, `events`,
+    `information_key` or `resample` of their own seat.
+    """
+
+    __slots__ = ("_actor", "_bytes", "_earlier", "_logged", "_setup")
+
+    def __init__(
+        self,
+        table: TableLike = "no-limit",
+        seed: int | None = None,
+        *,
+        button: int | None = None,
+        hole_cards: Sequence[Cards | None] | None = None,
+        board: Cards | None = None,
+        stacks: Sequence[int] | None = None,
+    ) -> None:
+        setup = set_up(TableConfig.load(table))
+        players = setup.table.num_players
+        chips = setup.stacks if stacks is None else stack_array(stacks, (players,), least=0)
+        seated = np.flatnonzero(chips).tolist()
+        if len(seated) < 2:
+            raise HoldemError("a hand needs two seats with chips")
+        button = seated[-1] if button is None else whole_number(button, 0, players - 1, "button")
+        if button not in seated:
+            raise HoldemError(f"the button must be a seat with chips, one of {seated}")
+        record = _blank_record()
+        cards = _fixed_cards(players, hole_cards, board)
+        self._adopt(
+            setup,
+            record,
+            single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button),
+        )
+        if self._record["forced"][0]:
+            self.check_or_call()
+
+    def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
+        self._setup, self._bytes, self._actor, self._logged = setup, record, actor, logged
+        self._earlier: tuple[int, ...] = ()  # the actions that have left the record's ring
+        return self
+
+    @classmethod
+    def _first(cls, setup: Setup, seed: int | None) -> Self:
+        """An environment's first hand: where nobody has a choice, it waits for a forced check."""
+        record, button = _blank_record(), setup.table.num_players - 1
+        actor = single.begin(
+            setup.rule_bytes, record, setup.stacks, _NO_CARDS, seed_value(seed), button
+        )
+        return cls.__new__(cls)._adopt(setup, record, actor)
+
+    def _next(self, setup: Setup, stacks: Array) -> "Hand":
+        """The hand after this one in the same random stream, with the button moved on."""
+        record = _blank_record()
+        actor = single.follow(setup.rule_bytes, record, self._bytes, stacks)
+        return Hand.__new__(Hand)._adopt(setup, record, actor)
+
+    @classmethod
+    def _from_record(cls, setup: Setup, record: Array) -> Self:
+        """A copy of one record of a batch, which keeps only its last LOG_SIZE actions."""
+        actor, logged = int(record["actor"][0]), int(record["num_actions"][0])
+        return cls.__new__(cls)._adopt(setup, record.view(np.uint8).copy(), actor, logged)
+
+    @property
+    def _record(self) -> Array:
+        return np.frombuffer(self._bytes, TABLE)
+
+    # What everyone at the table knows.
+
+    @property
+    def table(self) -> TableConfig:
+        return self._setup.table
+
+    @property
+    def actor(self) -> int | None:
+        """The seat to act, or None when the hand is over."""
+        return None if self._actor == NOBODY else self._actor
+
+    @property
+    def done(self) -> bool:
+        return self._actor == NOBODY
+
+    @property
+    def button(self) -> int:
+        return int(self._record["button"][0])
+
+    @property
+    def street(self) -> int:
+        """0 before the flop, up to 3 on the river."""
+        return int(self._record["street"][0])
+
+    @property
+    def board(self) -> tuple[str, ...]:
+        size = self.street + 2 if self.street else 0
+        return card_names(self._record["cards"][0, BOARD : BOARD + size].tolist())
+
+    @property
+    def pot(self) -> int:
+        """Every chip put in, this street's bets included. At the end: the chips that were won."""
+        return int(self._record["pot"][0])
+
+    def _by_seat(self, field: str) -> list[int]:
+        return self._record["seats"][field][0, : len(self._setup.stacks)].tolist()
+
+    @property
+    def stacks(self) -> list[int]:
+        """Chips behind; at the end, with the winnings added."""
+        return self._by_seat("stack")
+
+    @property
+    def bets(self) -> list[int]:
+        """Chips bet on this street."""
+        return self._by_seat("bet")
+
+    @property
+    def starting_stacks(self) -> list[int]:
+        return [now - net for now, net in zip(self.stacks, self._net(), strict=True)]
+
+    def _net(self) -> list[int]:
+        fields = zip(*map(self._by_seat, ("won", "committed", "ante")), strict=True)
+        return [won - committed - ante for won, committed, ante in fields]
+
+    @property
+    def payoffs(self) -> list[int] | None:
+        """Net chips by seat, or None until the hand is over."""
+        return self._net() if self.done else None
+
+    @property
+    def status(self) -> list[Status]:
+        t = self._record[0]
+        names: tuple[Status, ...] = ("out", "folded", "all_in", "active")
+        sets = [int(t[field]) for field in ("seated", "live", "active")]
+        return [names[sum(s >> seat & 1 for s in sets)] for seat in range(self.table.num_players)]
+
+    @property
+    def legal(self) -> Legal:
+        return legal_at(self._record[0])
+
+    def _moves(self, raise_sizes: Sequence[RaiseSize] | None = None) -> list[int]:
+        sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        moves = np.empty(len(sizes) + 2, np.int64)
+        single.moves(self._bytes, sizes, moves)
+        return moves.tolist()
+
+    def legal_actions(self, raise_sizes: Sequence[RaiseSize] | None = None) -> dict[int, Action]:
+        """Each offered action's number, with what it plays: 0, 1 or an exact RaiseTo."""
+        moves = enumerate(self._moves(raise_sizes))
+        return {number: action_of(move) for number, move in moves if move != NO_MOVE}
+
+    # Playing.
+
+    def step(self, action: Action) -> None:
+        """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
+        setup, record = self._setup, self._bytes
+        number, amount = split_action(action)
+        actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
+        if actor == single.REFUSED:
+            raise IllegalAction(refusal(action, self.legal, self._moves()))
+        self._actor = actor
+        self._logged += 1
+        if self._logged % LOG_SIZE == 0:
+            self._earlier += tuple(self._record["log"][0].tolist())
+
+    def fold(self) -> None:
+        self.step(0)
+
+    def check_or_call(self) -> None:
+        self.step(1)
+
+    def check_or_fold(self) -> None:
+        self.step(action_of(single.fallback(self._bytes)))
+
+    def raise_to(self, amount: int) -> None:
+        self.step(RaiseTo(amount))
+
+    def copy(self) -> "Hand":
+        """An independent hand with the same cards, those still to come included."""
+        twin = Hand.__new__(Hand)._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
+        twin._earlier = self._earlier
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Hand":
+        return self.copy()
+
+    # What one seat knows.
+
+    def _seat(self, seat: int) -> int:
+        if type(seat) is int and 0 <= seat < len(self._setup.stacks):
+            return seat
+        return whole_number(seat, 0, len(self._setup.stacks) - 1, "seat")
+
+    def observe(
+        self, seat: int, raise_sizes: Sequence[RaiseSize] | None = None
+    ) -> dict[str, Array]:
+        """The environment's observation and action mask. The mask is empty out of turn."""
+        setup = self._setup
+        sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
+        single.observe(setup.rule_bytes, self._bytes, sizes, self._seat(seat), out, mask)
+        return {"observation": out, "action_mask": mask}
+
+    def _log(self) -> list[int]:
+        t = self._record[0]
+        ring, total = t["log"].tolist(), int(t["num_actions"])
+        recent = total % LOG_SIZE
+        if len(self._earlier) == total - recent:
+            return [*self._earlier, *ring[:recent]]
+        return ring[recent:] + ring[:recent]
+
+    def events(self, seat: int | None = None) -> list[Event]:
+        """What has happened in public, in order; given a seat, also the deal of its cards."""
+        viewer = None if seat is None else self._seat(seat)
+        return list_events(self._record[0], self.table.num_players, self._log(), viewer)
+
+    def _shown(self) -> tuple[tuple[str, ...], ...]:
+        shown = int(self._record["shown"][0])
+        return tuple(
+            cards if shown >> seat & 1 else () for seat, cards in enumerate(self.hole_cards)
+        )
+
+    def view(self, seat: int) -> View:
+        seat = self._seat(seat)
+        payoffs = self.payoffs
+        return View(
+            table=self.table,
+            seat=seat,
+            button=self.button,
+            actor=self.actor,
+            street=self.street,
+            hole_cards=self.hole_cards[seat],
+            board=self.board,
+            pot=self.pot,
+            stacks=tuple(self.stacks),
+            bets=tuple(self.bets),
+            status=tuple(self.status),
+            legal=self.legal if seat == self._actor else Legal(),
+            events=tuple(self.events(seat)),
+            shown=self._shown(),
+            payoffs=None if payoffs is None else tuple(payoffs),
+        )
+
+    def information_key(self, seat: int) -> str:
+        """A string that two hands at one table share exactly when `seat` cannot tell them apart."""
+        seat, board = self._seat(seat), self.board
+        actions = "".join(("f", "c", "c", f"r{entry >> 8}")[entry & 3] for entry in self._log())
+        parts = (
+            f"{seat}/{self.button}",
+            ",".join(map(str, self.starting_stacks)),
+            "".join(sorted(self.hole_cards[seat])),
+            "".join([*sorted(board[:3]), *board[3:]]),
+            actions,
+            ",".join("".join(sorted(cards)) for cards in self._shown()) if self.done else "",
+        )
+        return "|".join(parts)
+
+    def resample(self, seat: int, seed: int | None = None) -> "Hand":
+        """A copy in which every card that `seat` cannot see is dealt anew."""
+        twin = self.copy()
+        single.resample(self._setup.rule_bytes, twin._bytes, self._seat(seat), seed_value(seed))
+        return twin
+
+    # What only the dealer knows.
+
+    @property
+    def hole_cards(self) -> list[tuple[str, ...]]:
+        """Every seat's cards; none for a seat that is out."""
+        cards, seated = self._record["cards"][0].tolist(), int(self._record["seated"][0])
+        return [
+            card_names(cards[2 * seat : 2 * seat + 2]) if seated >> seat & 1 else ()
+            for seat in range(self.table.num_players)
+        ]
+
+    def state(self) -> Array:
+        """Seat 0's observation, then each seat's hole cards: the input of a central critic."""
+        out = np.empty(state_size(self.table.num_players), np.float32)
+        single.state(self._setup.rule_bytes, self._bytes, out)
+        return out
+
+    def __repr__(self) -> str:
+        return f"<Hand street={self.street} pot={self.pot} actor={self.actor}>"

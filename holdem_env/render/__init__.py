@@ -1,0 +1,1 @@
+"""A seat's view as text or as a picture."""

@@ -1,0 +1,1 @@
+"""What defines a table: its settings, the presets, game files and raise sizes."""

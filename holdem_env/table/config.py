@@ -1,0 +1,155 @@
+"""TableConfig: everything that defines a table."""
+
+import os
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from holdem_env.errors import ConfigError
+from holdem_env.files import PathLike
+from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
+from holdem_env.settings import Settings, read_config, suggest, whole_number
+from holdem_env.table.gamefile import is_game_file, read_game
+from holdem_env.table.presets import PRESETS
+from holdem_env.table.sizes import RaiseSize, parse_sizes
+
+Betting: TypeAlias = Literal["fixed_limit", "pot_limit", "no_limit"]
+Stack: TypeAlias = int | Literal["unlimited"]
+Cap: TypeAlias = int | Literal["none"]
+
+STRUCTURES = ["fixed_limit", "pot_limit", "no_limit"]
+_DEFAULT_SIZES: dict[str, tuple[RaiseSize, ...]] = {
+    "fixed_limit": ("min",),
+    "pot_limit": ("min", 0.33, 0.5, 0.75, "max"),
+    "no_limit": ("min", 0.33, 0.5, 0.75, 1.0, 2.0, "max"),
+}
+
+
+def _number(least: int, most: int = MAX_CHIPS) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, least, most))
+
+
+def _numbers(least: int, most: int = MAX_CHIPS, word: str = "") -> BeforeValidator:
+    """One number, or a list of them."""
+
+    def parse(value: Any) -> Any:
+        if isinstance(value, tuple | np.ndarray):
+            return tuple(whole_number(item, least, most, word=word) for item in value)
+        return whole_number(value, least, most, word=word)
+
+    return BeforeValidator(parse)
+
+
+def _structure(value: Any) -> str:
+    name = str(value).strip().lower().replace("-", "_").replace(" ", "_")
+    name = "fixed_limit" if name == "limit" else name
+    if name not in STRUCTURES:
+        raise ValueError(f"{value!r} is no betting structure: {suggest(name, STRUCTURES)}")
+    return name
+
+
+def _antes_are_equal(keys: dict[str, Any]) -> bool:
+    return isinstance(keys["ante"], int) or len(set(keys["ante"])) <= 1
+
+
+class TableConfig(Settings):
+    """A table's rules and stacks. docs/rules.md describes each key."""
+
+    betting: Annotated[Betting, BeforeValidator(_structure)] = "no_limit"
+    num_players: Annotated[int, _number(2, MAX_PLAYERS)] = 2
+    small_blind: Annotated[int, _number(0)] = 1
+    big_blind: Annotated[int, _number(1)] = 2
+    stacks: Annotated[Stack | tuple[Stack, ...], _numbers(1, word="unlimited")] = 200
+    ante: Annotated[int | tuple[int, ...], _numbers(0)] = 0
+    ante_trimming: bool = Field(default_factory=_antes_are_equal)
+    straddles: Annotated[tuple[int, ...], _numbers(0)] = ()
+    small_bet: Annotated[int, _number(1)] = Field(default_factory=lambda keys: keys["big_blind"])
+    big_bet: Annotated[int, _number(1, 2 * MAX_CHIPS)] = Field(
+        default_factory=lambda keys: 2 * keys["small_bet"]
+    )
+    streets: Annotated[int, _number(2, 4)] = 4
+    max_raises: Annotated[Cap | tuple[Cap, ...], _numbers(0, 10**6, "none")] = Field(
+        default_factory=lambda keys: 3 if keys["betting"] == "fixed_limit" else "none"
+    )
+    raise_sizes: Annotated[tuple[RaiseSize, ...], BeforeValidator(parse_sizes)] = Field(
+        default_factory=lambda keys: _DEFAULT_SIZES[keys["betting"]]
+    )
+    allow_limp: bool = True
+
+    def __init__(self, /, **keys: Any) -> None:
+        super().__init__(**{key: value for key, value in keys.items() if value is not None})
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        lengths = {"stacks": "num_players", "ante": "num_players", "max_raises": "streets"}
+        for key, count_key in lengths.items():
+            value, count = getattr(self, key), getattr(self, count_key)
+            if isinstance(value, tuple) and len(value) != count:
+                raise ValueError(
+                    f"{key} lists {len(value)} values but {count_key} is {count}; "
+                    f"give one number or {count}, or change {count_key}"
+                )
+        if self.small_blind > self.big_blind:
+            raise ValueError(
+                f"small_blind ({self.small_blind}) is above big_blind ({self.big_blind}); "
+                "lower the first or raise the second"
+            )
+        if len(self.straddles) > self.num_players - 2:
+            raise ValueError(
+                f"straddles lists {len(self.straddles)}, but only {self.num_players - 2} seats "
+                "follow the blinds; list fewer or raise num_players"
+            )
+        posted = [self.big_blind, *filter(None, self.straddles)]
+        if posted != sorted(posted):
+            raise ValueError(
+                "straddles must each be at least the blind or straddle before, "
+                "or 0 for a seat that posts none"
+            )
+        if self.betting == "fixed_limit" and len(self.raise_sizes) > 1:
+            raise ValueError("raise_sizes: fixed limit has one size; leave this key out")
+        return self
+
+    @classmethod
+    def load(cls, source: "TableLike", **changes: Any) -> "TableConfig":
+        """A preset, a TOML file with the same keys or an ACPC game file, with any `changes`."""
+        if isinstance(source, TableConfig):
+            return source.replace(**changes) if changes else source
+        if isinstance(source, dict):
+            return cls(**source | changes)
+        if not isinstance(source, str | os.PathLike):
+            raise ConfigError(
+                f"a table is a preset's name, a path or a TableConfig, not {source!r}"
+            )
+        name = str(source).strip().lower().replace("_", "-")
+        if isinstance(source, str) and name in PRESETS:
+            return cls(**PRESETS[name] | changes)
+        if not os.path.exists(source):
+            remedy = suggest(name, list(PRESETS))
+            raise ConfigError(f"table '{source}' is neither a file nor a preset: {remedy}")
+        keys = read_game(source) if is_game_file(source) else read_config(source)
+        try:
+            return cls(**keys | changes)
+        except ConfigError as error:
+            raise ConfigError(f"{source}: {error}") from None
+
+    @property
+    def num_actions(self) -> int:
+        return 2 + len(self.raise_sizes)
+
+    @property
+    def starting_stacks(self) -> tuple[int, ...]:
+        """Each seat's chips. An unlimited stack is 2**55."""
+        stacks = (
+            self.stacks if isinstance(self.stacks, tuple) else (self.stacks,) * self.num_players
+        )
+        return tuple(UNLIMITED if stack == "unlimited" else stack for stack in stacks)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TableConfig) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.__dict__.values()))
+
+
+TableLike: TypeAlias = TableConfig | PathLike | dict[str, Any]

@@ -1,0 +1,90 @@
+"""Turns a user's table, seed and stacks into the arrays that the engine takes."""
+
+import secrets
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.engine.state import NO_CAP, RULES
+from holdem_env.errors import ConfigError
+from holdem_env.layout import history_length, observation_layout, observation_size
+from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
+from holdem_env.settings import whole_number
+from holdem_env.table.config import STRUCTURES, TableConfig
+from holdem_env.table.sizes import size_array
+
+EV_SAMPLES = 64
+
+
+class Setup(NamedTuple):
+    """A table in the engine's terms. Setups are shared, so nothing may write to one."""
+
+    table: TableConfig
+    rules: Array
+    rule_bytes: Array
+    sizes: Array
+    stacks: Array
+    observation_size: int
+    num_actions: int
+
+
+@lru_cache(maxsize=256, typed=True)
+def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int = 0) -> Setup:
+    """`all_in_ev` may be the number of boards to sample; `reward_unit` defaults to the blind."""
+    players = table.num_players
+    rules = np.zeros(1, RULES)
+    r = rules[0]
+    for key in (
+        "num_players",
+        "streets",
+        "allow_limp",
+        "ante_trimming",
+        "small_blind",
+        "big_blind",
+    ):
+        r[key] = getattr(table, key)
+    r["betting"] = STRUCTURES.index(table.betting)
+    r["history_length"] = history_length(players)
+    if all_in_ev is not False:
+        samples = EV_SAMPLES if all_in_ev is True else all_in_ev
+        r["ev_samples"] = whole_number(samples, 0, 10**6, "all_in_ev")
+    r["reward_unit"] = reward_unit or table.big_blind
+    r["bet_sizes"] = [table.small_bet] * 2 + [table.big_bet] * 2
+    caps = table.max_raises if isinstance(table.max_raises, tuple) else (table.max_raises,)
+    r["caps"][: table.streets] = [NO_CAP if cap == "none" else cap for cap in caps]
+    r["antes"][:players] = table.ante
+    r["blinds"][: 2 + len(table.straddles)] = (table.small_blind, table.big_blind, *table.straddles)
+    r["at"] = tuple(part.start for part in observation_layout(players).values())
+    sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks)
+    return Setup(
+        table,
+        rules,
+        rules.view(np.uint8),
+        sizes,
+        stacks,
+        observation_size(players),
+        table.num_actions,
+    )
+
+
+def seed_value(seed: int | None) -> int:
+    """A seed as the engine's signed 64 bits; None draws a fresh one."""
+    if seed is None:
+        return secrets.randbits(63)
+    value = whole_number(seed, 0, 2**64 - 1, "seed")
+    return value - (value >> 63 << 64)
+
+
+def stack_array(stacks: Any, shape: tuple[int, ...], least: int = 1) -> Array:
+    """Whole stacks, broadcast to `shape`, whose last axis is the seat."""
+    given = np.asarray(stacks)
+    most = MAX_PLAYERS * MAX_CHIPS  # what one player can hold after winning every stack
+    whole = given.dtype.kind in "iu"
+    if not whole or (((given < least) | (given > most)) & (given != UNLIMITED)).any():
+        raise ConfigError(f"stacks must be whole numbers from {least} to {most:,}")
+    try:
+        return np.broadcast_to(given, shape).astype(np.int64, order="C")
+    except ValueError:
+        raise ConfigError(f"stacks must have the shape {shape}, not {given.shape}") from None

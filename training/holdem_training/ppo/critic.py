@@ -1,0 +1,217 @@
+"""What the critic is told beyond the actor's view. None of it reaches a policy.
+
+The critic values each action for each seat, as a correction to the `prior`: what the seat would
+win if the hand were checked down after a fold or a call. Seats count from the actor.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from holdem_agents.inputs.cards import CARD_FEATURES, SCRATCH, SUMMARY, write_card_features
+from holdem_agents.inputs.features import feature_size
+from holdem_env.arrays import Array
+from holdem_env.cards.preflop import preflop_equities, preflop_matchups
+from holdem_env.game.tables import Tables
+from holdem_env.kernels import (
+    BOARD,
+    Record,
+    board_set,
+    board_size,
+    card_bit,
+    compiled,
+    count,
+    draw,
+    has,
+    hole_set,
+    inlined,
+    lowest,
+    pot_after_call,
+    raise_amount,
+    strength,
+    threaded,
+)
+from holdem_env.limits import MAX_PLAYERS
+
+_RAMPS = 41  # where the card features' ramps of strength start
+_SEAT_FEATURES = SUMMARY + 7
+_BOARDS = 32
+
+# What holds for a table until the street changes or somebody folds or goes all-in.
+_MEMO = np.dtype(
+    [
+        ("moment", "i8"),
+        ("random", "i8"),  # not first, or Numba would take this for a kind of STREAM and warn
+        ("active", "i8"),
+        ("shares", "f4", MAX_PLAYERS),
+        ("ahead", "f4", MAX_PLAYERS),
+        ("cards", "f4", (MAX_PLAYERS, _SEAT_FEATURES)),
+    ],
+    align=True,
+)
+
+
+def critic_size(num_players: int) -> int:
+    return feature_size(num_players) + 2 * num_players + _SEAT_FEATURES * (num_players - 1)
+
+
+@inlined
+def _add_showdown(r: Record, t: Record, board: int, weight: float, shares: Array) -> None:
+    best, winners = -1, 0
+    for seat in range(r.num_players):
+        if has(t.live, seat):
+            value = strength(board | hole_set(t, seat))
+            winners = (0 if value > best else winners) | (value >= best) << seat
+            best = max(best, value)
+    weight /= count(winners)
+    for seat in range(r.num_players):
+        shares[seat] += weight * has(winners, seat)
+
+
+@inlined
+def _holding(t: Record, seat: int) -> int:
+    first, second = t.cards[2 * seat] + 0, t.cards[2 * seat + 1] + 0
+    low, high = min(first, second), max(first, second)
+    return low * (101 - low) // 2 + high - 1
+
+
+@compiled
+def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> None:
+    board = used = board_set(t, board_size(t.street))
+    missing = board_size(r.streets - 1) - board_size(t.street)
+    for seat in range(r.num_players):
+        memo.shares[seat] = memo.ahead[seat] = 0
+        used |= hole_set(t, seat)
+    _add_showdown(r, t, board, 1.0, memo.ahead)
+    if missing == 5 and count(t.live) == 2:
+        first, second = lowest(t.live), lowest(t.live & t.live - 1)
+        memo.shares[first] = matchups[_holding(t, first), _holding(t, second)]
+        memo.shares[second] = 1 - memo.shares[first]
+    elif missing == 1:
+        for card in range(52):
+            if not used & card_bit(card):
+                _add_showdown(r, t, board | card_bit(card), 1 / (52 - count(used)), memo.shares)
+    else:
+        boards = (_BOARDS if t.live == t.active else 4 * _BOARDS) if missing else 1
+        for _ in range(boards):
+            rest = 0
+            for _ in range(missing):
+                rest |= card_bit(draw(memo, used | rest))
+            _add_showdown(r, t, board | rest, 1 / boards, memo.shares)
+
+
+@compiled
+def _describe_cards(
+    r: Record, t: Record, scratch: Record, preflop: Array, spare: Array, memo: Record
+) -> None:
+    board, full = board_set(t, board_size(t.street)), board_size(r.streets - 1)
+    last = card_bit(t.cards[BOARD + 1 + t.street]) if t.street > 1 else 0
+    for seat in range(r.num_players):
+        if has(t.live, seat):
+            for index in range(CARD_FEATURES):
+                spare[index] = 0
+            write_card_features(scratch, hole_set(t, seat), board, last, full, preflop, spare)
+            for index in range(_SEAT_FEATURES):
+                memo.cards[seat, index] = spare[
+                    index if index < SUMMARY else _RAMPS + index - SUMMARY
+                ]
+
+
+@inlined
+def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
+    """Whether the prior is exact for a fold, and for a call: two players, one pot, no more play."""
+    if count(t.live) > 2 or t.forced:
+        return False, False
+    own, other = t.seats[t.actor], t.seats[lowest(t.live ^ 1 << t.actor)]
+    level = own.committed + t.call_amount == other.committed and own.ante == other.ante == 0
+    last = t.street + 1 == r.streets or other.stack == 0 or own.stack == t.call_amount
+    return level or t.live == t.active, level and last and t.waiting == 1 << t.actor
+
+
+@threaded
+def _inspect(
+    rules: Array,
+    tables: Array,
+    sizes: Array,
+    matchups: Array,
+    preflop: Array,
+    scratch: Array,
+    spare: Array,
+    memos: Array,
+    inputs: Array,
+    priors: Array,
+    scales: Array,
+    settled: Array,
+) -> None:
+    r = rules[0]
+    players, unit = np.int64(r.num_players), 1 / r.big_blind
+    for row in range(len(tables)):
+        t, memo, out = tables[row], memos[row], inputs[row]
+        moment = 4 * t.hand_number + t.street + 1
+        if memo.moment != moment:
+            _describe_cards(r, t, scratch[0], preflop, spare, memo)
+        if memo.moment != moment or memo.active != t.active:
+            _estimate_shares(r, t, matchups, memo)
+        memo.moment, memo.active = moment, t.active
+
+        pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
+        at = len(out) - 2 * players - _SEAT_FEATURES * (players - 1)
+        for place in range(players):
+            seat = (t.actor + place) % players
+            share, live = memo.shares[seat], has(t.live, seat)
+            paid = t.seats[seat].committed + t.seats[seat].ante
+            after_fold = share / others if others > 1e-3 else live / (count(t.live) - 1)
+            priors[row, 0, place] = ((after_fold * t.pot if place else 0.0) - paid) * unit
+            priors[row, 1, place] = (share * pot - paid - (0 if place else t.call_amount)) * unit
+            out[at], out[at + 1] = (3 * share - 1.5) * live, memo.ahead[seat]
+            at += 2
+            for index in range(_SEAT_FEATURES if place else 0):
+                out[at] = memo.cards[seat, index] * live
+                at += 1
+
+        settled[row, 0], settled[row, 1] = _ends_hand(r, t)
+
+        # A larger raise is called less often, so its outcomes spread only as the root of its size.
+        scales[row, 0] = scales[row, 1] = pot * unit
+        for index in range(len(sizes)):
+            extra = min(max(0, raise_amount(t, sizes[index]) - t.price), 1000.0 * pot)
+            scales[row, 2 + index] = math.sqrt(pot * (pot + 2.0 * extra)) * unit
+
+
+@cache
+def _matchups() -> Array:
+    return preflop_matchups().astype(np.float32)
+
+
+class Inspector:
+    """Reads the hidden cards of a batch for the critic."""
+
+    def __init__(self, tables: Tables, rng: np.random.Generator) -> None:
+        self._tables = tables
+        memos = np.zeros(len(tables.records), _MEMO)
+        memos["random"] = rng.integers(2**63, size=len(memos))
+        preflop = preflop_equities(tables.setup.table.streets)
+        self._work = (
+            _matchups(),
+            preflop,
+            np.zeros(1, SCRATCH),
+            np.zeros(CARD_FEATURES, np.float32),
+            memos,
+        )
+
+    def inspect(self, inputs: Array, priors: Array, scales: Array, settled: Array) -> None:
+        """Fills the end of each row of inputs, the priors, each action's unit of value, and
+        whether a fold or a call needs no correction.
+        """
+        setup = self._tables.setup
+        _inspect(
+            setup.rules,
+            self._tables.records,
+            setup.sizes,
+            *self._work,
+            inputs,
+            priors,
+            scales,
+            settled,
+        )

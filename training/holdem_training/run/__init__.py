@@ -1,0 +1,1 @@
+"""A training run: its folder, logs and evaluations, whatever the algorithm."""

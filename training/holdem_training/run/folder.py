@@ -1,0 +1,120 @@
+"""A run's folder: its config, versions, checkpoints and agent."""
+
+import importlib.metadata
+import json
+import platform
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from holdem_agents.loading import AGENT_FILE
+from holdem_agents.networks.tensor_file import read_tensors, write_tensors
+from holdem_env.errors import HoldemError
+from holdem_env.files import write_atomically
+from holdem_env.settings import CONFIG_VERSION
+from holdem_training.config import TrainConfig
+from holdem_training.tensors import Parts, flatten, restore
+
+RUN_VERSION = CHECKPOINT_VERSION = 1
+_KEPT_CHECKPOINTS = 2
+_PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
+_CONTENTS = (
+    "checkpoints",
+    "tensorboard",
+    "evaluations.csv",
+    "learning_curve.png",
+    AGENT_FILE,
+    "config.toml",
+    "run.json",
+)
+
+
+@dataclass
+class Position:
+    """How far a run has come. With the seed, `iteration` is all of its random state."""
+
+    iteration: int = 0
+    decisions: int = 0
+    seconds: float = 0.0
+    own_class: str | None = None
+    evaluations: list[dict[str, Any]] = field(default_factory=list)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @property
+    def holds_run(self) -> bool:
+        return (self.path / "run.json").is_file()
+
+    def create(self, config: TrainConfig, overwrite: bool) -> None:
+        taken = [self.path / name for name in _CONTENTS if (self.path / name).exists()]
+        if taken and not self.holds_run:
+            raise HoldemError(f"{taken[0]} exists and belongs to no run; choose another --out")
+        if taken and not overwrite:
+            raise HoldemError(
+                f"{self.path} already holds a run; continue it with --resume, replace it with "
+                "--overwrite, or choose another --out"
+            )
+        for path in taken:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
+        about = {
+            "format": "holdem-run",
+            "version": RUN_VERSION,
+            "python": platform.python_version(),
+        }
+        write_atomically(
+            self.path / "run.json", json.dumps(about | {"packages": versions}, indent=2) + "\n"
+        )
+        self.write_config(config)
+
+    def write_config(self, config: TrainConfig) -> None:
+        unused = {"self_play", "maskable_ppo"} - {config.algorithm}
+        keys = {"version": CONFIG_VERSION} | config.model_dump(exclude_none=True, exclude=unused)
+        write_atomically(self.path / "config.toml", tomli_w.dumps(keys))
+
+    def read_config(self) -> TrainConfig:
+        if not (self.holds_run and (self.path / "config.toml").is_file()):
+            raise HoldemError(
+                f"{self.path} holds no run to resume; leave out --resume to start one"
+            )
+        return TrainConfig.load(self.path / "config.toml")
+
+    def _checkpoints(self) -> list[Path]:
+        return sorted(self.path.glob("checkpoints/*.safetensors"))
+
+    def save_checkpoint(self, parts: Parts, position: Position) -> None:
+        path = self.path / "checkpoints" / f"{position.iteration:09}.safetensors"
+        write_tensors(
+            path, "checkpoint", CHECKPOINT_VERSION, flatten(parts), {"position": asdict(position)}
+        )
+        for old in self._checkpoints()[:-_KEPT_CHECKPOINTS]:
+            old.unlink()
+
+    def load_checkpoint(self) -> tuple[Position, dict[str, Any]] | None:
+        """The latest checkpoint, if the run got as far as one."""
+        paths = self._checkpoints()
+        if not paths:
+            return None
+        try:
+            tensors, about = read_tensors(paths[-1], "checkpoint", CHECKPOINT_VERSION)
+        except HoldemError as error:
+            before = f"from {paths[-2].name}" if len(paths) > 1 else "from the start"
+            raise HoldemError(f"{error}. Delete it to go on {before}") from None
+        return Position(**about["position"]), tensors
+
+    def restore(self, parts: Parts, tensors: dict[str, Any]) -> None:
+        try:
+            restore(parts, tensors)
+        except RuntimeError as error:
+            raise HoldemError(
+                f"the checkpoint in {self.path} does not fit the run's config or network: {error}"
+            ) from None

@@ -1,6 +1,0 @@
-"""For users of Stable-Baselines3, which is slow to import and so has a module of its own."""
-
-from holdem_training.sb3_policy import Sb3Policy
-from holdem_training.vec_env import HoldemVecEnv
-
-__all__ = ["HoldemVecEnv", "Sb3Policy"]
