@@ -5,14 +5,16 @@ docs/architecture.md says how to write one. These names are not public, and may 
 """
 
 from holdem_env.engine.betting import pot_after_call
-from holdem_env.engine.bits import count, has, lowest
+from holdem_env.engine.bits import count, has, lowest, wide
+from holdem_env.engine.choices import pick
 from holdem_env.engine.dealing import board_set, board_size, deal_around_fixed, draw, hole_set
 from holdem_env.engine.jit import compiled, inlined, threaded
 from holdem_env.engine.menu import raise_amount
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.play import act
-from holdem_env.engine.pots import _build_pots
+from holdem_env.engine.pots import build_pots
 from holdem_env.engine.ranking import CATEGORY_SHIFT, RANKS, STRAIGHTS, TOP, card_bit, strength
+from holdem_env.engine.showdown import add_shares
 from holdem_env.engine.state import (
     BOARD,
     BURNS,

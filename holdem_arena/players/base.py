@@ -14,15 +14,14 @@ import numpy as np
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.actions import Action, RaiseTo, refusal, split_action
 from holdem_env.game.agents import check_fit, distributions, is_policy, raise_sizes_of
 from holdem_env.game.hand import Hand
+from holdem_env.game.moves import legal_move, offered_moves
 from holdem_env.game.tables import Tables
-from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.config import TableConfig
-from holdem_env.table.sizes import RaiseSize, size_array
+from holdem_env.table.sizes import size_array
 
 
 class Choice(NamedTuple):
@@ -34,22 +33,6 @@ class Choice(NamedTuple):
 
 def certain(move: int) -> Choice:
     return Choice(np.ones((1, 1)), np.array([[move]], np.int64))
-
-
-def move_of(action: Action) -> int:
-    """The engine's move for 0, 1 or a RaiseTo."""
-    return action.amount if isinstance(action, RaiseTo) else CALL if action else FOLD
-
-
-def legal_move(hand: Hand, action: Any, sizes: Sequence[RaiseSize] | None = None) -> int:
-    """The move behind a bot's answer, whose numbered raises go by `sizes`."""
-    number, amount = split_action(action)
-    least, most = hand.legal.raise_to or (1, 0)
-    if least <= amount <= most:
-        return amount
-    if not amount and number in (offered := hand.legal_actions(sizes)):
-        return move_of(offered[number])
-    raise IllegalAction(refusal(action, hand.legal, hand._moves(sizes)))
 
 
 class Player:
@@ -106,7 +89,7 @@ class PolicyPlayer(Player):
         assert hand.actor is not None
         seen = hand.observe(hand.actor, self._sizes)
         chances = self._chances(seen["observation"][None], seen["action_mask"][None])
-        return Choice(chances, np.array([hand._moves(self._sizes)], np.int64))
+        return Choice(chances, np.array([offered_moves(hand, self._sizes)], np.int64))
 
     def choose_rows(self, tables: Tables, rows: Array, seats: Array) -> Choice:
         masks, moves = tables.menu(rows, self._size_array)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from holdem_arena.acpc import AcpcBot
-from holdem_arena.players.base import Choice, certain, legal_move
+from holdem_arena.players.base import Choice, certain
 from holdem_arena.players.guard import FaultError
 from holdem_arena.players.host import host_agent
 from holdem_arena.workers.child import Child
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
+from holdem_env.game.moves import legal_move, offered_moves
 from holdem_env.table.config import TableConfig
 
 _OUT_OF_TIME = "its time ran out"
@@ -60,7 +61,9 @@ class ProcessLink:
         seen = hand.observe(hand.actor, sizes)
         masks = seen["action_mask"][None]
         chances = self._ask(seconds, "probabilities", seen["observation"][None], masks)
-        return Choice(np.array(chances, float) * masks, np.array([hand._moves(sizes)], np.int64))
+        return Choice(
+            np.array(chances, float) * masks, np.array([offered_moves(hand, sizes)], np.int64)
+        )
 
     def hand_over(self, hand: Hand, seat: int, seconds: float) -> None:
         if self._agent["watches"]:

@@ -47,7 +47,7 @@ class Moments:
         """The mean of a weighted sum of the columns, and half its 95% interval."""
         variance = max(0.0, float(weights @ self.products @ weights)) / (self.count - 1)
         half = student_t(self.count) * math.sqrt(variance / self.count)
-        return float(weights @ self.mean) + 0.0, half
+        return float(weights @ self.mean) + 0.0, half  # adding 0.0 turns -0.0 into 0.0
 
 
 def mean_and_half(values: Array) -> tuple[float, float]:

@@ -35,7 +35,9 @@ from holdem_env.kernels import (
     deal_around_fixed,
     has,
     inlined,
+    pick,
     threaded,
+    wide,
 )
 
 POOL = np.dtype(
@@ -134,15 +136,6 @@ def _follow(r: Record, state: tuple[Array, ...], row: int, move: int, totals: Ar
         _turn_cards(r, state, row, totals)
 
 
-@inlined
-def _pick(chances: Array, uniform: float) -> int:
-    chosen = 0
-    for action in range(len(chances)):
-        if chances[action] > 0 and uniform >= 0:
-            chosen, uniform = action, uniform - chances[action]
-    return chosen
-
-
 @compiled
 def _decide(
     r: Record, state: tuple[Array, ...], row: int, chances: Array, moves: Array, totals: Array
@@ -150,7 +143,7 @@ def _decide(
     """Follows side lines and returns the line's own move, with its weight after it or else 0."""
     tables, lines, pool, _, _ = state
     t, line = tables[row], lines[row]
-    chosen = _pick(chances, _uniform(line.choices, 2 * t.num_actions))
+    chosen = pick(chances, _uniform(line.choices, 2 * t.num_actions))
     # One draw spaced evenly over all moves keeps the number of side lines steady.
     spacing, kept = _uniform(line.choices, 2 * t.num_actions + 1), 0.0
     roomy = pool[0].free > len(moves) * (1 + _MOST_DEALS)
@@ -171,7 +164,7 @@ def _decide(
         if action == chosen:
             kept = weight
         elif followed:
-            twin = _fork(r, state, row, action, t.street + 0)
+            twin = _fork(r, state, row, action, wide(t.street))
             lines[twin].weight = weight
             _follow(r, state, twin, moves[action], totals)
     return moves[chosen], kept

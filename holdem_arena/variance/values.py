@@ -12,8 +12,10 @@ from holdem_env.kernels import (
     CALL,
     FOLD,
     Record,
+    add_shares,
     board_set,
     board_size,
+    build_pots,
     card_bit,
     compiled,
     count,
@@ -21,9 +23,8 @@ from holdem_env.kernels import (
     has,
     hole_set,
     inlined,
-    strength,
 )
-from holdem_env.limits import MAX_PLAYERS, UNLIMITED
+from holdem_env.limits import MAX_PLAYERS
 
 # One line of play: a real hand, or a side line that branched off from one.
 LINE = np.dtype(
@@ -34,9 +35,6 @@ LINE = np.dtype(
         ("random", "i8"),  # the stream for everything else
         ("move", "i8"),  # the latest one
         ("shares", "f8", MAX_PLAYERS),  # each seat's expected share of the pot at a showdown
-        ("holes", "i8", MAX_PLAYERS),  # this and the rest are room to work in
-        ("parts", "f8", MAX_PLAYERS),
-        ("contenders", "u2", MAX_PLAYERS),
     ],
     align=True,
 )
@@ -44,37 +42,14 @@ _TINY = 1e-9  # so that players who are all drawing dead to one who folds share 
 
 
 @inlined
-def _split_pot(r: Record, t: Record, line: Record) -> int:
-    """Divides the pot where players are all-in, and returns the number of parts."""
-    contenders, parts, below = t.live + 0, 0, 0.0
-    while contenders:
-        level, chips = 2 * UNLIMITED, 0.0
-        for seat in range(r.num_players):
-            if has(contenders & ~t.active, seat):
-                level = min(level, t.seats[seat].committed)
-        line.contenders[parts] = contenders
-        for seat in range(r.num_players):
-            chips += min(t.seats[seat].committed, level) + t.seats[seat].ante
-            if t.seats[seat].committed <= level and not has(t.active, seat):
-                contenders &= ~(1 << seat)
-        if count(contenders) < 2 or level == 2 * UNLIMITED:
-            contenders, chips = 0, t.pot
-        line.parts[parts], below = (chips - below) / t.pot, chips
-        parts += 1
-    return parts
-
-
-@inlined
-def _add_showdown(r: Record, line: Record, part: int, board: int) -> None:
-    best, winners = -1, 0
-    for seat in range(r.num_players):
-        if has(line.contenders[part], seat):
-            value = strength(board | line.holes[seat])
-            winners = (0 if value > best else winners) | (value >= best) << seat
-            best = max(best, value)
-    share = line.parts[part] / count(winners)
-    for seat in range(r.num_players):
-        line.shares[seat] += has(winners, seat) * share
+def _contested_pots(r: Record, t: Record) -> int:
+    """Builds the pots and returns their number. A bet that nobody has answered joins the last."""
+    build_pots(r, t)
+    last = t.num_pots - 1
+    if last and count(t.pot_contenders[last]) < 2:
+        t.pot_sizes[last - 1] += t.pot_sizes[last]
+        return last
+    return last + 1
 
 
 @compiled
@@ -83,18 +58,19 @@ def estimate_shares(r: Record, t: Record, line: Record, street: int, samples: in
     missing = board_size(r.streets - 1) - board_size(street)
     used = board = board_set(t, board_size(street))
     for seat in range(r.num_players):
-        line.shares[seat], line.holes[seat] = 0, hole_set(t, seat)
-        used |= line.holes[seat]
+        line.shares[seat] = 0
+        used |= hole_set(t, seat)
     every_river = missing == 1 and samples > 30
-    boards, parts = 0, _split_pot(r, t, line)
+    boards, pots = 0, _contested_pots(r, t)
     for trial in range(52 if every_river else samples if missing else 1):
         rest = 0
         for _ in range(missing):
             rest |= card_bit(trial if every_river else draw(line, used | rest))
         if not rest & used:
             boards += 1
-            for part in range(parts):
-                _add_showdown(r, line, part, board | rest)
+            for pot in range(pots):
+                part = t.pot_sizes[pot] / t.pot
+                add_shares(t.cards, t.pot_contenders[pot], board | rest, part, line.shares)
     for seat in range(r.num_players):
         line.shares[seat] /= boards
 

@@ -7,7 +7,6 @@ from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
 from holdem_env.game.view import STREET_NAMES
-from holdem_env.kernels import _build_pots
 from holdem_env.limits import MOST_FINITE
 from holdem_env.render.text import position_names, verb
 
@@ -78,15 +77,6 @@ def title(table: TableConfig, chip: Decimal | int = 1) -> str:
     return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}"
 
 
-def gathered_pots(hand: Hand) -> list[int]:
-    """The main pot and the side pots, without this street's bets, as the engine divides them."""
-    record = hand.copy()._record
-    record["seats"]["committed"] -= record["seats"]["bet"]
-    record["pot"] -= sum(hand.bets)
-    _build_pots(hand._setup.rules[0], record[0])
-    return [chips for chips in record["pot_sizes"][0, : record["num_pots"][0]].tolist() if chips]
-
-
 class Film:
     """Call `update` after every action. Only the `visible` seats' cards and shown ones enter."""
 
@@ -127,7 +117,7 @@ class Film:
 
     def _gather(self, hand: Hand) -> None:
         self._bets = [0] * len(self._bets)
-        self._pots = gathered_pots(hand)
+        self._pots = [pot.amount for pot in hand.pots]
         self._actions = [word if word in ("fold", "all-in") else "" for word in self._actions]
 
     def _tell(self, event: Event) -> Line:

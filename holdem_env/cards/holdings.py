@@ -11,7 +11,15 @@ HOLDINGS = np.array(list(combinations(range(52), 2)))
 HOLDING_SETS = card_sets(HOLDINGS)
 
 
+def _places() -> Array:
+    places, (low, high) = np.zeros((52, 52), np.int64), HOLDINGS.T
+    places[low, high] = places[high, low] = np.arange(len(HOLDINGS))
+    return places
+
+
+HOLDING_INDEX = _places()  # by two different cards, in either order: their place in HOLDINGS
+
+
 def holding_index(cards: Array) -> Array:
     """The place in HOLDINGS of each pair of cards."""
-    low, high = np.min(cards, axis=-1), np.max(cards, axis=-1)
-    return low * (101 - low) // 2 + high - 1
+    return HOLDING_INDEX[cards[..., 0], cards[..., 1]]

@@ -33,7 +33,8 @@ def margins(board_size: int) -> Array:
     """(1326, 1326): the boards on which the row beats the column, less those where it loses."""
     boards, counts = distinct_boards(board_size)
     total = np.zeros((1326, 1326), np.int32)
-    _add_boards(card_sets(boards), counts, HOLDING_SETS, *np.zeros((2, 1326), np.int32), total)
+    values, free = np.zeros((2, 1326), np.int32)
+    _add_boards(card_sets(boards), counts, HOLDING_SETS, values, free, total)
     signed = (total - total.T).astype(np.int64)
     every = sum(signed[np.ix_(swap, swap)] for swap in swapped_holdings()) // 24
     return np.where(HOLDING_SETS[:, None] & HOLDING_SETS, 0, every)

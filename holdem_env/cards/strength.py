@@ -1,6 +1,6 @@
 """Hand ranking and equity, for use outside a game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, parse_cards, require_distinct
 from holdem_env.engine import odds
 from holdem_env.engine.ranking import CATEGORY_SHIFT, card_bit
+from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.settings import whole_number
@@ -72,10 +73,6 @@ def rank_hand(cards: Cards) -> HandRank:
     return HandRank(int(rank_hands([numbers])[0]))
 
 
-def _card_set(cards: Iterable[int]) -> int:
-    return sum(card_bit(card) for card in cards)
-
-
 def equity(
     hands: Sequence[Cards | None],
     board: Cards = "",
@@ -97,16 +94,15 @@ def equity(
         raise HoldemError("each hand has two cards, and the board at most five")
     used = [card for cards in (*pairs, shared) for card in cards]
     require_distinct(used)
-    holes, shares = np.array([_card_set(pair) for pair in pairs]), np.zeros(len(pairs))
+    holes = np.array([pair or [UNKNOWN, UNKNOWN] for pair in pairs], np.uint8).ravel()
+    dealt, shares = sum(map(card_bit, shared)), np.zeros(len(pairs))
     if samples is None and all(pairs):
         deck = np.array([card_bit(card) for card in range(52) if card not in used])
-        odds.exact_shares(holes, _card_set(shared), deck, 5 - len(shared), shares)
+        odds.exact_shares(holes, dealt, deck, 5 - len(shared), shares)
     else:
         samples = whole_number(
             _DEFAULT_SAMPLES if samples is None else samples, 1, 10**9, "samples"
         )
         stream = np.array([(seed_value(seed),)], odds.STREAM)
-        odds.sampled_shares(
-            holes, _card_set(shared), 5 - len(shared), samples, stream, holes.copy(), shares
-        )
+        odds.sampled_shares(holes, dealt, samples, stream, holes.copy(), shares)
     return (shares / shares.sum()).tolist()

@@ -1,6 +1,6 @@
 """Forced bets, whose turn it is, what is legal, and what an action does to the chips."""
 
-from holdem_env.engine.bits import count, has, next_seat
+from holdem_env.engine.bits import count, has, next_seat, wide
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.state import (
     CALL,
@@ -65,7 +65,7 @@ def _post_antes(r: Record, t: Record, seat: int) -> None:
 def post_forced_bets(r: Record, t: Record) -> int:
     """Posts antes, blinds and straddles, and returns the seat after which the action opens."""
     players = count(t.seated)
-    small_blind = t.button + 0 if players == 2 else next_seat(t.seated, t.button)
+    small_blind = wide(t.button) if players == 2 else next_seat(t.seated, t.button)
     t.big_blind_seat = next_seat(t.seated, small_blind)
     antes = 0
     for position in range(players):

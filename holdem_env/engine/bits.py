@@ -1,7 +1,9 @@
 """Processor instructions that Numba does not expose, and sets of seats held as bits."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
@@ -10,7 +12,12 @@ from numba.extending import intrinsic
 from holdem_env.engine.jit import inlined
 
 
-@intrinsic
+def _instruction(define: Callable[..., Any]) -> Callable[[int], int]:
+    """Numba's `intrinsic`, with the type that callers see."""
+    return intrinsic(define)
+
+
+@_instruction
 def count(typing_context: Any, bits: Any) -> Any:
     """The number of set bits."""
 
@@ -20,7 +27,7 @@ def count(typing_context: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@intrinsic
+@_instruction
 def lowest(typing_context: Any, bits: Any) -> Any:
     """The index of the lowest set bit."""
 
@@ -57,6 +64,12 @@ def reader(dtype: Any) -> Any:
         return from_dtype(dtype)(array), generate
 
     return read
+
+
+@inlined
+def wide(field: int) -> int:
+    """A record's narrow field as 64 bits, or Numba would compile what takes it for each width."""
+    return np.int64(field)  # type: ignore[return-value]
 
 
 @inlined

@@ -12,10 +12,12 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+
+_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
 _IMPORT = re.compile(rb"^\s*from (holdem_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -85,7 +87,7 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())
 
 
-def _compile(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+def _compile(function: _Kernel, **options: Any) -> _Kernel:
     root = _cache_root()
     # Kernels never allocate, which spares them Numba's reference counting.
     jit = numba.njit(
@@ -101,16 +103,16 @@ def _compile(function: Callable[..., Any], **options: Any) -> Callable[..., Any]
         numba.config.CACHE_DIR = usual
 
 
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(function: _Kernel) -> _Kernel:
     """Compiles a function, which may not allocate arrays."""
     return _compile(function)
 
 
-def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+def inlined(function: _Kernel) -> _Kernel:
     """Like `compiled`, for a small function on a hot path."""
     return _compile(function, forceinline=True)
 
 
-def threaded(function: Callable[..., Any]) -> Callable[..., Any]:
+def threaded(function: _Kernel) -> _Kernel:
     """Like `compiled`, for a loop over many tables: other threads run meanwhile."""
     return _compile(function, nogil=True)

@@ -1,11 +1,10 @@
-"""Entry points for a batch in which every table acts at each step.
+"""Entry points for a batch in which every table acts at each step."""
 
-`menus` holds each table's offered actions as bits, out of the reach of the caller's masks.
-"""
+from typing import NamedTuple
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
-from holdem_env.engine.bits import prefetch
+from holdem_env.engine.bits import prefetch, wide
 from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
@@ -16,6 +15,25 @@ _LINE = 64
 _AHEAD = 4  # tables
 _SIZE = TABLE.itemsize
 _SEATS, _LOG, _POTS = (TABLE.fields[name][1] for name in ("seats", "log", "num_pots"))  # type: ignore[index]
+
+
+class State(NamedTuple):
+    """A batch's tables, and all else that lasts from step to step."""
+
+    rules: Array
+    tables: Array
+    sizes: Array
+    stacks: Array  # what each table's hands start with
+    menus: Array  # each table's offered actions as bits, out of the reach of the caller's masks
+    finished: Array  # unless it is empty, a hand that ends is copied here
+
+
+class Outputs(NamedTuple):
+    observations: Array
+    masks: Array
+    actors: Array
+    rewards: Array
+    dones: Array
 
 
 @inlined
@@ -29,7 +47,8 @@ def _prefetch_table(address: int, players: int) -> None:
 
 
 @threaded
-def first_illegal(tables: Array, sizes: Array, menus: Array, actions: Array, raises: Array) -> int:
+def first_illegal(state: State, actions: Array, raises: Array) -> int:
+    _, tables, sizes, _, menus, _ = state
     for row in range(len(tables)):
         if raises[row]:
             if resolve(tables[row], sizes, 0, 0, raises[row]) == NO_MOVE:
@@ -40,27 +59,9 @@ def first_illegal(tables: Array, sizes: Array, menus: Array, actions: Array, rai
 
 
 @threaded
-def step(
-    rules: Array,
-    tables: Array,
-    sizes: Array,
-    stacks: Array,
-    menus: Array,
-    actions: Array,
-    raises: Array,
-    observations: Array,
-    masks: Array,
-    actors: Array,
-    rewards: Array,
-    dones: Array,
-    finished: Array,
-    start: int,
-    stop: int,
-) -> None:
-    """Steps tables `start` to `stop`. An illegal action checks or folds.
-
-    A hand that ends is copied to `finished`, unless that is empty.
-    """
+def step(state: State, actions: Array, raises: Array, out: Outputs, start: int, stop: int) -> None:
+    """Steps tables `start` to `stop`. An illegal action checks or folds."""
+    rules, tables, sizes, stacks, menus, finished = state
     r = rules[0]
     for row in range(start, stop):
         _prefetch_table(tables.ctypes.data + (row + _AHEAD) * _SIZE, r.num_players)
@@ -68,13 +69,13 @@ def step(
         move = resolve(t, sizes, menus[row], actions[row], raises[row])
         act(r, t, check_or_fold(t) if move == NO_MOVE else move)
         for seat in range(r.num_players):
-            rewards[row, seat] = t.seats[seat].reward
-        dones[row] = t.actor == NOBODY
+            out.rewards[row, seat] = t.seats[seat].reward
+        out.dones[row] = t.actor == NOBODY
         if t.actor == NOBODY:
             if len(finished):
                 finished[row] = t
             deal_next(r, t, stacks[row])
-        actors[row] = t.actor
+        out.actors[row] = t.actor
         menus[row] = offered(t, sizes)
-        write_mask(menus[row], masks[row])
-        write_observation(r, t, t.actor + 0, observations[row])
+        write_mask(menus[row], out.masks[row])
+        write_observation(r, t, wide(t.actor), out.observations[row])

@@ -7,6 +7,8 @@ from holdem_env.engine.bits import count
 from holdem_env.engine.dealing import draw
 from holdem_env.engine.jit import compiled, inlined, threaded
 from holdem_env.engine.ranking import card_bit, strength
+from holdem_env.engine.showdown import add_shares
+from holdem_env.engine.state import UNKNOWN
 
 STREAM = np.dtype([("random", "i8")])
 
@@ -32,19 +34,8 @@ def rank_rows(hands: Array, out: Array) -> int:
     return _rank_rows(hands, hands.shape[1], out)
 
 
-@inlined
-def _share(holes: Array, board: int, shares: Array) -> None:
-    best, winners = -1, 0
-    for player in range(len(holes)):
-        value = strength(board | holes[player])
-        winners = (0 if value > best else winners) | (value >= best) << player
-        best = max(best, value)
-    for player in range(len(holes)):
-        shares[player] += (winners >> player & 1) / count(winners)
-
-
 @compiled
-def exact_shares(holes: Array, board: int, deck: Array, missing: int, shares: Array) -> None:
+def exact_shares(hole_cards: Array, board: int, deck: Array, missing: int, shares: Array) -> None:
     """Adds up the pot shares over every choice of `missing` cards from the deck."""
     choice = (1 << missing) - 1
     while choice < 1 << len(deck):
@@ -52,7 +43,7 @@ def exact_shares(holes: Array, board: int, deck: Array, missing: int, shares: Ar
         while rest:
             cards |= deck[count((rest & -rest) - 1)]
             rest &= rest - 1
-        _share(holes, cards, shares)
+        add_shares(hole_cards, (1 << len(shares)) - 1, cards, 1.0, shares)
         if not choice:
             return
         # The next larger number with as many bits set.
@@ -62,18 +53,16 @@ def exact_shares(holes: Array, board: int, deck: Array, missing: int, shares: Ar
 
 @compiled
 def sampled_shares(
-    known: Array, board: int, missing: int, samples: int, stream: Array, holes: Array, shares: Array
+    known: Array, board: int, samples: int, stream: Array, hole_cards: Array, shares: Array
 ) -> None:
-    """Adds up the pot shares over random deals of the missing board and hole cards."""
+    """Adds up the pot shares over random deals of the UNKNOWN hole cards and the board's rest."""
     for _ in range(samples):
         used = cards = board
-        for hole in known:
-            used |= hole
-        for player in range(len(known)):
-            holes[player] = known[player]
-            while count(holes[player]) < 2:
-                holes[player] |= card_bit(draw(stream[0], used))
-                used |= holes[player]
-        for _ in range(missing):
+        for card in known:
+            used |= card_bit(card)
+        for place, card in enumerate(known):
+            hole_cards[place] = draw(stream[0], used) if card == UNKNOWN else card
+            used |= card_bit(hole_cards[place])
+        for _ in range(5 - count(board)):
             cards |= card_bit(draw(stream[0], used | cards))
-        _share(holes, cards, shares)
+        add_shares(hole_cards, (1 << len(shares)) - 1, cards, 1.0, shares)

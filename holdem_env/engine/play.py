@@ -2,7 +2,7 @@
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import apply_move, next_to_act, offer, open_round, post_forced_bets
-from holdem_env.engine.bits import count, next_seat
+from holdem_env.engine.bits import count, next_seat, wide
 from holdem_env.engine.dealing import clear_cards, deal_cards
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.pots import settle
@@ -58,7 +58,7 @@ def act(r: Record, t: Record, move: int) -> None:
 def next_button(seated: int, button: int, big_blind_seat: int) -> int:
     button = next_seat(seated, button)
     if count(seated) == 2 and next_seat(seated, button) == big_blind_seat:
-        return big_blind_seat + 0
+        return wide(big_blind_seat)
     return button
 
 

@@ -1,12 +1,15 @@
 """Ends a hand: uncalled bets, side pots, the showdown and the rewards."""
 
-from holdem_env.engine.bits import count, has, lowest, next_seat
+from holdem_env.engine.bits import count, has, lowest, next_seat, wide
 from holdem_env.engine.dealing import board_set, board_size, draw, hole_set
 from holdem_env.engine.jit import compiled, inlined
-from holdem_env.engine.ranking import card_bit, strength
+from holdem_env.engine.ranking import card_bit
+from holdem_env.engine.showdown import best_hands
 from holdem_env.engine.state import NOBODY, Record
 from holdem_env.engine.stream import branch
 from holdem_env.limits import UNLIMITED
+
+_NO_LEVEL = 2 * UNLIMITED  # above every stake: the last pot, which takes all the rest
 
 
 @inlined
@@ -39,25 +42,33 @@ def _return_uncalled(r: Record, t: Record) -> None:
 
 
 @compiled
-def _build_pots(r: Record, t: Record) -> None:
-    """One pot for each distinct stake among the live players. Dead antes join the first."""
+def build_pots(r: Record, t: Record) -> None:
+    """Divides the pot at each live stake that can grow no more. Dead antes join the main pot."""
+    capped = t.live if t.actor == NOBODY else t.live ^ t.active
     t.num_pots = 0
-    contenders, floor, chips = t.live + 0, 0, t.pot
+    contenders, floor, chips = wide(t.live), 0, t.pot
     for seat in range(r.num_players):
         chips -= _stake(r, t, seat)
     while contenders:
-        level = 2 * UNLIMITED
+        level = _NO_LEVEL
         for seat in range(r.num_players):
-            if has(contenders, seat):
+            if has(contenders & capped, seat):
                 level = min(level, _stake(r, t, seat))
         t.pot_contenders[t.num_pots] = contenders
         for seat in range(r.num_players):
             chips += max(0, min(_stake(r, t, seat), level) - floor)
-            if _stake(r, t, seat) <= level:
+            if _stake(r, t, seat) <= level and (has(capped, seat) or level == _NO_LEVEL):
                 contenders &= ~(1 << seat)
         t.pot_sizes[t.num_pots] = chips
-        t.num_pots += 1
+        t.num_pots += chips > 0
         floor, chips = level, 0
+
+
+@inlined
+def pot_winners(t: Record, contenders: int, board: int) -> int:
+    """The best hands that were shown. If all of a pot's contenders muck, they split it."""
+    shown = contenders & t.shown
+    return best_hands(t.cards, shown, board) if shown else wide(contenders)
 
 
 @compiled
@@ -65,18 +76,13 @@ def _award(r: Record, t: Record, board: int) -> None:
     """Sets what each seat wins on this board."""
     for seat in range(r.num_players):
         t.seats[seat].won = 0
-        t.seats[seat].strength = strength(board | hole_set(t, seat)) if has(t.shown, seat) else 0
     for pot in range(t.num_pots):
-        best, winners = -1, 0
-        for seat in range(r.num_players):
-            value = t.seats[seat].strength if has(t.pot_contenders[pot], seat) else -2
-            winners = (0 if value > best else winners) | (value >= best) << seat
-            best = max(best, value)
+        winners = pot_winners(t, t.pot_contenders[pot], board)
         if count(winners) == 1:
             t.seats[lowest(winners)].won += t.pot_sizes[pot]
             continue
         share, odd_chips = divmod(t.pot_sizes[pot], count(winners))
-        seat = t.button + 0
+        seat = wide(t.button)
         for place in range(count(winners)):
             seat = next_seat(winners, seat)
             t.seats[seat].won += share + (place < odd_chips)
@@ -105,6 +111,7 @@ def _expected_rewards(r: Record, t: Record, known: int, missing: int) -> None:
 
 @compiled
 def settle(r: Record, t: Record) -> None:
+    t.actor = NOBODY
     _return_uncalled(r, t)
     missing = 0
     if count(t.live) == 1:
@@ -114,7 +121,7 @@ def settle(r: Record, t: Record) -> None:
         missing = final - known if r.ev_samples else 0
         t.street = r.streets - 1
         t.shown = t.live & ~t.mucks
-        _build_pots(r, t)
+        build_pots(r, t)
         if missing:
             _expected_rewards(r, t, known, missing)
         _award(r, t, board_set(t, final))
@@ -122,7 +129,6 @@ def settle(r: Record, t: Record) -> None:
         t.seats[seat].stack += t.seats[seat].won
         if not missing:
             t.seats[seat].reward = payoff(t, seat) / r.reward_unit
-    t.actor = NOBODY
     t.call_amount = t.raise_min = t.raise_max = 0
     t.can_call = t.forced = False
 

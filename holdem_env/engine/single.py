@@ -7,11 +7,12 @@ Those that change the hand return the new actor, which saves Python a look at th
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
 from holdem_env.engine.bits import reader
-from holdem_env.engine.dealing import deal_around_fixed, hide_cards
+from holdem_env.engine.dealing import board_set, board_size, deal_around_fixed, hide_cards
 from holdem_env.engine.encoding import write_observation, write_state
 from holdem_env.engine.jit import compiled
 from holdem_env.engine.menu import move_of, offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next, seat_players, start_hand
+from holdem_env.engine.pots import build_pots, pot_winners
 from holdem_env.engine.state import NO_MOVE, RULES, TABLE
 from holdem_env.engine.stream import branch
 
@@ -79,6 +80,19 @@ def state(rules: Array, table: Array, out: Array) -> None:
 def rewards(table: Array, out: Array) -> None:
     for seat in range(len(out)):
         out[seat] = _table(table).seats[seat].reward
+
+
+@compiled
+def pots(rules: Array, table: Array) -> None:
+    """Fills in the record's pots as they stand."""
+    build_pots(_rules(rules), _table(table))
+
+
+@compiled
+def winners(table: Array, contenders: int) -> int:
+    """Which of these seats win a pot that they contend for in a finished hand."""
+    t = _table(table)
+    return pot_winners(t, contenders, board_set(t, board_size(t.street)))
 
 
 @compiled

@@ -56,7 +56,7 @@ SEAT = np.dtype(
         ("blind", "i8"),
         ("won", "i8"),
         ("reward", "f8"),
-        ("strength", "i8"),
+        ("padding", "i8"),  # makes a seat one cache line
     ],
     align=True,
 )

@@ -9,6 +9,11 @@ _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
+def _signed(bits: np.uint64) -> int:
+    return np.int64(bits)  # type: ignore[return-value]
+
+
+@inlined
 def _mix(z: np.uint64) -> np.uint64:
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -16,14 +21,14 @@ def _mix(z: np.uint64) -> np.uint64:
 
 
 @inlined
-def branch(stream: int, index: int) -> np.int64:
+def branch(stream: int, index: int) -> int:
     """An independent stream for each index."""
-    return np.int64(_mix(_mix(np.uint64(stream) + _GAMMA) + np.uint64(index) * _GAMMA))
+    return _signed(_mix(_mix(np.uint64(stream) + _GAMMA) + np.uint64(index) * _GAMMA))
 
 
 @inlined
-def below(record: Record, limit: int) -> np.int64:
+def below(record: Record, limit: int) -> int:
     """A uniform number in [0, limit), for a limit of at most 256."""
     state = np.uint64(record.random) + _GAMMA
-    record.random = np.int64(state)
-    return np.int64(((_mix(state) >> np.uint64(8)) * np.uint64(limit)) >> np.uint64(56))
+    record.random = _signed(state)
+    return _signed(((_mix(state) >> np.uint64(8)) * np.uint64(limit)) >> np.uint64(56))

@@ -133,18 +133,19 @@ class TableBatch:
             raises = amounts if raises is None else np.where(amounts != 0, amounts, raises)
         elif raises is None:
             raises = self._no_raises
-        sizes = tables.setup.sizes
-        if not self._substitutes:
-            row = lockstep.first_illegal(tables.records, sizes, self._menus, numbers, raises)
-            if row >= 0:
-                raise tables.refusal(
-                    row, RaiseTo(int(raises[row])) if raises[row] else actions[row]
-                )
-        state = (tables.setup.rules, tables.records, sizes, tables.stacks, self._menus)
-        outputs = (step.observations, step.action_masks, step.actors, step.rewards, step.dones)
-        finished = self._finished.records if self._finished else tables.records[:0]
-        arguments = (*state, numbers, raises, *outputs, finished)
-        run_split(lockstep.step, arguments, count, self.threads)
+        setup, finished = (
+            tables.setup,
+            self._finished.records if self._finished else tables.records[:0],
+        )
+        state = lockstep.State(
+            setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
+        )
+        if not self._substitutes and (row := lockstep.first_illegal(state, numbers, raises)) >= 0:
+            raise tables.refusal(row, RaiseTo(int(raises[row])) if raises[row] else actions[row])
+        outputs = lockstep.Outputs(
+            step.observations, step.action_masks, step.actors, step.rewards, step.dones
+        )
+        run_split(lockstep.step, (state, numbers, raises, outputs), count, self.threads)
         if step.states is not None:
             tables.states(tables.all_rows, step.states)
         if self._finished:

@@ -5,10 +5,11 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.engine.jit import threaded
+from holdem_env.engine.choices import normalise, pick_rows
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action, action_of, split_action
 from holdem_env.game.hand import Hand
+from holdem_env.game.moves import legal_move, offered_moves
 from holdem_env.game.tables import Tables
 from holdem_env.game.view import View
 from holdem_env.layout import OBSERVATION_VERSION
@@ -75,23 +76,6 @@ def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
     raise_sizes_of(agent, table)
 
 
-@threaded
-def _normalise(weights: Array, masks: Array) -> int:
-    """Scales each row to sum to 1, and returns the first that is no distribution, or -1."""
-    for row in range(len(weights)):
-        legal = illegal = 0.0
-        for action in range(weights.shape[1]):
-            if not weights[row, action] >= 0:
-                return row
-            legal += weights[row, action] * masks[row, action]
-            illegal += weights[row, action] * (1 - masks[row, action])
-        if not (abs(legal - 1) < 0.01 and illegal < 1e-4):
-            return row
-        for action in range(weights.shape[1]):
-            weights[row, action] *= masks[row, action] / legal
-    return -1
-
-
 def distributions(policy: Any, observations: Array, masks: Array) -> Array:
     """The policy's answer, checked to be one distribution over the legal actions a row."""
     answer = policy.probabilities(observations, masks.copy())
@@ -105,7 +89,7 @@ def distributions(policy: Any, observations: Array, masks: Array) -> Array:
         raise HoldemError(
             f"probabilities() must return the shape {masks.shape}, not {weights.shape}"
         )
-    if (row := _normalise(weights, masks)) >= 0:
+    if (row := normalise(weights, masks)) >= 0:
         raise IllegalAction(
             f"probabilities() must sum to 1 over the legal actions, but gave "
             f"{weights[row].round(4).tolist()} for the mask {masks[row].tolist()}"
@@ -113,30 +97,27 @@ def distributions(policy: Any, observations: Array, masks: Array) -> Array:
     return weights
 
 
-@threaded
-def _sample(weights: Array, uniforms: Array, chosen: Array) -> None:
-    for row in range(len(weights)):
-        rest = uniforms[row]
-        for action in range(weights.shape[1]):
-            if weights[row, action] > 0:
-                chosen[row] = action
-                rest -= weights[row, action]
-                if rest < 0:
-                    break
-
-
 def sample(weights: Array, uniforms: Array) -> Array:
     """An action from each row's distribution, never one of probability 0."""
     chosen = np.zeros(len(weights), np.int64)
-    _sample(weights, uniforms, chosen)
+    pick_rows(weights, uniforms, chosen)
     return chosen
 
 
-def _exact(bot: Any, hand: Hand, action: Any) -> Action:
-    """A bot's answer in a form that any table takes, if it numbers raises by sizes of its own."""
-    if getattr(bot, "raise_sizes", None) is None or (number := split_action(action)[0]) < 2:
-        return action
-    return hand.legal_actions(raise_sizes_of(bot, hand.table)).get(number, -1)
+def bot_move(bot: Any, hand: Hand) -> int:
+    """Asks a bot to act for the seat whose turn it is. An illegal answer raises IllegalAction."""
+    assert hand.actor is not None
+    return legal_move(hand, bot.act(hand.view(hand.actor)), raise_sizes_of(bot, hand.table))
+
+
+def _exact(bot: Any, hand: Hand, answer: Any) -> Action:
+    """A bot's answer in a form that any table takes. An illegal one is the table's to refuse."""
+    if getattr(bot, "raise_sizes", None) is None or split_action(answer)[0] < 2:
+        return answer
+    try:
+        return action_of(legal_move(hand, answer, raise_sizes_of(bot, hand.table)))
+    except IllegalAction:
+        return -1
 
 
 def choose_action(agent: Agent, hand: Hand, rng: np.random.Generator | None = None) -> Action:
@@ -151,21 +132,13 @@ def choose_action(agent: Agent, hand: Hand, rng: np.random.Generator | None = No
     seen = hand.observe(seat, sizes)
     weights = distributions(agent, seen["observation"][None], seen["action_mask"][None])
     number = sample(weights, (rng or np.random.default_rng()).random(1))[0]
-    return action_of(hand._moves(sizes)[number])
+    return action_of(offered_moves(hand, sizes)[number])
 
 
 def choose_moves(agent: Agent, tables: Tables, rows: Array, rng: np.random.Generator) -> Array:
     """The agent's move at each of these rows."""
     if not is_policy(agent):
-        return np.array([_bot_move(agent, tables.hand(row)) for row in rows], np.int64)
+        return np.array([bot_move(agent, tables.hand(row)) for row in rows], np.int64)
     masks, moves = tables.menu(rows, size_array(raise_sizes_of(agent, tables.setup.table)))
     weights = distributions(agent, tables.observe(rows, tables.actors[rows]), masks)
     return moves[np.arange(len(rows)), sample(weights, rng.random(len(rows)))]
-
-
-def _bot_move(bot: Agent, hand: Hand) -> int:
-    action = choose_action(bot, hand)
-    number, amount = split_action(action)
-    moves = hand._moves()
-    hand.step(action)  # on a copy, so that an illegal action is refused in the usual words
-    return amount or moves[number]

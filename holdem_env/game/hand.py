@@ -1,5 +1,6 @@
 """Hand: one hand of hold'em, for scripts, search and CFR."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -19,8 +20,8 @@ from holdem_env.game.actions import (
     refusal,
     split_action,
 )
-from holdem_env.game.events import list_events
-from holdem_env.game.view import Event, Status, View
+from holdem_env.game.events import list_events, seats_from
+from holdem_env.game.view import Event, Pot, Status, View
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
@@ -153,6 +154,29 @@ class Hand:
     def pot(self) -> int:
         """Every chip put in, this street's bets included. At the end: the chips that were won."""
         return int(self._record["pot"][0])
+
+    @property
+    def pots(self) -> list[Pot]:
+        """The main pot, then each side pot that an all-in has split off. They add up to `pot`."""
+        record = self._bytes.copy()
+        single.pots(self._setup.rule_bytes, record)
+        t = record.view(TABLE)[0]
+        pots = zip(t["pot_sizes"].tolist(), t["pot_contenders"].tolist(), strict=False)
+        return [
+            Pot(chips, self._seats_in(seats), self._winners(seats) if self.done else ())
+            for chips, seats in list(pots)[: t["num_pots"]]
+        ]
+
+    def _seats_in(self, seats: int) -> tuple[int, ...]:
+        return tuple(seats_from(0, seats, self.table.num_players))
+
+    def _winners(self, contenders: int) -> tuple[int, ...]:
+        return self._seats_in(single.winners(self._bytes, contenders))
+
+    @property
+    def committed(self) -> list[int]:
+        """The chips that each seat has in the pot: its ante, its blind and its bets."""
+        return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
     def _by_seat(self, field: str) -> list[int]:
         return self._record["seats"][field][0, : len(self._setup.stacks)].tolist()

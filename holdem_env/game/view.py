@@ -49,6 +49,15 @@ _WORDS = {
 
 
 @dataclass(frozen=True, slots=True)
+class Pot:
+    """The main pot or a side pot: its chips, the seats that can win it and, at the end, who did."""
+
+    amount: int
+    contenders: tuple[int, ...]
+    winners: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     """All that one seat knows, in exact chips. Tuples go by seat; `legal` is empty out of turn."""
 

@@ -1,5 +1,6 @@
 """Compares a played hand with its recorded result."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -8,23 +9,16 @@ from holdem_env.histories.script import Chips, Script
 
 # The competition's dealer prints a third of a chip to six places.
 _ROUNDING = Fraction(1, 100_000)
-_Pots = list[tuple[int, list[int]]]
+_Pots = list[tuple[int, tuple[int, ...]]]
 
 
 def _pots(hand: Hand, merged: bool) -> _Pots:
     """Each pot's size and winners. `merged` joins those that only beaten hands told apart."""
-    t = hand._record[0]
-    strengths, won = t["seats"]["strength"].tolist(), t["seats"]["won"].tolist()
-    sizes: dict[tuple[int, ...], int] = {}
-    for pot in range(t["num_pots"]):
-        contenders = int(t["pot_contenders"][pot])
-        seats = [seat for seat in range(len(won)) if contenders >> seat & 1]
-        key = tuple([seat for seat in seats if won[seat] or not merged] or seats)
-        sizes[key] = sizes.get(key, 0) + int(t["pot_sizes"][pot])
-    return [
-        (size, [seat for seat in seats if strengths[seat] == max(strengths[s] for s in seats)])
-        for seats, size in sizes.items()
-    ]
+    won, sizes = hand._by_seat("won"), Counter[int]()
+    for pot in hand.pots:
+        seats = [seat for seat in pot.contenders if won[seat] or not merged] or pot.contenders
+        sizes[sum(1 << seat for seat in seats)] += pot.amount
+    return [(size, hand._winners(seats)) for seats, size in sizes.items()]
 
 
 def _split(hand: Hand, pots: _Pots, unit: Chips, all_to_first: bool) -> list[Chips]:

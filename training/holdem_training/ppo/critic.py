@@ -12,11 +12,13 @@ import numpy as np
 from holdem_agents.inputs.cards import CARD_FEATURES, SCRATCH, SUMMARY, write_card_features
 from holdem_agents.inputs.features import feature_size
 from holdem_env.arrays import Array
+from holdem_env.cards.holdings import HOLDING_INDEX
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import (
     BOARD,
     Record,
+    add_shares,
     board_set,
     board_size,
     card_bit,
@@ -29,7 +31,6 @@ from holdem_env.kernels import (
     lowest,
     pot_after_call,
     raise_amount,
-    strength,
     threaded,
 )
 from holdem_env.limits import MAX_PLAYERS
@@ -57,23 +58,8 @@ def critic_size(num_players: int) -> int:
 
 
 @inlined
-def _add_showdown(r: Record, t: Record, board: int, weight: float, shares: Array) -> None:
-    best, winners = -1, 0
-    for seat in range(r.num_players):
-        if has(t.live, seat):
-            value = strength(board | hole_set(t, seat))
-            winners = (0 if value > best else winners) | (value >= best) << seat
-            best = max(best, value)
-    weight /= count(winners)
-    for seat in range(r.num_players):
-        shares[seat] += weight * has(winners, seat)
-
-
-@inlined
 def _holding(t: Record, seat: int) -> int:
-    first, second = t.cards[2 * seat] + 0, t.cards[2 * seat + 1] + 0
-    low, high = min(first, second), max(first, second)
-    return low * (101 - low) // 2 + high - 1
+    return HOLDING_INDEX[t.cards[2 * seat], t.cards[2 * seat + 1]]
 
 
 @compiled
@@ -83,7 +69,7 @@ def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> Non
     for seat in range(r.num_players):
         memo.shares[seat] = memo.ahead[seat] = 0
         used |= hole_set(t, seat)
-    _add_showdown(r, t, board, 1.0, memo.ahead)
+    add_shares(t.cards, t.live, board, 1.0, memo.ahead)
     if missing == 5 and count(t.live) == 2:
         first, second = lowest(t.live), lowest(t.live & t.live - 1)
         memo.shares[first] = matchups[_holding(t, first), _holding(t, second)]
@@ -91,14 +77,16 @@ def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> Non
     elif missing == 1:
         for card in range(52):
             if not used & card_bit(card):
-                _add_showdown(r, t, board | card_bit(card), 1 / (52 - count(used)), memo.shares)
+                add_shares(
+                    t.cards, t.live, board | card_bit(card), 1 / (52 - count(used)), memo.shares
+                )
     else:
         boards = (_BOARDS if t.live == t.active else 4 * _BOARDS) if missing else 1
         for _ in range(boards):
             rest = 0
             for _ in range(missing):
                 rest |= card_bit(draw(memo, used | rest))
-            _add_showdown(r, t, board | rest, 1 / boards, memo.shares)
+            add_shares(t.cards, t.live, board | rest, 1 / boards, memo.shares)
 
 
 @compiled
