@@ -4,6 +4,7 @@ import gymnasium
 import pettingzoo
 
 from holdem_env.cards.strength import HandRank, equity, rank_hand, rank_hands
+from holdem_env.earlier.modules import forward
 from holdem_env.envs.aec import env, raw_env
 from holdem_env.envs.batch import BatchStep, TableBatch
 from holdem_env.envs.gym import HoldemGymEnv, HoldemVectorEnv
@@ -45,4 +46,19 @@ __all__ = [
 pettingzoo.register("aec", "holdem_env/holdem-v0", "holdem_env:env")
 gymnasium.register(
     "Holdem-v0", "holdem_env:HoldemGymEnv", vector_entry_point="holdem_env:HoldemVectorEnv"
+)
+
+forward(
+    __name__,
+    actions="game.actions",
+    aec="envs.aec",
+    batch="envs.batch",
+    config="table.config",
+    gym="envs.gym",
+    hand="game.hand",
+    learner="envs.learner",
+    strength="cards.strength",
+    table_setup="earlier.release_1",
+    tables="game.tables",
+    view="game.view",
 )

@@ -87,6 +87,14 @@ class Settings(BaseModel):
             known[name] = _tuples(value)
         return known
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle from before a key was added gets that key's default."""
+        if list(stored := state["__dict__"]) != list(type(self).model_fields):
+            current = vars(type(self)(**stored))
+            given = state["__pydantic_fields_set__"] & current.keys()
+            state = state | {"__dict__": current, "__pydantic_fields_set__": given}
+        super().__setstate__(state)
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed. Keys that were never given get their defaults anew."""
         return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)

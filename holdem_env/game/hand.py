@@ -8,6 +8,8 @@ import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, card_names, parse_cards, require_distinct
+from holdem_env.earlier import release_1
+from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import single
 from holdem_env.engine.state import BOARD, BURNS, LOG_SIZE, NO_MOVE, NOBODY, TABLE, UNKNOWN
 from holdem_env.errors import HoldemError, IllegalAction
@@ -262,6 +264,22 @@ class Hand:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Hand":
         return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": RECORD_VERSION,
+            "setup": self._setup,
+            "record": self._record,
+            "logged": self._logged,
+            "earlier": self._earlier,
+        }
+
+    def __setstate__(self, state: Any) -> None:
+        if isinstance(state, tuple):
+            state = release_1.hand_state(state[1])
+        record = current_records(state["record"], state["version"])
+        self._adopt(state["setup"], record.view(np.uint8), int(record["actor"][0]), state["logged"])
+        self._earlier = state["earlier"]
 
     # What one seat knows.
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from holdem_env.arrays import Array, aligned_zeros
+from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import rows as kernels
 from holdem_env.engine.state import TABLE
 from holdem_env.errors import IllegalAction
@@ -43,6 +44,14 @@ class Tables:
         self.records = aligned_zeros((count,), TABLE)
         self.stacks = np.tile(setup.stacks, (count, 1))  # what each new hand starts with
         self.all_rows = np.arange(count)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": RECORD_VERSION, **vars(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.setup, self.stacks = state["setup"], state["stacks"].copy()
+        self.records = current_records(state["records"], state.get("version", 1))
+        self.all_rows = np.arange(len(self.records))
 
     @property
     def actors(self) -> Array:

@@ -29,6 +29,11 @@ class Setup(NamedTuple):
     observation_size: int
     num_actions: int
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles only what it was made from, since the engine's records may change."""
+        r = self.rules[0]
+        return set_up, (self.table, int(r["ev_samples"]), int(r["reward_unit"]))
+
 
 @lru_cache(maxsize=256, typed=True)
 def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int = 0) -> Setup:

@@ -1,0 +1,1 @@
+"""Keeps what earlier releases pickled loading, though modules move and records change."""

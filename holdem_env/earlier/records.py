@@ -1,0 +1,34 @@
+"""Brings pickled engine records up to date. A pickle carries its records' field names."""
+
+from typing import Any
+
+from holdem_env.arrays import Array, aligned_zeros
+from holdem_env.engine.state import TABLE
+from holdem_env.errors import HoldemError
+
+# Raise it, and convert in `current_records`, if a field changes its name or meaning, or if a new
+# one must not start at 0. Adding, dropping, reordering and widening fields need nothing.
+RECORD_VERSION = 1
+
+
+def _copy_fields(source: Array, target: Array) -> None:
+    if target.dtype.names is None:
+        target[tuple(map(slice, source.shape))] = source
+        return
+    for name in set(target.dtype.names).intersection(source.dtype.names or ()):
+        _copy_fields(source[name], target[name])
+
+
+def current_records(stored: Array, version: Any) -> Array:
+    """A writable copy of some release's TABLE records, laid out as this one has them."""
+    if version != RECORD_VERSION:
+        raise HoldemError(
+            f"this game was pickled with record version {version!r}, and this release reads "
+            f"version {RECORD_VERSION}; upgrade holdem-env"
+        )
+    records = aligned_zeros(stored.shape, TABLE)
+    if stored.dtype == TABLE:
+        records[:] = stored
+    else:
+        _copy_fields(stored, records)
+    return records
