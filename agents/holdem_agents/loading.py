@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from holdem_agents.baselines import BASELINES
-from holdem_agents.shipped import shipped_agent
+from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_agents.user_code import import_object, is_user_code
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
@@ -55,8 +55,8 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
     name = spec.strip().lower() if isinstance(spec, str) else ""
     if name in BASELINES:
         return BASELINES[name](config)
-    if name == "pretrained":
-        return _from_file(shipped_agent(config), None)
+    if name in SHIPPED_NAMES:
+        return _from_file(shipped_agent(config, name), None)
     if is_user_code(spec):
         agent = _from_code(str(spec), config)
     elif spec and os.path.exists(spec):
@@ -64,7 +64,7 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
             raise HoldemError(f"say which object of {spec} plays, as in {spec}:MyBot")
         agent = _from_file(Path(spec), network)
     else:
-        remedy = suggest(str(spec), [*BASELINES, "pretrained"])
+        remedy = suggest(str(spec), [*BASELINES, *SHIPPED_NAMES])
         raise HoldemError(f"agent '{spec}' is no file, folder, module:name or built-in: {remedy}")
     own = getattr(agent, "table", None)
     check_fit(agent, own if table is None and isinstance(own, TableConfig) else config, str(spec))

@@ -4,27 +4,39 @@ import math
 from pathlib import Path
 
 from holdem_env.errors import HoldemError
+from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig
 
 FOLDER = Path(__file__).parent / "pretrained"
-SHIPPED = ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem")
+
+# The folder behind each name. A numbered name keeps its agents for ever, and `pretrained` moves on.
+_GENERATIONS = {"pretrained": "v1", "pretrained-v1": "v1"}
+# The presets that each generation has a file for.
+_PRESETS = {"v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem")}
+
+SHIPPED_NAMES = tuple(_GENERATIONS)
 
 
 def _game(table: TableConfig) -> tuple[object, ...]:
     """What must be the same for an agent's play to carry over. Stakes and depth may differ."""
-    stacks = table.starting_stacks
+    stacks = [chips for chips in table.starting_stacks if chips]
     only_all_in = table.betting == "no_limit" and table.small_bet >= max(stacks)
     # Push-or-fold ranges hold at one depth only.
     depth = min(stacks) / table.big_blind if only_all_in else math.inf
     return table.betting, table.num_players, table.streets, table.allow_limp, depth
 
 
-def shipped_agent(table: TableConfig) -> Path:
-    for name in SHIPPED:
-        if _game(TableConfig.load(name)) == _game(table):
-            return FOLDER / f"{name}.safetensors"
+def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
+    """The file of the agent that plays this table under one of SHIPPED_NAMES."""
+    if name not in _GENERATIONS:
+        raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
+    generation = _GENERATIONS[name]
+    for preset in _PRESETS[generation]:
+        if _game(TableConfig.load(preset)) == _game(table):
+            return FOLDER / generation / f"{preset}.safetensors"
     raise HoldemError(
-        f"there is no pretrained agent for this {table.num_players}-player "
-        f"{table.betting.replace('_', ' ')} table. The shipped agents play {', '.join(SHIPPED)}, "
-        "no-limit and acpc-limit; `holdem train --table ...` makes one for any table"
+        f"there is no {name} agent for this {table.num_players}-player "
+        f"{table.betting.replace('_', ' ')} table. The shipped agents play "
+        f"{', '.join(_PRESETS[generation])}, no-limit and acpc-limit; "
+        "`holdem train --table ...` makes one for any table"
     )

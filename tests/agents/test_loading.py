@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 import torch
@@ -6,7 +8,7 @@ from holdem_agents import load_agent
 from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy
 from holdem_agents.networks.saved import save_agent
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
-from holdem_agents.shipped import FOLDER
+from holdem_agents.shipped import FOLDER, SHIPPED_NAMES, shipped_agent
 from holdem_env import Hand, HoldemError, IllegalAction, TableConfig, choose_action
 from holdem_env.table.presets import PRESETS
 
@@ -108,18 +110,42 @@ def test_a_policy_must_give_a_distribution_over_legal_actions(answer):
         choose_action(Broken(), Hand())
 
 
+@pytest.mark.parametrize("name", SHIPPED_NAMES)
 @pytest.mark.parametrize("table", PRESETS)
-def test_every_preset_has_a_pretrained_agent(table):
-    agent, hand = load_agent("pretrained", table), Hand(table, 0)
+def test_every_preset_has_a_pretrained_agent(table, name):
+    agent, hand = load_agent(name, table), Hand(table, 0)
     assert (agent.table.streets, agent.table.allow_limp) == (
         hand.table.streets,
         hand.table.allow_limp,
     )
     while not hand.done:
         hand.step(choose_action(agent, hand))
-    assert max(path.stat().st_size for path in FOLDER.iterdir()) < 2_000_000
+    assert max(path.stat().st_size for path in FOLDER.rglob("*")) < 2_000_000
 
 
 def test_pretrained_says_when_there_is_none():
     with pytest.raises(HoldemError, match="no pretrained agent for this 3-player pot limit"):
         load_agent("pretrained", TableConfig(betting="pot_limit", num_players=3))
+
+
+RELEASE_1_SHA256 = {
+    "acpc-no-limit": "1d9eb68bba6a9b7a8d45c3359e630a07a56b5a3238d91335e0b5646ed4c5e6fc",
+    "flop-holdem": "40593fbf0853209417bd50a518aad5524513ca98857fb7f5b1c5b8e6ce77870c",
+    "limit": "646e4b1045900f39ac560ec5ee58d45a2fb41fcb815557e8151c8d68a40843d5",
+    "pot-limit": "01723b73ba01bec024644385eef69853c25eea81b5dae616b1cd96c4449899f0",
+    "push-fold": "0c519073a6662e79c2e307a87a2606edae2a5e103b804c33f97dd6daaef9cd93",
+    "six-max": "91fec82aed8e90020edef790a342fb6d71e361ab26a653aec23bbf9886eb9a46",
+}
+
+
+@pytest.mark.parametrize("preset", RELEASE_1_SHA256)
+def test_pretrained_v1_is_the_first_releases_file_for_ever(preset):
+    file = shipped_agent(TableConfig.load(preset), "pretrained-v1")
+    assert hashlib.sha256(file.read_bytes()).hexdigest() == RELEASE_1_SHA256[preset]
+
+
+def test_a_misspelt_shipped_name_gets_the_right_one():
+    with pytest.raises(HoldemError, match="did you mean 'pretrained-v1'"):
+        load_agent("pretrained_v1")
+    with pytest.raises(HoldemError, match="'pretrained-v9' is no shipped agent"):
+        shipped_agent(TableConfig(), "pretrained-v9")
