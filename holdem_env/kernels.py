@@ -13,7 +13,19 @@ from holdem_env.engine.menu import raise_amount
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.play import act
 from holdem_env.engine.pots import build_pots
-from holdem_env.engine.ranking import CATEGORY_SHIFT, RANKS, STRAIGHTS, TOP, card_bit, strength
+from holdem_env.engine.ranking import (
+    CATEGORY_SHIFT,
+    FLUSH,
+    PAIR,
+    RANKS,
+    STRAIGHT,
+    STRAIGHTS,
+    TOP,
+    TRIPS,
+    TWO_PAIR,
+    card_bit,
+    strength,
+)
 from holdem_env.engine.showdown import add_shares
 from holdem_env.engine.state import (
     BOARD,

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from holdem_agents.inputs.features import features
+from holdem_agents.inputs.slots import Card
 from holdem_env import Hand, HoldemError, TableBatch, rank_hands
 from holdem_env.cards.symmetry import SUIT_SWAPS
 from tests.env.playing import play, random_legal, random_table
@@ -23,13 +24,13 @@ def some_observations(table):
 def test_features_depend_on_the_row_alone_and_not_on_suit_names(seed):
     table = random_table(random.Random(seed), num_players=(2, 2, 2, 3, 6, 11)[seed])
     seen = some_observations(table)
-    expected = features(seen, table.num_players)
+    expected = features(seen, table)
     assert np.isfinite(expected).all() and np.abs(expected).max() < 10
-    assert (features(seen[::-1], table.num_players)[::-1] == expected).all()
+    assert (features(seen[::-1], table)[::-1] == expected).all()
     for swap in SUIT_SWAPS[1::5]:
         swapped = seen.copy()
         swapped[:, :208] = seen[:, :208].reshape(-1, 4, 52)[..., swap].reshape(-1, 208)
-        assert (features(swapped, table.num_players) == expected).all()
+        assert (features(swapped, table) == expected).all()
 
 
 def test_hand_strength_counts_every_other_holding():
@@ -42,11 +43,11 @@ def test_hand_strength_counts_every_other_holding():
         others = combinations(sorted(set(range(52)) - set(cards)), 2)
         theirs, mine = rank_hands([[*pair, *cards[2:]] for pair in others]), rank_hands([cards])[0]
         behind = np.mean(theirs > mine) + np.mean(theirs == mine) / 2
-        assert features(hand.observe(0)["observation"][None], 2)[0, 1] == pytest.approx(
+        assert features(hand.observe(0)["observation"][None])[0, Card.STRENGTH] == pytest.approx(
             2 - 4 * behind, abs=1e-5
         )
 
 
 def test_observations_from_another_table_are_refused():
     with pytest.raises(HoldemError, match="2-player"):
-        features(some_observations("six-max"), 2)
+        features(some_observations("six-max"), "no-limit")

@@ -32,7 +32,7 @@ def test_a_fixed_hand_gives_the_pinned_observation_and_features(case):
     assert ["".join(cards) for cards in hand.hole_cards] == case["hole_cards"]
     assert mask.tolist() == case["mask"]
     assert (seen == dense(case["observation"], case["size"])).all()
-    inputs = features(seen[None], hand.table.num_players, hand.table.streets)[0]
+    inputs = features(seen[None], hand.table)[0]
     assert inputs == pytest.approx(dense(case["features"], case["feature_size"]), abs=1e-5)
 
 

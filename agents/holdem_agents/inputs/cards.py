@@ -4,12 +4,19 @@ import math
 
 import numpy as np
 
+from holdem_agents.inputs.slots import STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.sets import all_ranks, hole_ranks, starting_hand, suit_ranks
 from holdem_env.kernels import (
     CATEGORY_SHIFT,
+    FLUSH,
+    PAIR,
+    RANKS,
+    STRAIGHT,
     STRAIGHTS,
     TOP,
+    TRIPS,
+    TWO_PAIR,
     Record,
     compiled,
     count,
@@ -17,9 +24,6 @@ from holdem_env.kernels import (
     lowest,
     strength,
 )
-
-SUMMARY = 12  # the first features, which sum the hand up
-CARD_FEATURES = 72
 
 # Cards of one rank are alike unless they are of the board's flush suit, which makes 26 kinds.
 SCRATCH = np.dtype(
@@ -64,7 +68,7 @@ def _flush_suit(board: int) -> int:
 @compiled
 def _rank_every_holding(s: Record, board: int, flush_suit: int) -> None:
     kinds = 13 if flush_suit < 0 else 26
-    suited = 0 if flush_suit < 0 else 0x1FFF << 16 * flush_suit
+    suited = 0 if flush_suit < 0 else RANKS << 16 * flush_suit
     s.board = board
     for rank in range(13):
         free = 0x0001000100010001 << rank & ~board
@@ -106,16 +110,19 @@ def _standing(s: Record, hole: int, board: int) -> tuple[float, float]:
 def _flush_draws(hole: int, board: int, to_come: int, out: Array) -> None:
     for suit in range(4):
         own, shared = suit_ranks(hole, suit), suit_ranks(board, suit)
-        if own and count(own | shared) + to_come >= 5:
-            better = count(0x1FFF >> _highest(own) << _highest(own) & ~shared)
-            needed = max(0, 5 - count(own | shared))
+        if not own:
+            continue
+        better = count(RANKS >> _highest(own) << _highest(own) & ~shared)  # unseen higher cards
+        needed = max(0, 5 - count(own | shared))
+        if needed <= to_come:
             if needed == 1:
-                out[5] = 1
+                out[Card.FLUSH_DRAW] = 1
             elif needed == 2:
-                out[48] = 1
-            out[6] = max(out[6], (1.0 if needed < 2 else 0.3) / (1 + better))
-        if own and count(shared) >= 3:
-            out[49] = 1 / (1 + count(0x1FFF >> _highest(own) << _highest(own) & ~shared))
+                out[Card.BACKDOOR_FLUSH] = 1
+            rank = (1.0 if needed < 2 else 0.3) / (1 + better)
+            out[Card.FLUSH_DRAW_RANK] = max(out[Card.FLUSH_DRAW_RANK], rank)
+        if count(shared) >= 3:
+            out[Card.FLUSH_CARD_RANK] = 1 / (1 + better)
 
 
 @inlined
@@ -123,21 +130,26 @@ def _texture(board: int, last: int, out: Array) -> None:
     ranks, longest = all_ranks(board), 0
     for suit in range(4):
         longest = max(longest, count(suit_ranks(board, suit)))
-    out[55], out[56], out[57] = longest == 2, longest == 3, longest >= 4
+    out[Card.BOARD_TWO_SUITED] = longest == 2
+    out[Card.BOARD_THREE_SUITED] = longest == 3
+    out[Card.BOARD_FOUR_SUITED] = longest >= 4
     category = strength(board) >> CATEGORY_SHIFT
-    out[58], out[59], out[60] = category == 1, category == 2, category >= 3
-    out[61], out[62] = _FULLEST_RUN[ranks] == 3, _FULLEST_RUN[ranks] >= 4
-    out[63] = _highest(ranks) / 6.5 - 1
-    out[64] = _highest(ranks ^ TOP[1, ranks]) / 6.5 - 1
-    out[65] = lowest(ranks) / 6.5 - 0.5
-    out[66] = _highest(ranks) == 13
+    out[Card.BOARD_PAIR] = category == PAIR
+    out[Card.BOARD_TWO_PAIR] = category == TWO_PAIR
+    out[Card.BOARD_TRIPS_OR_BETTER] = category >= TRIPS
+    out[Card.BOARD_THREE_STRAIGHT] = _FULLEST_RUN[ranks] == 3
+    out[Card.BOARD_FOUR_STRAIGHT] = _FULLEST_RUN[ranks] >= 4
+    out[Card.BOARD_HIGH] = _highest(ranks) / 6.5 - 1
+    out[Card.BOARD_SECOND] = _highest(ranks ^ TOP[1, ranks]) / 6.5 - 1
+    out[Card.BOARD_LOW] = lowest(ranks) / 6.5 - 0.5
+    out[Card.BOARD_ACE] = _highest(ranks) == 13
     if last:
         before = all_ranks(board & ~last)
-        out[67] = _highest(all_ranks(last)) / 6.5 - 1
-        out[68] = all_ranks(last) > before
-        out[69] = ranks == before
-        out[70] = count(suit_ranks(board, lowest(last) >> 4)) >= 3
-        out[71] = _FULLEST_RUN[ranks] > max(2, _FULLEST_RUN[before])
+        out[Card.LAST_RANK] = _highest(all_ranks(last)) / 6.5 - 1
+        out[Card.LAST_OVERCARD] = all_ranks(last) > before
+        out[Card.LAST_PAIRS_BOARD] = ranks == before
+        out[Card.LAST_THIRD_OF_SUIT] = count(suit_ranks(board, lowest(last) >> 4)) >= 3
+        out[Card.LAST_CONNECTS] = _FULLEST_RUN[ranks] > max(2, _FULLEST_RUN[before])
 
 
 @compiled
@@ -147,35 +159,41 @@ def write_card_features(
     """Fills zeroed features. `last` is the turn or river card; `board_size` the full board's."""
     high, low, suited = hole_ranks(hole)
     start = preflop[starting_hand(hole)]
-    out[0] = (start - 0.5) * 8
-    out[10], out[11] = high == low, high / 6 - 1
-    out[12], out[13], out[14] = low / 6 - 1, suited, max(0, 4 - high + low) / 3 * (high > low)
+    out[Card.PREFLOP_EQUITY] = (start - 0.5) * 8
+    out[Card.POCKET_PAIR] = high == low
+    out[Card.HIGH_CARD] = high / 6 - 1
+    out[Card.LOW_CARD] = low / 6 - 1
+    out[Card.SUITED] = suited
+    out[Card.CONNECTED] = max(0, 4 - high + low) / 3 * (high > low)
     if not board:
-        out[15 + high] = 1
-        out[28 + low] = 1
-        out[1], out[2] = (start - 0.5) * 8, max(0.0, start - 0.62) * 12
+        out[Card.HIGH_ONE_HOT + high] = 1
+        out[Card.LOW_ONE_HOT + low] = 1
+        out[Card.STRENGTH] = (start - 0.5) * 8
+        out[Card.TOP_STRENGTH] = max(0.0, start - 0.62) * 12
         return
     ahead, level = _standing(s, hole, board)
     behind = ahead + level / 2
-    out[1] = 2 - 4 * behind
-    out[2] = -math.log(behind + 0.002) / 2 - 0.5
-    out[3], out[4] = ahead == 0, math.sqrt(level)
-    for knot in range(7):  # ramps let the first layer cut the range of strengths finely
-        out[41 + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
+    out[Card.STRENGTH] = 2 - 4 * behind
+    out[Card.TOP_STRENGTH] = -math.log(behind + 0.002) / 2 - 0.5
+    out[Card.UNBEATEN] = ahead == 0
+    out[Card.TIED] = math.sqrt(level)
+    # Ramps let the first layer cut the range of strengths finely.
+    for knot in range(STRENGTH_RAMPS):
+        out[Card.RAMPS + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
     category, ranks = strength(hole | board) >> CATEGORY_SHIFT, all_ranks(board)
-    out[9] = category > strength(board) >> CATEGORY_SHIFT
-    out[50], out[51], out[52], out[53] = (
-        category == 1,
-        2 <= category <= 3,
-        category == 4,
-        category >= 5,
-    )
+    out[Card.BEATS_BOARD] = category > strength(board) >> CATEGORY_SHIFT
+    out[Card.PAIR] = category == PAIR
+    out[Card.TWO_PAIR_OR_TRIPS] = TWO_PAIR <= category <= TRIPS
+    out[Card.STRAIGHT] = category == STRAIGHT
+    out[Card.FLUSH_OR_BETTER] = category >= FLUSH
     to_come = board_size - count(board)
     _flush_draws(hole, board, to_come, out)
     if to_come > 0:
         mine = all_ranks(hole | board)
-        if category < 4:
-            out[7] = count(_STRAIGHT_OUTS[mine] & ~np.int64(_STRAIGHT_OUTS[ranks])) / 2
-        out[8] = count(all_ranks(hole) >> _highest(ranks)) / 2
-    out[54] = count(ranks >> high + 1) / 2
+        if category < STRAIGHT:
+            out[Card.STRAIGHT_OUTS] = (
+                count(_STRAIGHT_OUTS[mine] & ~np.int64(_STRAIGHT_OUTS[ranks])) / 2
+            )
+        out[Card.OVERCARDS] = count(all_ranks(hole) >> _highest(ranks)) / 2
+    out[Card.BOARD_OVERCARDS] = count(ranks >> high + 1) / 2
     _texture(board, last, out)

@@ -7,22 +7,30 @@ import math
 
 import numpy as np
 
-from holdem_agents.inputs.cards import CARD_FEATURES, SCRATCH, write_card_features
+from holdem_agents.inputs.cards import SCRATCH, write_card_features
 from holdem_agents.inputs.reading import checked, offsets, read_cards
+from holdem_agents.inputs.slots import (
+    CARD_FEATURES,
+    OPPONENT_FEATURES,
+    SITUATION_FEATURES,
+    STREET_FEATURES,
+    Opponent,
+    Situation,
+    Street,
+)
 from holdem_env.arrays import Array
 from holdem_env.cards.preflop import preflop_equities
 from holdem_env.kernels import CALLED, CHECKED, RAISED, Record, count, inlined, threaded
 from holdem_env.layout import ACTION_WIDTH
+from holdem_env.table.config import TableConfig, TableLike
 
 FEATURES_VERSION = 1
-_SITUATION = 16
-_PER_STREET = 8
-_PER_OPPONENT = 4
 
 
 def feature_size(num_players: int) -> int:
-    opponents = _PER_OPPONENT * (num_players - 1) if num_players > 2 else 0
-    return CARD_FEATURES + _SITUATION + 4 * _PER_STREET + opponents
+    """How many numbers `features` gives for an observation at a table with this many seats."""
+    opponents = OPPONENT_FEATURES * (num_players - 1) if num_players > 2 else 0
+    return CARD_FEATURES + SITUATION_FEATURES + 4 * STREET_FEATURES + opponents
 
 
 @inlined
@@ -39,19 +47,26 @@ def _situation(seen: Array, at: Record, players: int, out: Array) -> None:
             after_me += seat <= button
     behind = max(0.0, min(stack, deepest) - call)
     for street in range(4):
-        out[street] = seen[at.street + street]
-    out[4] = math.log(100 * pot) / 2 - 1
-    out[5] = call > 0
-    out[6] = 4 * call / (pot + call)
-    out[7] = math.log1p(call / max(pot - call, 0.01)) / 2
-    out[8] = math.log1p(behind / (pot + call)) / 2 - 1
-    out[9] = (pot + call) / (pot + call + 2 * behind)
-    out[10] = seen[at.min_raise] > 0
-    out[11] = math.log(min(behind + call + seen[at.committed], 4.0) + 0.01) / 2
-    out[12] = after_me == 0
-    out[13] = (live - 1) / 2
-    out[14] = button / (players - 1)
-    out[15] = after_me / (players - 1)
+        out[Situation.STREET_ONE_HOT + street] = seen[at.street + street]
+    out[Situation.POT] = math.log(100 * pot) / 2 - 1
+    out[Situation.FACING_BET] = call > 0
+    out[Situation.POT_ODDS] = 4 * call / (pot + call)
+    out[Situation.BET_SIZE] = math.log1p(call / max(pot - call, 0.01)) / 2
+    out[Situation.STACK_TO_POT] = math.log1p(behind / (pot + call)) / 2 - 1
+    out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
+    out[Situation.MAY_RAISE] = seen[at.min_raise] > 0
+    out[Situation.EFFECTIVE_STACK] = (
+        math.log(min(behind + call + seen[at.committed], 4.0) + 0.01) / 2
+    )
+    out[Situation.LAST_TO_ACT] = after_me == 0
+    out[Situation.OPPONENTS] = (live - 1) / 2
+    out[Situation.SEATS_TO_BUTTON] = button / (players - 1)
+    out[Situation.OPPONENTS_BEHIND] = after_me / (players - 1)
+
+
+@inlined
+def _opponent_start(seat: int) -> int:
+    return 4 * STREET_FEATURES + OPPONENT_FEATURES * (seat - 1)
 
 
 @inlined
@@ -72,25 +87,26 @@ def _betting(seen: Array, at: Record, players: int, bets: Array, out: Array) -> 
             current, price = street, 0.0
             for each in range(players):
                 bets[each] = 0
-        base, other = _PER_STREET * street, int(seat > 0)
+        base, other = STREET_FEATURES * street, int(seat > 0)
         if kind == RAISED:
             size = max(0.0, total - price) / max(pot + price - bets[seat], 1e-6)
-            out[base + other] = min(out[base + other] + 0.75, 3)
-            out[base + 2 + other] = math.log1p(size)
-            out[base + 4] = 1 - 2 * other
+            out[base + Street.RAISES + other] = min(out[base + Street.RAISES + other] + 0.75, 3)
+            out[base + Street.LAST_RAISE_SIZE + other] = math.log1p(size)
+            out[base + Street.AGGRESSOR] = 1 - 2 * other
             price = total
         elif kind == CHECKED:
-            out[base + 5 + other] = 1
-        elif kind == CALLED and not out[base + 4]:
-            out[base + 7] = 1  # a limp
+            out[base + Street.CHECKED + other] = 1
+        elif kind == CALLED and not out[base + Street.AGGRESSOR]:
+            out[base + Street.LIMPED] = 1
         if other and players > 2 and kind >= CALLED:
-            out[4 * _PER_STREET + _PER_OPPONENT * (seat - 1) + (kind == RAISED)] += 0.5
+            slot = Opponent.RAISES if kind == RAISED else Opponent.CALLS
+            out[_opponent_start(seat) + slot] += 0.5
         pot += total - bets[seat]
         bets[seat] = total
     for seat in range(1, players if players > 2 else 0):
-        base = 4 * _PER_STREET + _PER_OPPONENT * (seat - 1)
-        out[base + 2] = seen[at.live + seat]
-        out[base + 3] = 2 * seen[at.bets + seat] / max(seen[at.pot], 1e-6)
+        base = _opponent_start(seat)
+        out[base + Opponent.LIVE] = seen[at.live + seat]
+        out[base + Opponent.BET] = 2 * seen[at.bets + seat] / max(seen[at.pot], 1e-6)
 
 
 @threaded
@@ -114,11 +130,21 @@ def _write_features(
         if count(hole) == 2 and count(board) <= 5:
             write_card_features(scratch[0], hole, board, last, board_size, preflop, inputs)
         _situation(seen, at, players, inputs[CARD_FEATURES:])
-        _betting(seen, at, players, bets, inputs[CARD_FEATURES + _SITUATION :])
+        _betting(seen, at, players, bets, inputs[CARD_FEATURES + SITUATION_FEATURES :])
 
 
-def features(observations: Array, num_players: int, streets: int = 4) -> Array:
-    """Hand strength, draws, board texture, prices and the betting so far, a row an observation."""
+def features(observations: Array, table: TableLike = "no-limit") -> Array:
+    """What our networks are told: a row of float32 inputs for each row of `observations`.
+
+    They describe hand strength, draws, board texture, prices and the betting so far. They come
+    from the observation alone, and stay the same under any renaming of the suits.
+
+    >>> from holdem_env import Hand
+    >>> features(Hand("no-limit").observe(0)["observation"][None], "no-limit").shape
+    (1, 120)
+    """
+    config = TableConfig.load(table)
+    num_players, streets = config.num_players, config.streets
     observations = checked(observations, num_players)
     out = np.zeros((len(observations), feature_size(num_players)), np.float32)
     scratch, bets = np.zeros(1, SCRATCH), np.zeros(num_players)

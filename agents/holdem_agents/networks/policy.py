@@ -37,7 +37,7 @@ class NetworkConfig(Settings):
 
     def encode(self, observations: Array, table: TableConfig) -> Array:
         if self.inputs == "features":
-            return features(observations, table.num_players, table.streets)
+            return features(observations, table)
         return checked(observations, table.num_players).copy()
 
     def build(self, table: TableConfig, own: NetworkClass | None = None) -> nn.Module:

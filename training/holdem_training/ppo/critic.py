@@ -9,8 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from holdem_agents.inputs.cards import CARD_FEATURES, SCRATCH, SUMMARY, write_card_features
+from holdem_agents.inputs.cards import SCRATCH, write_card_features
 from holdem_agents.inputs.features import feature_size
+from holdem_agents.inputs.slots import CARD_FEATURES, STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_INDEX
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
@@ -35,8 +36,9 @@ from holdem_env.kernels import (
 )
 from holdem_env.limits import MAX_PLAYERS
 
-_RAMPS = 41  # where the card features' ramps of strength start
-_SEAT_FEATURES = SUMMARY + 7
+# What the critic is told of each opponent's cards: the features that sum a hand up.
+_SEAT_SLOTS = np.r_[: Card.LOW_CARD, Card.RAMPS : Card.RAMPS + STRENGTH_RAMPS]
+_SEAT_FEATURES = len(_SEAT_SLOTS)
 _BOARDS = 32
 
 # What holds for a table until the street changes or somebody folds or goes all-in.
@@ -101,9 +103,7 @@ def _describe_cards(
                 spare[index] = 0
             write_card_features(scratch, hole_set(t, seat), board, last, full, preflop, spare)
             for index in range(_SEAT_FEATURES):
-                memo.cards[seat, index] = spare[
-                    index if index < SUMMARY else _RAMPS + index - SUMMARY
-                ]
+                memo.cards[seat, index] = spare[_SEAT_SLOTS[index]]
 
 
 @inlined

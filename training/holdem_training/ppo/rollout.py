@@ -90,7 +90,7 @@ def collect(job: Job) -> Rollout:
 
     now = batch.reset()
     for step in range(steps):
-        seen = features(now.observations, players, table.streets)
+        seen = features(now.observations, table)
         inputs[step, :, : seen.shape[1]] = seen
         inspector.inspect(inputs[step], priors[step], scales[step], settled[step])
         corrections[step] = _run(job.critic, inputs[step]).cpu().numpy().reshape(count, width, -1)
