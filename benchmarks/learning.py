@@ -20,6 +20,7 @@ from sb3_contrib import MaskablePPO
 
 from holdem_agents.cores import usable_cores, worker_threads
 from holdem_training import TrainConfig
+from holdem_training.algorithms import Assignment
 from holdem_training.ppo.learner import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")
@@ -77,10 +78,8 @@ def learner_cost(threads: Any, rounds: int = 20) -> dict[str, float]:
         spent["gathering"] += time.perf_counter() - start
         return shards
 
-    learner, start = (
-        SelfPlay(CONFIG, None, torch.device("cpu"), threads, gather),
-        time.perf_counter(),
-    )
+    learner = SelfPlay(Assignment(CONFIG, threads, torch.device("cpu")))
+    learner.gather, start = gather, time.perf_counter()
     decisions = sum(learner.iterate(iteration, 0.5)[0] for iteration in range(rounds))
     learning = time.perf_counter() - start - spent["gathering"]
     return {
@@ -93,7 +92,7 @@ def learner_cost(threads: Any, rounds: int = 20) -> dict[str, float]:
 if __name__ == "__main__":
     with worker_threads(usable_cores()) as pool:
         players = {
-            "ours": ours(SelfPlay(CONFIG, None, torch.device("cpu"), pool)),
+            "ours": ours(SelfPlay(Assignment(CONFIG, pool, torch.device("cpu")))),
             "MaskablePPO": maskable_ppo(),
         }
         print(

@@ -76,8 +76,14 @@ def test_the_reference_lists_exactly_the_exports(module):
 
 def test_the_training_page_names_every_key_and_its_config_loads(tmp_path):
     page = ROOT / "docs" / "training.md"
-    for key in (*TrainConfig.model_fields, *SelfPlayConfig.model_fields, *Sb3Config.model_fields):
-        assert re.search(rf"`\[?{key}\b", page.read_text("utf-8")), key
+    pages = {
+        TrainConfig: page,
+        SelfPlayConfig: page,
+        Sb3Config: page.with_stem("stable-baselines3"),
+    }
+    for section, its_page in pages.items():
+        for key in section.model_fields:
+            assert re.search(rf"`\[?{key}\b", its_page.read_text("utf-8")), key
     (tmp_path / "config.toml").write_text(blocks(page, "toml")[0])
     assert TrainConfig.load(tmp_path / "config.toml").table.num_players == 3
 

@@ -1,9 +1,11 @@
-"""Weight averaging, and the state of modules and optimisers as flat, named tensors."""
+"""Weight averaging, and the state of modules and optimisers as flat, named arrays."""
 
 from typing import TypeAlias
 
 import torch
 from torch import nn
+
+from holdem_env.arrays import Array
 
 Tensors: TypeAlias = dict[str, torch.Tensor]
 Parts: TypeAlias = dict[str, nn.Module | torch.optim.Optimizer]
@@ -15,7 +17,7 @@ def move_toward(slow: nn.Module, fast: nn.Module, share: float) -> None:
         old.copy_(old.lerp(new.to(old.device), share) if old.is_floating_point() else new)
 
 
-def flatten(parts: Parts) -> Tensors:
+def flatten(parts: Parts) -> dict[str, Array]:
     tensors: Tensors = {}
     for name, part in parts.items():
         state = part.state_dict()
@@ -26,14 +28,14 @@ def flatten(parts: Parts) -> Tensors:
                 for key, value in each.items()
             }
         tensors |= {f"{name}/{key}": value for key, value in state.items()}
-    return tensors
+    return {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
 
 
-def restore(parts: Parts, tensors: Tensors) -> None:
+def restore(parts: Parts, arrays: dict[str, Array]) -> None:
     for name, part in parts.items():
         own = {
-            key.removeprefix(f"{name}/"): t
-            for key, t in tensors.items()
+            key.removeprefix(f"{name}/"): torch.from_numpy(array)
+            for key, array in arrays.items()
             if key.startswith(f"{name}/")
         }
         if isinstance(part, nn.Module):

@@ -1,38 +1,32 @@
 """Our trainer: masked PPO in self-play, with one policy in every seat."""
 
 import copy
-from collections.abc import Callable, Iterable
-from concurrent.futures import Executor
-from typing import TypeAlias
 
 import numpy as np
 import torch
 from torch import nn
 
 from holdem_agents.inputs.features import feature_size
-from holdem_agents.networks.policy import MASKED_LOGIT, NetworkClass, perceptron
-from holdem_training.config import TrainConfig, scheduled
+from holdem_agents.networks.policy import MASKED_LOGIT, NetworkPolicy, perceptron
+from holdem_env.arrays import Array
+from holdem_training.algorithms import Assignment
 from holdem_training.ppo.critic import critic_size
 from holdem_training.ppo.muon import Muon
+from holdem_training.ppo.remote import Gather, ray_gather
 from holdem_training.ppo.rollout import Job, Rollout, collect
-from holdem_training.tensors import Parts, move_toward
-
-Gather: TypeAlias = Callable[[Callable[[Job], Rollout], list[Job]], Iterable[Rollout]]
+from holdem_training.sections.values import scheduled
+from holdem_training.tensors import Parts, flatten, move_toward, restore
 
 
 class SelfPlay:
     """All its randomness comes from the seed and the iteration's number."""
 
-    def __init__(
-        self,
-        config: TrainConfig,
-        network: NetworkClass | None,
-        device: torch.device,
-        threads: Executor,
-        gather: Gather | None = None,
-    ) -> None:
-        self._config, self._device, self._threads = config, device, threads
-        self._gather = gather or threads.map
+    def __init__(self, assignment: Assignment) -> None:
+        config, network, device = assignment.config, assignment.network, assignment.device
+        self._config, self._device, self._threads = config, device, assignment.threads
+        self._own_class = assignment.own_class
+        workers = assignment.workers
+        self.gather: Gather = ray_gather(workers, [network]) if workers else self._threads.map
         table, settings = config.table, config.self_play
         self.actor = config.network.build(table, network).to(device).eval()
         outputs = table.num_actions * table.num_players
@@ -49,8 +43,17 @@ class SelfPlay:
         self._actor_optimiser = Muon(self.actor.parameters())
         self._critic_optimiser = Muon(self.critic.parameters())
 
-    def parts(self) -> Parts:
-        """Everything that a checkpoint must hold."""
+    def arrays(self) -> dict[str, Array]:
+        return flatten(self._parts())
+
+    def restore(self, arrays: dict[str, Array]) -> None:
+        restore(self._parts(), arrays)
+
+    def agent(self) -> NetworkPolicy:
+        module = copy.deepcopy(self.average).cpu()
+        return NetworkPolicy(module, self._config.table, self._config.network, self._own_class)
+
+    def _parts(self) -> Parts:
         return {
             "actor": self.actor,
             "critic": self.critic,
@@ -78,7 +81,7 @@ class SelfPlay:
             )
             for shard in range(settings.shards)
         ]
-        shards = list(self._gather(collect, jobs))
+        shards = list(self.gather(collect, jobs))
 
         # A minibatch is a run of steps from one shard's tables, which needs no copying.
         size, rows = settings.minibatch, settings.steps * settings.tables

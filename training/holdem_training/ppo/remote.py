@@ -1,16 +1,16 @@
 """Gathers rollouts on Ray workers, through the same `collect` as local threads."""
 
-import contextlib
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 import torch
 
-from holdem_agents.networks.policy import NetworkClass
 from holdem_arena.workers.cluster import RayWorkers
-from holdem_training.ppo.learner import Gather
 from holdem_training.ppo.rollout import Job, Rollout
+
+Gather: TypeAlias = Callable[[Callable[[Job], Rollout], list[Job]], Iterable[Rollout]]
 
 
 def _on_worker(collect: Callable[[Job], Rollout], job: Job) -> Rollout:
@@ -19,20 +19,18 @@ def _on_worker(collect: Callable[[Job], Rollout], job: Job) -> Rollout:
     return collect(job)
 
 
-@contextlib.contextmanager
-def ray_gather(address: str, network: NetworkClass | None) -> Iterator[Gather]:
-    with RayWorkers(address) as workers:
-        if network is not None:
-            from ray import cloudpickle
+def ray_gather(workers: RayWorkers, users_code: Iterable[object]) -> Gather:
+    """The workers may not have a user's files, so the code of these objects goes with each job."""
+    from ray import cloudpickle
 
-            # The workers may not have the user's file, so its code travels with the job.
-            cloudpickle.register_pickle_by_value(sys.modules[network.__module__])
+    for module in {each.__module__ for each in users_code if each is not None}:
+        if not module.startswith("holdem_"):
+            cloudpickle.register_pickle_by_value(sys.modules[module])
 
-        def gather(collect: Callable[[Job], Rollout], jobs: list[Job]) -> list[Rollout]:
-            shards = dict(
-                workers.map(functools.partial(_on_worker, collect), [job.on_cpu() for job in jobs])
-            )
-            # Ray's arrays are read-only, which torch warns about.
-            return [Rollout(*(array.copy() for array in shards[at])) for at in range(len(jobs))]
+    def gather(collect: Callable[[Job], Rollout], jobs: list[Job]) -> list[Rollout]:
+        task = functools.partial(_on_worker, collect)
+        shards = dict(workers.map(task, [job.on_cpu() for job in jobs]))
+        # Ray's arrays are read-only, which torch warns about.
+        return [Rollout(*(array.copy() for array in shards[at])) for at in range(len(jobs))]
 
-        yield gather
+    return gather

@@ -6,7 +6,7 @@ from holdem_env.arrays import Array
 from holdem_env.kernels import raise_amount, threaded
 from holdem_env.limits import MAX_CHIPS, UNLIMITED
 from holdem_env.table.config import TableConfig
-from holdem_training.config import SelfPlayConfig
+from holdem_training.sections.self_play import SelfPlayConfig
 
 
 def varied_stacks(table: TableConfig, config: SelfPlayConfig, rng: np.random.Generator) -> Array:

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+import torch
 
 from holdem_agents.loading import AGENT_FILE
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
+from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import write_atomically
 from holdem_env.settings import CONFIG_VERSION
+from holdem_training.algorithms import ALGORITHMS
 from holdem_training.config import TrainConfig
-from holdem_training.tensors import Parts, flatten, restore
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
@@ -77,7 +79,7 @@ class RunFolder:
         self.write_config(config)
 
     def write_config(self, config: TrainConfig) -> None:
-        unused = {"self_play", "maskable_ppo"} - {config.algorithm}
+        unused = ALGORITHMS.keys() - {config.algorithm}
         keys = {"version": CONFIG_VERSION} | config.model_dump(exclude_none=True, exclude=unused)
         write_atomically(self.path / "config.toml", tomli_w.dumps(keys))
 
@@ -91,15 +93,16 @@ class RunFolder:
     def _checkpoints(self) -> list[Path]:
         return sorted(self.path.glob("checkpoints/*.safetensors"))
 
-    def save_checkpoint(self, parts: Parts, position: Position) -> None:
+    def save_checkpoint(self, arrays: dict[str, Array], position: Position) -> None:
+        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         path = self.path / "checkpoints" / f"{position.iteration:09}.safetensors"
         write_tensors(
-            path, "checkpoint", CHECKPOINT_VERSION, flatten(parts), {"position": asdict(position)}
+            path, "checkpoint", CHECKPOINT_VERSION, tensors, {"position": asdict(position)}
         )
         for old in self._checkpoints()[:-_KEPT_CHECKPOINTS]:
             old.unlink()
 
-    def load_checkpoint(self) -> tuple[Position, dict[str, Any]] | None:
+    def load_checkpoint(self) -> tuple[Position, dict[str, Array]] | None:
         """The latest checkpoint, if the run got as far as one."""
         paths = self._checkpoints()
         if not paths:
@@ -109,12 +112,4 @@ class RunFolder:
         except HoldemError as error:
             before = f"from {paths[-2].name}" if len(paths) > 1 else "from the start"
             raise HoldemError(f"{error}. Delete it to go on {before}") from None
-        return Position(**about["position"]), tensors
-
-    def restore(self, parts: Parts, tensors: dict[str, Any]) -> None:
-        try:
-            restore(parts, tensors)
-        except RuntimeError as error:
-            raise HoldemError(
-                f"the checkpoint in {self.path} does not fit the run's config or network: {error}"
-            ) from None
+        return Position(**about["position"]), {name: t.numpy() for name, t in tensors.items()}

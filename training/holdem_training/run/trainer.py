@@ -1,7 +1,6 @@
 """Runs a learner to the end of its budget, with checkpoints, evaluations and logs."""
 
 import contextlib
-import copy
 import itertools
 import signal
 import threading
@@ -9,12 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import torch
 from filelock import FileLock, Timeout
-from torch import nn
 
 from holdem_agents.baselines import BASELINES
 from holdem_agents.cores import usable_cores, worker_threads
@@ -23,28 +21,17 @@ from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
 from holdem_agents.networks.saved import save_agent
 from holdem_agents.user_code import import_object
 from holdem_arena.match import play_match
+from holdem_arena.workers.cluster import RayWorkers
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.settings import whole_number
+from holdem_training.algorithms import Assignment, Learner, make_learner
 from holdem_training.config import TrainConfig
-from holdem_training.ppo.learner import SelfPlay
-from holdem_training.ppo.remote import ray_gather
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.logs import EventLog, write_evaluations
-from holdem_training.tensors import Parts
 
 DEFAULT_MINUTES = 2.0
 _LEAST_SECONDS_BETWEEN_EVALUATIONS = 10
-
-
-class Learner(Protocol):
-    @property
-    def average(self) -> nn.Module:
-        """The network that is evaluated and saved."""
-
-    def parts(self) -> Parts: ...
-
-    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]: ...
 
 
 @dataclass(frozen=True)
@@ -83,23 +70,17 @@ def train(
     if settings.algorithm != "self_play" and (network or ray):
         raise ConfigError('--network and --ray need algorithm = "self_play"')
     own = import_object(network) if isinstance(network, str) else network
-    own_class = None if own is None else getattr(own, "__name__", type(own).__name__)
     cores = min(usable_cores(), 8) if threads is None else whole_number(threads, 1, 256, "threads")
 
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(worker_threads(cores))
         stack.enter_context(torch.random.fork_rng(devices=[]))
         torch.manual_seed(settings.seed)
-        learner: Learner
-        if settings.algorithm == "self_play":
-            gather = stack.enter_context(ray_gather(ray, own)) if ray else None
-            learner = SelfPlay(settings, own, _device(device), pool, gather)
-        else:
-            from holdem_training.sb3.learner import Sb3SelfPlay  # slow to import
-
-            learner = Sb3SelfPlay(settings, _device(device))
+        workers = stack.enter_context(RayWorkers(ray)) if ray else None
+        assignment = Assignment(settings, pool, _device(device), own, workers)
+        learner = make_learner(assignment)
         stack.enter_context(_locked(folder.path))
-        position = Position(own_class=own_class)
+        position = Position(own_class=assignment.own_class)
         if resume:
             position = _resume(folder, learner, position)
             folder.write_config(settings)
@@ -132,12 +113,17 @@ def _resume(folder: RunFolder, learner: Learner, start: Position) -> Position:
     checkpoint = folder.load_checkpoint()
     if checkpoint is None:
         return start
-    position, tensors = checkpoint
+    position, arrays = checkpoint
     if position.own_class and not start.own_class:
         raise HoldemError(
             f"this run trains your own network {position.own_class!r}; name it with --network"
         )
-    folder.restore(learner.parts(), tensors)
+    try:
+        learner.restore(arrays)
+    except RuntimeError as error:
+        raise HoldemError(
+            f"the checkpoint in {folder.path} does not fit the run's config or network: {error}"
+        ) from None
     return position
 
 
@@ -208,23 +194,20 @@ class _Run:
             used / budget if budget else 1.0 for used, budget in budgets if budget is not None
         )
 
-    def _agent(self) -> NetworkPolicy:
-        module = copy.deepcopy(self._learner.average).cpu()
-        return NetworkPolicy(module, self._config.table, self._config.network, self._at.own_class)
-
     def _save(self) -> None:
-        if not all(weights.isfinite().all() for weights in self._learner.average.parameters()):
+        arrays = self._learner.arrays()
+        if not all(np.isfinite(array).all() for array in arrays.values()):
             raise HoldemError(
                 "training diverged, and the weights are not finite; lower learning_rate"
             )
         at = self._at
-        self._folder.save_checkpoint(self._learner.parts(), at)
+        self._folder.save_checkpoint(arrays, at)
         note = {"seed": self._config.seed, "decisions": at.decisions, "seconds": round(at.seconds)}
-        save_agent(self._agent(), self._folder.path / AGENT_FILE, note)
+        save_agent(self._learner.agent(), self._folder.path / AGENT_FILE, note)
 
     def _evaluate(self) -> list[dict[str, Any]]:
         """Plays each baseline in all the other seats, on deals that training never uses."""
-        config, at, agent = self._config, self._at, self._agent()
+        config, at, agent = self._config, self._at, self._learner.agent()
         rows: list[dict[str, Any]] = []
         seed = int(np.random.default_rng((config.seed, at.iteration, 0, 1)).integers(2**31))
         for name in BASELINES:
@@ -268,4 +251,6 @@ class _Run:
         if interrupted.is_set():
             raise KeyboardInterrupt(f"to go on: holdem train --resume --out {self._folder.path}")
         win_rates = self._evaluate() if config.evaluations else []
-        return TrainResult(self._folder.path, self._agent(), at.decisions, at.seconds, win_rates)
+        return TrainResult(
+            self._folder.path, self._learner.agent(), at.decisions, at.seconds, win_rates
+        )

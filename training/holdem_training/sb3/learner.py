@@ -3,7 +3,6 @@
 import copy
 
 import numpy as np
-import torch
 from gymnasium.spaces import Box
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
@@ -13,10 +12,12 @@ from torch import nn
 
 from holdem_agents.networks.policy import NetworkPolicy
 from holdem_env.arrays import Array
-from holdem_training.config import TrainConfig, scheduled
+from holdem_training.algorithms import Assignment
+from holdem_training.config import TrainConfig
 from holdem_training.sb3.policy import actor_of
 from holdem_training.sb3.vec_env import HoldemVecEnv
-from holdem_training.tensors import Parts, move_toward
+from holdem_training.sections.values import scheduled
+from holdem_training.tensors import Parts, flatten, move_toward, restore
 
 _REWARD_SCALE = 0.05  # keeps the value loss from swamping the shared gradient clip
 
@@ -46,7 +47,8 @@ class _NetworkInputs(VecEnvWrapper):
 class Sb3SelfPlay:
     """Each iteration seeds everything anew, so a checkpoint needs only the weights."""
 
-    def __init__(self, config: TrainConfig, device: torch.device) -> None:
+    def __init__(self, assignment: Assignment) -> None:
+        config, device = assignment.config, assignment.device
         self._config, settings = config, config.maskable_ppo
         self._tables = HoldemVecEnv(config.table, settings.envs, all_in_ev=True)
         self._rate = settings.learning_rate[0]
@@ -69,7 +71,17 @@ class Sb3SelfPlay:
         self.average = copy.deepcopy(self._actor).cpu()
         self._pool = [copy.deepcopy(self.average) for _ in range(settings.pool_size)]
 
-    def parts(self) -> Parts:
+    def arrays(self) -> dict[str, Array]:
+        return flatten(self._parts())
+
+    def restore(self, arrays: dict[str, Array]) -> None:
+        restore(self._parts(), arrays)
+
+    def agent(self) -> NetworkPolicy:
+        module = copy.deepcopy(self.average).cpu()
+        return NetworkPolicy(module, self._config.table, self._config.network)
+
+    def _parts(self) -> Parts:
         return {
             "policy": self._model.policy,
             "optimiser": self._model.policy.optimizer,

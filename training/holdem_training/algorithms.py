@@ -1,0 +1,65 @@
+"""What a run needs of a training algorithm, and the algorithms by name."""
+
+import pkgutil
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+
+from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
+from holdem_arena.workers.cluster import RayWorkers
+from holdem_env.arrays import Array
+from holdem_env.game.agents import Agent
+from holdem_training.config import TrainConfig
+
+# Each is also the name of its section in a config. A learner is imported only when it is used.
+ALGORITHMS = {
+    "self_play": "holdem_training.ppo.learner:SelfPlay",
+    "maskable_ppo": "holdem_training.sb3.learner:Sb3SelfPlay",
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a learner is made from."""
+
+    config: TrainConfig
+    threads: Executor
+    device: torch.device
+    network: NetworkClass | None = None  # a user's own
+    workers: RayWorkers | None = None
+    # Fixed agents, each with its share of the tables. Self-play has the rest.
+    opponents: Sequence[tuple[Agent, float]] = ()
+    # The agent to begin as, with the run's own network and raise sizes.
+    start: NetworkPolicy | None = None
+
+    @property
+    def own_class(self) -> str | None:
+        """The name of the user's network."""
+        own = self.network
+        return None if own is None else getattr(own, "__name__", type(own).__name__)
+
+
+class Learner(Protocol):
+    """A training algorithm. Its randomness must come from the seed and the iteration's number."""
+
+    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
+        """Plays and learns once, `progress` of the way through the run.
+
+        Returns the decisions made, which no seed may change, and figures for the log.
+        """
+
+    def agent(self) -> NetworkPolicy:
+        """A copy of the agent as it now plays, to be evaluated and saved."""
+
+    def arrays(self) -> dict[str, Array]:
+        """Everything that a checkpoint must hold."""
+
+    def restore(self, arrays: dict[str, Array]) -> None:
+        """Goes on from a checkpoint. Raises RuntimeError if its arrays do not fit."""
+
+
+def make_learner(assignment: Assignment) -> Learner:
+    return pkgutil.resolve_name(ALGORITHMS[assignment.config.algorithm])(assignment)

@@ -1,0 +1,54 @@
+"""The `[self_play]` section."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from holdem_agents.networks.policy import Widths
+from holdem_env.settings import Settings
+from holdem_training.sections.values import Count, Schedule, Share, Weight
+
+MAX_DECISIONS_PER_ITERATION = 2**23
+
+
+def _ascending(pair: tuple[float, float]) -> tuple[float, float]:
+    if not 0 < pair[0] <= pair[1] <= 100:
+        raise ValueError(f"give [least, most] above 0 and up to 100, not {list(pair)}")
+    return pair
+
+
+class SelfPlayConfig(Settings):
+    """The settings of our own trainer."""
+
+    shards: Count = 2
+    tables: Count = 1024
+    steps: Count = 24
+    minibatch: Count = 3072
+    epochs: Count = 1
+    learning_rate: Schedule = (3e-3, 2e-4)
+    critic_learning_rate: Schedule = (3e-3, 5e-4)
+    clip: Weight = 0.3
+    entropy: Schedule = (0.06, 0.015)
+    barrier: Schedule = (0.003, 0.0001)
+    magnet: Schedule = (0.0, 0.0)
+    magnet_lag: Count = 8
+    averaging: Share = 0.15
+    critic_hidden: Widths = (96, 96)
+    trace: Share = 0.8
+    sampled_share: Share = 0.25
+    pot_weight: Share = 0.5
+    exploration: Schedule = (0.05, 0.01)
+    size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
+    varied_stacks: Share = 0.25
+    stack_range: Annotated[tuple[float, float], AfterValidator(_ascending)] = (0.1, 2.0)
+    pool_share: Share = 0.0
+    pool_size: Annotated[int, Field(ge=1, le=100)] = 8
+    pool_every: Count = 100
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.shards * self.tables * self.steps > MAX_DECISIONS_PER_ITERATION:
+            raise ValueError(
+                f"shards × tables × steps is above {MAX_DECISIONS_PER_ITERATION:,}; lower one"
+            )
+        return self
