@@ -73,6 +73,7 @@ class NetworkPolicy:
     """A network that plays with the raise sizes of the table that it learned at."""
 
     observation_version = OBSERVATION_VERSION
+    greedy = False  # for one that release 1 pickled
 
     def __init__(
         self,
@@ -80,9 +81,12 @@ class NetworkPolicy:
         table: TableConfig,
         config: NetworkConfig,
         own_class: str | None = None,
+        *,
+        greedy: bool = False,
     ) -> None:
         self.module, self.table, self.config = module.eval(), table, config
         self.own_class = own_class  # the name of a user's network, kept for messages only
+        self.greedy = greedy  # always takes its likeliest action
         self.raise_sizes = table.raise_sizes
         self.suit_symmetric = config.inputs == "features"
 
@@ -103,4 +107,4 @@ class NetworkPolicy:
                 )
                 # Torch's softmax is several times faster down long columns than along short rows.
                 out[rows] = logits.T.contiguous().softmax(0).T.numpy()
-        return out
+        return np.eye(out.shape[1], dtype=np.float32)[out.argmax(axis=1)] if self.greedy else out

@@ -25,6 +25,7 @@ def save_agent(
         "table": policy.table.model_dump(),
         "network": policy.config.model_dump(),
         "own_class": policy.own_class,
+        "greedy": policy.greedy,
         "training": training or {},
     }
     write_tensors(path, "agent", AGENT_VERSION, policy.module.state_dict(), about)
@@ -54,4 +55,4 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
         module.load_state_dict(weights)
     except RuntimeError as error:
         raise HoldemError(f"the weights in {path} do not fit the network: {error}") from None
-    return NetworkPolicy(module, table, config, own_class)
+    return NetworkPolicy(module, table, config, own_class, greedy=about.get("greedy") is True)
