@@ -111,11 +111,12 @@ def _play_line(hand: Hand, line: str) -> list[Action]:
 def _pass_to(hand: Hand, position: str) -> list[Action]:
     """Those who come before the position check or fold."""
     names = position_names(hand.status, hand.button)
+    taken = list(filter(None, names))
     name = re.sub(r"[\s_-]", "", position).upper()
     name = _ALIASES.get(name, name)
-    name = {("SB", 2): "BTN", ("LJ", 6): "UTG", ("MP", 6): "HJ"}.get((name, len(names)), name)
-    if name not in names:
-        raise HoldemError(f"{position!r} is no position at this table: use {', '.join(names)}")
+    name = {("SB", 2): "BTN", ("LJ", 6): "UTG", ("MP", 6): "HJ"}.get((name, len(taken)), name)
+    if name not in taken:
+        raise HoldemError(f"{position!r} is no position at this table: use {', '.join(taken)}")
     street, actions = hand.street, list[Action]()
     while hand.actor is not None and hand.street == street:
         if names[hand.actor] == name:

@@ -73,7 +73,8 @@ def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
 
 def title(table: TableConfig, chip: Decimal | int = 1) -> str:
     blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)}"
-    size = "heads-up" if table.num_players == 2 else f"{table.num_players} players"
+    players = sum(chips > 0 for chips in table.starting_stacks)
+    size = "heads-up" if players == 2 else f"{players} players"
     return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}"
 
 

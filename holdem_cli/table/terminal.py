@@ -35,6 +35,8 @@ def _print_log(frames: Sequence[Frame]) -> None:
 def _print_seats(film: Film, frame: Frame) -> None:
     width = max(map(len, film.names))
     for name, position, seat in zip(film.names, film.positions, frame.seats, strict=True):
+        if not position:  # an empty seat
+            continue
         cards = (" ".join(seat.cards) or "?? ??") if seat.playing else "folded"
         bet = f"bet {seat.bet}" if seat.bet else ""
         stack = seat.stack.replace("∞", "unlimited")  # not every terminal has the sign

@@ -1,6 +1,7 @@
 """The PettingZoo environment."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -96,13 +97,13 @@ class HoldemEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         hand = self._game.reset(seed)
-        agents = self.agents = self.possible_agents.copy()
+        agents = self.agents = list(compress(self.possible_agents, self._game.starting_stacks))
         self.rewards = dict.fromkeys(agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(agents, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
-        self.agent_selection = agents[hand._actor]
+        self.agent_selection = self.possible_agents[hand._actor]
         self._paid = False
         if self.render_mode == "human":
             self.render()

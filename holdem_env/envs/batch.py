@@ -88,7 +88,10 @@ class TableBatch:
         )
 
     def set_stacks(self, stacks: Any) -> None:
-        """Sets the chips, (tables, seats), that each table's hands start with from now on."""
+        """Sets the chips, (tables, seats), that each table's hands start with from now on.
+
+        A stack of 0 leaves a seat empty, and each table needs two seats with chips.
+        """
         self._tables.stacks = stack_array(stacks, self._tables.stacks.shape)
 
     def reset(self, seed: int | None = None) -> BatchStep:

@@ -38,6 +38,8 @@ class LearnerTables:
         **table_keys: Any,
     ) -> None:
         self.table = TableConfig.load(table, **table_keys)
+        if not self.table.starting_stacks[0]:
+            raise ConfigError("stacks must give chips to seat 0, where the learner sits")
         self.tables = Tables(set_up(self.table, all_in_ev), count)
         self._substitutes = substitutes(on_illegal)
         self._on_hand = on_hand

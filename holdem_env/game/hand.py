@@ -76,10 +76,8 @@ class Hand:
     ) -> None:
         setup = set_up(TableConfig.load(table))
         players = setup.table.num_players
-        chips = setup.stacks if stacks is None else stack_array(stacks, (players,), least=0)
+        chips = setup.stacks if stacks is None else stack_array(stacks, (players,))
         seated = np.flatnonzero(chips).tolist()
-        if len(seated) < 2:
-            raise HoldemError("a hand needs two seats with chips")
         button = seated[-1] if button is None else whole_number(button, 0, players - 1, "button")
         if button not in seated:
             raise HoldemError(f"the button must be a seat with chips, one of {seated}")
@@ -101,7 +99,7 @@ class Hand:
     @classmethod
     def _first(cls, setup: Setup, seed: int | None) -> Self:
         """An environment's first hand: where nobody has a choice, it waits for a forced check."""
-        record, button = _blank_record(), setup.table.num_players - 1
+        record, button = _blank_record(), int(np.flatnonzero(setup.stacks)[-1])
         actor = single.begin(
             setup.rule_bytes, record, setup.stacks, _NO_CARDS, seed_value(seed), button
         )

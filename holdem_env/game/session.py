@@ -79,6 +79,11 @@ class Game:
         self._places: dict[int, int] = {}
         self.hands_dealt = 0
 
+    @property
+    def starting_stacks(self) -> list[int]:
+        """Each seat's chips at the first hand."""
+        return self._setups[0].stacks.tolist()
+
     def reset(self, seed: int | None = None) -> Hand:
         """Deals a first hand to full stacks. Without a seed, the cards and the button move on."""
         setup = self._setups[0]

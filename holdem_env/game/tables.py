@@ -64,9 +64,21 @@ class Tables:
         return self.records["seats"]["reward"][:, : self.setup.table.num_players]
 
     def deal(self, rows: Array, seed: int, deals: Array, button: int | None = None) -> None:
-        """Starts each row on the deal with its number, the button by default on the last seat."""
-        button = self.setup.table.num_players - 1 if button is None else button
-        kernels.deal(self.setup.rules, self.records, rows, self.stacks, seed, deals, button)
+        """Starts each row on the deal with its number.
+
+        The button is by default on the last seat. Where its seat is empty, it goes back to the
+        nearest one with chips.
+        """
+        players = self.setup.table.num_players
+        seat = players - 1 if button is None else button
+        for _ in range(players):
+            taken = self.stacks[rows, seat] > 0
+            kernels.deal(
+                self.setup.rules, self.records, rows[taken], self.stacks, seed, deals[taken], seat
+            )
+            if taken.all():
+                return
+            rows, deals, seat = rows[~taken], deals[~taken], (seat - 1) % players
 
     def deal_again(self, rows: Array) -> None:
         """Deals each row's next hand, with the button moved on."""

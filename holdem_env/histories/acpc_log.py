@@ -44,7 +44,7 @@ def _own_table(comment: str) -> TableConfig | HoldemError:
         keys = json.loads(comment[:10_000])
         if keys.pop("version") != _OWN_VERSION:
             return Unsupported(f"the table is not of version {_OWN_VERSION}; upgrade holdem-env")
-        return TableConfig(**keys)
+        return load_acpc_table(TableConfig(**keys))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         return Mismatch(f"the comment that gives the table is damaged: {quoted(error, 200)}")
 

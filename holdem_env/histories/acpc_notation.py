@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from holdem_env.errors import HoldemError
+from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import quoted
 from holdem_env.game.view import View
 from holdem_env.histories.script import (
@@ -25,8 +25,10 @@ _KINDS: dict[str, StepKind] = {"f": "fold", "c": "call", "k": "call", "r": "rais
 
 
 def load_acpc_table(source: TableLike) -> TableConfig:
-    """Like TableConfig.load, but a game file must number its positions as our seats go."""
+    """Like TableConfig.load, but the positions must be our seats: in order, and none empty."""
     table = TableConfig.load(source)
+    if 0 in table.starting_stacks:
+        raise ConfigError("ACPC has no empty seats; give a table with a seat for each player only")
     if isinstance(source, str | os.PathLike) and os.path.isfile(source) and is_game_file(source):
         read_game(source, same_positions=True)
     return table

@@ -60,7 +60,7 @@ class TableConfig(Settings):
     num_players: Annotated[int, _number(2, MAX_PLAYERS)] = 2
     small_blind: Annotated[int, _number(0)] = 1
     big_blind: Annotated[int, _number(1)] = 2
-    stacks: Annotated[Stack | tuple[Stack, ...], _numbers(1, word="unlimited")] = 200
+    stacks: Annotated[Stack | tuple[Stack, ...], _numbers(0, word="unlimited")] = 200
     ante: Annotated[int | tuple[int, ...], _numbers(0)] = 0
     ante_trimming: bool = Field(default_factory=_antes_are_equal)
     straddles: Annotated[tuple[int, ...], _numbers(0)] = ()
@@ -90,6 +90,8 @@ class TableConfig(Settings):
                     f"{key} lists {len(value)} values but {count_key} is {count}; "
                     f"give one number or {count}, or change {count_key}"
                 )
+        if np.count_nonzero(self.starting_stacks) < 2:
+            raise ValueError("stacks must give chips to two seats or more; 0 leaves a seat empty")
         if self.small_blind > self.big_blind:
             raise ValueError(
                 f"small_blind ({self.small_blind}) is above big_blind ({self.big_blind}); "
@@ -139,7 +141,7 @@ class TableConfig(Settings):
 
     @property
     def starting_stacks(self) -> tuple[int, ...]:
-        """Each seat's chips. An unlimited stack is 2**55."""
+        """Each seat's chips: 0 for an empty seat, and 2**55 for an unlimited stack."""
         stacks = (
             self.stacks if isinstance(self.stacks, tuple) else (self.stacks,) * self.num_players
         )

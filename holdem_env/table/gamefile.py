@@ -146,6 +146,8 @@ def _keys(game: _Definition, same_positions: bool) -> dict[str, Any]:
     if left and same_positions:
         raise OtherGame("ACPC messages and logs are read with the button last; list it last")
     stacks = game.numbers("stack", players, _NO_STACK)
+    if 0 in stacks:
+        raise ConfigError("stacks must be above 0, as a game file has no empty seats")
     endless = _NO_STACK if game.betting == "fixed_limit" else None
     caps = game.numbers("maxRaises", rounds, _NO_CAP)
     small_bet, big_bet = _bets(game, rounds, max(posts))

@@ -82,14 +82,18 @@ def seed_value(seed: int | None) -> int:
     return value - (value >> 63 << 64)
 
 
-def stack_array(stacks: Any, shape: tuple[int, ...], least: int = 1) -> Array:
-    """Whole stacks, broadcast to `shape`, whose last axis is the seat."""
+def stack_array(stacks: Any, shape: tuple[int, ...]) -> Array:
+    """Whole stacks, broadcast to `shape`, whose last axis is the seat. 0 is an empty seat."""
     given = np.asarray(stacks)
     most = MAX_PLAYERS * MAX_CHIPS  # what one player can hold after winning every stack
     whole = given.dtype.kind in "iu"
-    if not whole or (((given < least) | (given > most)) & (given != UNLIMITED)).any():
-        raise ConfigError(f"stacks must be whole numbers from {least} to {most:,}")
+    if not whole or (((given < 0) | (given > most)) & (given != UNLIMITED)).any():
+        raise ConfigError(f"stacks must be whole numbers from 0 to {most:,}")
     try:
-        return np.broadcast_to(given, shape).astype(np.int64, order="C")
+        chips = np.broadcast_to(given, shape).astype(np.int64, order="C")
     except ValueError:
         raise ConfigError(f"stacks must have the shape {shape}, not {given.shape}") from None
+    if (lonely := np.count_nonzero(chips, axis=-1) < 2).any():
+        row = f"row {lonely.argmax()}: " if chips.ndim > 1 else ""
+        raise ConfigError(f"{row}a hand needs two seats with chips, and these stacks give fewer")
+    return chips

@@ -22,6 +22,13 @@ def random_table(rng, **keys):
     return TableConfig(**chosen | keys)
 
 
+def with_empty_seats(rng, table):
+    """The table with at least one seat emptied, and at least two kept."""
+    seats = range(table.num_players)
+    empty = rng.sample(seats, rng.randint(1, table.num_players - 2))
+    return table.replace(stacks=[0 if seat in empty else table.stacks[seat] for seat in seats])
+
+
 def random_action(rng, hand):
     """A legal action, leaning to calls and small raises so that hands go deep."""
     legal, roll = hand.legal, rng.random()
