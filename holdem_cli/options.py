@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 AGENT_HELP = (
-    "fold, call, raise, random, equity, pretrained, a run's folder, a saved agent, "
+    "fold, call, raise, random, equity, pretrained, pretrained-v1, a run's folder, a saved agent, "
     "module:name or file.py:name"
 )
 

@@ -1,6 +1,5 @@
 """Finds each entrant's files, and seats it in the way that its kind calls for."""
 
-import hashlib
 import importlib.machinery
 import importlib.util
 import os
@@ -11,12 +10,13 @@ from pathlib import Path
 
 from holdem_agents import BASELINES
 from holdem_agents.loading import AGENT_FILE, is_user_code
-from holdem_agents.shipped import shipped_agent
+from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.players.base import Player, seat_agent
 from holdem_arena.players.guard import FaultError, GuardedPlayer
 from holdem_arena.players.links import AcpcLink, ProcessLink
 from holdem_arena.tournament.config import Clock, Entrant
+from holdem_arena.tournament.keys import entrant_digest
 from holdem_env import Hand, choose_action, equity, rank_hand
 from holdem_env.errors import HoldemError
 from holdem_env.table.config import TableConfig
@@ -96,13 +96,15 @@ def _module_file(module: str, folder: Path) -> Path | None:
 
 def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None]:
     """The spec as any working folder reads it, and the file behind it."""
-    if (name := spec.strip().lower()) in (*BASELINES, "pretrained"):
-        return name, shipped_agent(table) if name == "pretrained" else None
+    built_in = (*BASELINES, *SHIPPED_NAMES)
+    if (name := spec.strip().lower()) in built_in:
+        # The weights are hashed too, as `pretrained` means others in each release.
+        return name, shipped_agent(table, name) if name in SHIPPED_NAMES else None
     if os.path.exists(path := folder / os.path.expanduser(spec)):
         return str(path), path / AGENT_FILE if path.is_dir() else path
     if not is_user_code(spec):
         raise HoldemError(
-            f"{spec!r} is no built-in agent ({', '.join(BASELINES)}, pretrained), no module:name, "
+            f"{spec!r} is no built-in agent ({', '.join(built_in)}), no module:name, "
             f"and no file or folder in {folder}"
         )
     source, _, name = spec.rpartition(":")
@@ -111,15 +113,6 @@ def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None
     if not os.path.isfile(path := folder / os.path.expanduser(source)):
         raise HoldemError(f"there is no file {path}")
     return f"{path}:{name}", path
-
-
-def _digest(entrant: Entrant, files: list[Path | None]) -> str:
-    digest = hashlib.sha256(entrant.model_dump_json().encode())
-    for file in files:
-        if file and os.path.isfile(file) and os.access(file, os.R_OK):
-            with open(file, "rb") as opened:
-                digest.update(hashlib.file_digest(opened, "sha256").digest())
-    return digest.hexdigest()
 
 
 def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Located:
@@ -137,4 +130,4 @@ def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Loc
                 raise HoldemError(f"{program!r} is no program that can be run from {folder}")
     except HoldemError as error:
         raise HoldemError(f"entrant {name!r}: {error}") from None
-    return Located(name, entrant.replace(**changes), str(folder), _digest(entrant, files))
+    return Located(name, entrant.replace(**changes), str(folder), entrant_digest(entrant, files))

@@ -4,12 +4,9 @@ A job's result is plain data that depends on nothing but the job, wherever and w
 """
 
 import contextlib
-import hashlib
 import itertools
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import metadata
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +18,7 @@ from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import Located
 from holdem_arena.tournament.freeze_out import play_freeze_out
+from holdem_arena.tournament.keys import group_seed, match_keys
 from holdem_arena.transcripts import transcribe
 from holdem_arena.variance.estimates import Moments, blend
 from holdem_env.game.hand import Hand
@@ -44,27 +42,17 @@ class Job:
     record: bool
 
 
-def _digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
-
-
 def list_jobs(
     config: TournamentConfig, table: TableConfig, entrants: Sequence[Located], record: bool
 ) -> list[Job]:
-    rules = config.model_dump(
-        mode="json", include={"format", "hands", "blind_schedule", "max_hands"}
-    )
-    shared = (metadata.version("holdem-env"), rules, table.model_dump(mode="json"))
+    """Every job of the tournament, group by group. With `record`, results hold their hands."""
     jobs = []
     for group in itertools.combinations(range(len(entrants)), table.num_players):
         seated = tuple(entrants[number] for number in group)
-        # Each group has deals of its own, which stay the same when other entrants come or go.
-        seed = int(_digest(config.seed, [each.name for each in seated])[:15], 16)
+        seed = group_seed(config.seed, [each.name for each in seated])
         timed = any(each.is_user_code or not each.entrant.agent for each in seated)
-        who = ([each.digest for each in seated], config.clock.model_dump() if timed else None)
-        for part in config.parts(table.num_players):
-            key = _digest(shared, who, seed, part.start, part.stop)[:32]
-            jobs.append(Job(config, table, group, seated, part, seed, key, record))
+        keys = match_keys(config, table, [each.digest for each in seated], seed, timed)
+        jobs += [Job(config, table, group, seated, part, seed, keys[part], record) for part in keys]
     return jobs
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -68,16 +69,32 @@ def test_a_stored_history_replays():
     assert next(iter(replays[0].hands())).table.betting == "pot_limit"
 
 
-def test_a_stored_tournament_is_read_and_not_played_again(tmp_path):
-    folder = shutil.copytree(V1 / "tournament", tmp_path / "tournament")
-    matches = {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
+def saved_matches(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
+
+
+@pytest.mark.parametrize("name", ["tournament", "freeze-outs", "timed-bot"])
+def test_a_stored_tournament_is_read_and_not_played_again(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(metadata, "version", lambda package: "99.0")
+    folder = shutil.copytree(V1 / name, tmp_path / name)
+    matches = saved_matches(folder)
     stored = json.loads((folder / "results" / "results.json").read_text())["players"]
     result = run_tournament(folder / "config.toml", out=folder / "results")
-    assert [player.bb_per_100 for player in result.players] == pytest.approx(
-        [row["bb_per_100"] for row in stored]
-    )
-    assert (
-        matches
-        == {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
-        != {}
-    )
+    assert matches == saved_matches(folder) != {}
+    for player, row in zip(result.to_dict()["players"], stored, strict=True):
+        assert player["faults"] == row.pop("faults")
+        for place, figures in enumerate(row.pop("places", ())):
+            assert player["places"][place] == pytest.approx(figures)
+        assert {key: player[key] for key in row} == pytest.approx(row)
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_stored_freeze_outs_give_their_hands_and_are_played_the_same_again(fresh, tmp_path):
+    def states(log):
+        return [line for line in log.read_text("utf-8").splitlines() if line.startswith("STATE")]
+
+    folder = shutil.copytree(V1 / "freeze-outs", tmp_path / "freeze-outs")
+    matches, log = saved_matches(folder), tmp_path / "hands.log"
+    run_tournament(folder / "config.toml", folder / "results", record=log, fresh=fresh)
+    assert (matches == saved_matches(folder)) != fresh
+    assert states(log) == states(folder / "hands.log") != []
