@@ -1,11 +1,29 @@
 """A real Ray cluster of two nodes on loopback. Import the `ray_cluster` fixture to use it."""
 
 import contextlib
+import os
 import tempfile
+from unittest import mock
 
 import pytest
 
 from holdem_arena.workers.cluster import LOOPBACK, loopback_only
+
+# A socket's path may have 107 bytes (103 on macOS), and Ray adds 70 to its folder's.
+LONGEST_FOLDER = 103 - 70
+
+
+@contextlib.contextmanager
+def own_ray_folder():
+    """Gives Ray an empty folder, so that it neither needs nor changes the files of other runs."""
+    fits = len(os.fsencode(tempfile.gettempdir())) + len("/12345678") <= LONGEST_FOLDER
+    with (
+        tempfile.TemporaryDirectory(
+            prefix="", dir=None if fits else "/tmp", ignore_cleanup_errors=True
+        ) as folder,
+        mock.patch.dict(os.environ, RAY_TMPDIR=folder),
+    ):
+        yield
 
 
 @contextlib.contextmanager
@@ -16,8 +34,7 @@ def two_nodes():
     kills the second node.
     """
     pytest.importorskip("ray")
-    # A short folder, as the paths of Ray's sockets are limited to 107 bytes.
-    with loopback_only(), tempfile.TemporaryDirectory(prefix="ray") as folder:
+    with loopback_only(), own_ray_folder():
         from ray.cluster_utils import Cluster
 
         cluster = Cluster(enable_token_auth=False)
@@ -32,7 +49,6 @@ def two_nodes():
                 include_dashboard=False,
                 include_log_monitor=False,
                 no_monitor=True,
-                temp_dir=folder,
                 _system_config=notice_deaths_soon,
             )
             cluster.add_node(node_ip_address=LOOPBACK)
