@@ -9,15 +9,18 @@ from holdem_env.envs.aec import env, raw_env
 from holdem_env.envs.batch import BatchStep, TableBatch
 from holdem_env.envs.gym import HoldemGymEnv, HoldemVectorEnv
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
-from holdem_env.game.actions import Legal, RaiseTo
-from holdem_env.game.agents import Bot, Policy, choose_action
+from holdem_env.game.actions import Action, Legal, RaiseTo
+from holdem_env.game.agents import choose_action
 from holdem_env.game.hand import Hand
-from holdem_env.game.view import Event, View
+from holdem_env.game.protocols import Agent, Bot, Policy
+from holdem_env.game.view import Event, Pot, View
 from holdem_env.layout import OBSERVATION_VERSION, observation_layout
 from holdem_env.table.config import TableConfig
 
 __all__ = [
     "OBSERVATION_VERSION",
+    "Action",
+    "Agent",
     "BatchStep",
     "Bot",
     "ConfigError",
@@ -30,6 +33,7 @@ __all__ = [
     "IllegalAction",
     "Legal",
     "Policy",
+    "Pot",
     "RaiseTo",
     "TableBatch",
     "TableConfig",

@@ -1,9 +1,31 @@
 """Who plays: the baselines, networks, saved agents and the shipped agents."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from holdem_agents.baselines import BASELINES
+from holdem_agents.inputs.features import features
 from holdem_agents.loading import load_agent
 from holdem_env.earlier.modules import forward
 
-__all__ = ["BASELINES", "load_agent"]
+__all__ = ["BASELINES", "NetworkPolicy", "features", "load_agent", "save_agent"]
+
+# These need torch, which takes seconds to import, so each is loaded at its first use.
+_LAZY = {"NetworkPolicy": "networks.policy", "save_agent": "networks.saved"}
+
+if TYPE_CHECKING:
+    from holdem_agents.networks.policy import NetworkPolicy
+    from holdem_agents.networks.saved import save_agent
+else:  # hidden from type checkers, which would take any misspelt name for a lazy one
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})
+
 
 forward(__name__, network="networks.policy")

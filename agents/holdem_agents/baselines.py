@@ -14,6 +14,8 @@ _FOLD, _CALL = 0, 1
 
 
 class Baseline:
+    """A fixed Policy for one table, which may be a preset's name, a file or a TableConfig."""
+
     suit_symmetric = True
     observation_version = OBSERVATION_VERSION
     raise_sizes: tuple[RaiseSize, ...] | None = None
@@ -23,6 +25,7 @@ class Baseline:
         self._layout = observation_layout(self.table.num_players)
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        """All the chance on the one action that it plays, for each row."""
         masks = np.asarray(action_masks, bool)
         actions = self._choose(checked(observations, self.table.num_players), masks)
         # Where limping is barred, one that would call moves in.
@@ -55,6 +58,7 @@ class Random(Baseline):
     """Uniform over its mask."""
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        """The same chance for each legal action."""
         masks = np.asarray(action_masks, np.float32)
         return masks / masks.sum(axis=1, keepdims=True)
 
@@ -114,3 +118,4 @@ BASELINES: dict[str, type[Baseline]] = {
     "random": Random,
     "equity": Equity,
 }
+"""The fixed agents by name. Each is a Policy made from a table: `BASELINES["call"]("limit")`."""

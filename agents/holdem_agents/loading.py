@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_agents.user_code import import_object, is_user_code
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.agents import Agent, check_fit, is_policy
+from holdem_env.game.protocols import Agent, check_fit, is_policy
 from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig, TableLike
 
@@ -45,14 +46,22 @@ def _from_file(path: Path, network: Any) -> Agent:
     return read_agent(path, import_object(network) if isinstance(network, str) else network)
 
 
+def _plain_name(spec: PathLike) -> str:
+    return spec.strip().lower() if isinstance(spec, str) else ""
+
+
 def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any = None) -> Agent:
-    """A built-in name, a run's folder, a saved agent, `module:name` or `file.py:name`.
+    """Makes the agent that `spec` names, and checks that it can play at `table`.
+
+    `spec` is a baseline (fold, call, raise, random, equity), a shipped agent (pretrained,
+    pretrained-v1), a training run's folder, a saved agent's file, or your own code as
+    `module:name` or `file.py:name`.
 
     Without a table, a saved agent keeps its own and the others get `no-limit`. `network` is the
     class, or import path, for weights saved from a user's own network.
     """
     config = TableConfig.load("no-limit" if table is None else table)
-    name = spec.strip().lower() if isinstance(spec, str) else ""
+    name = _plain_name(spec)
     if name in BASELINES:
         return BASELINES[name](config)
     if name in SHIPPED_NAMES:
@@ -69,3 +78,16 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
     own = getattr(agent, "table", None)
     check_fit(agent, own if table is None and isinstance(own, TableConfig) else config, str(spec))
     return agent
+
+
+_built_in = lru_cache(maxsize=64)(load_agent)
+
+
+def shared_agent(spec: PathLike, table: TableConfig) -> Agent:
+    """`load_agent` for callers that only play the agent, and may ask at every decision.
+
+    A built-in agent has no memory and no file that could change, so it is made only once.
+    """
+    name = _plain_name(spec)
+    is_built_in = name in BASELINES or name in SHIPPED_NAMES
+    return _built_in(name, table) if is_built_in else load_agent(spec, table)

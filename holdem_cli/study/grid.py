@@ -7,9 +7,8 @@ import numpy as np
 
 from holdem_cli.study.spot import Spot
 from holdem_cli.study.strategy import Choice, choices
-from holdem_env import HoldemError
+from holdem_env import Agent, HoldemError
 from holdem_env.cards.notation import CARD_NAMES, RANK_LETTERS, card_names, parse_cards
-from holdem_env.game.agents import Agent
 
 RANKS = RANK_LETTERS[::-1]
 # Pairs on the diagonal, suited hands above it and offsuit hands below.

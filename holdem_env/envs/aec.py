@@ -10,6 +10,7 @@ from pettingzoo import AECEnv
 
 from holdem_env.arrays import Array
 from holdem_env.engine.state import NOBODY
+from holdem_env.envs.options import substitutes
 from holdem_env.envs.spaces import observation_box, state_box
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action
@@ -19,13 +20,6 @@ from holdem_env.limits import UNLIMITED
 from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
-
-
-def substitutes(on_illegal: str) -> bool:
-    """Whether an illegal action becomes a check or fold instead of an error."""
-    if on_illegal not in ("raise", "check_fold"):
-        raise ConfigError(f'on_illegal must be "raise" or "check_fold", not {on_illegal!r}')
-    return on_illegal == "check_fold"
 
 
 class HoldemEnv(AECEnv):

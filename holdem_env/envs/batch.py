@@ -8,7 +8,7 @@ import numpy as np
 
 from holdem_env.arrays import Array, aligned_zeros
 from holdem_env.engine import lockstep
-from holdem_env.envs.aec import substitutes
+from holdem_env.envs.options import substitutes
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo

@@ -12,15 +12,16 @@ from holdem_env.arrays import Array
 from holdem_env.engine import learner as kernels
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.aec import substitutes
+from holdem_env.envs.options import substitutes
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
-from holdem_env.game.agents import Agent, check_fit, choose_moves
+from holdem_env.game.agents import choose_moves, seated_agent
 from holdem_env.game.hand import Hand
+from holdem_env.game.protocols import AgentLike
 from holdem_env.game.tables import Tables, split_actions
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import seed_value, set_up
 
-Opponents: TypeAlias = str | Agent | Sequence[Agent]
+Opponents: TypeAlias = AgentLike | Sequence[AgentLike]
 
 
 class LearnerTables:
@@ -53,18 +54,17 @@ class LearnerTables:
         self.set_opponents(opponents)
 
     def set_opponents(self, opponents: Opponents) -> None:
-        if isinstance(opponents, str) and opponents == "random":
+        """Replaces the opponents, or raises ConfigError and keeps those that it has."""
+        if isinstance(opponents, str) and opponents == "random":  # a kernel plays these
             self._opponents: list[Any] = []
             return
-        pool = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
-        if not pool or any(isinstance(agent, str) for agent in pool):
-            raise ConfigError(
-                'opponents must be "random", an agent or a list of agents; '
-                "holdem_agents.load_agent(name, table) makes an agent from a name"
-            )
-        for agent in pool:
-            check_fit(agent, self.table, "an opponent")
-        self._opponents = pool
+        pool: list[Any] = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+        if not pool:
+            raise ConfigError('opponents lists nobody; give an agent, or a name such as "equity"')
+        try:
+            self._opponents = [seated_agent(agent, self.table, "an opponent") for agent in pool]
+        except HoldemError as error:
+            raise ConfigError(f"opponents: {error}") from error
 
     def reset(self, seed: int | None = None) -> None:
         rows = self.tables.all_rows

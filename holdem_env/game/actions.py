@@ -20,6 +20,7 @@ class RaiseTo:
 
 
 Action: TypeAlias = int | np.integer[Any] | RaiseTo
+"""What a player does: 0 folds, 1 checks or calls, 2 onward raise by size, or an exact RaiseTo."""
 
 
 @dataclass(frozen=True, slots=True)

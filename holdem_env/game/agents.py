@@ -1,79 +1,30 @@
-"""What an agent is, and how one is asked for a move."""
+"""Asks an agent for a move, showing it only what its seat knows."""
 
-from typing import Any, Protocol, TypeAlias
+import importlib
+import os
+from typing import Any
 
 import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.engine.choices import normalise, pick_rows
-from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import Action, action_of, split_action
 from holdem_env.game.hand import Hand
 from holdem_env.game.moves import legal_move, offered_moves
+from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy, raise_sizes_of
 from holdem_env.game.tables import Tables
-from holdem_env.game.view import View
-from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
-from holdem_env.table.sizes import RaiseSize, parse_sizes, size_array
+from holdem_env.table.sizes import size_array
 
 
-class Policy(Protocol):
-    """Maps observations to distributions, the same view always to the same one.
-
-    It may also declare `raise_sizes`, `observation_version`, `suit_symmetric` and the `table`
-    that it was made for.
-    """
-
-    def probabilities(self, observations: Array, action_masks: Array) -> Array: ...
-
-
-class Bot(Protocol):
-    """Answers a view with 0 (fold), 1 (check or call), a numbered raise or a RaiseTo.
-
-    One that remembers may have `reset()`, to start afresh, and `hand_over(view)`.
-    """
-
-    def act(self, view: View) -> Action: ...
-
-
-Agent: TypeAlias = Policy | Bot
-
-
-def is_policy(agent: Any) -> bool:
-    return callable(getattr(agent, "probabilities", None))
-
-
-def raise_sizes_of(agent: Any, table: TableConfig) -> tuple[RaiseSize, ...]:
-    """The sizes behind the agent's numbered actions: its own, or else the table's."""
-    sizes = getattr(agent, "raise_sizes", None)
-    try:
-        return table.raise_sizes if sizes is None else parse_sizes(sizes)
-    except ConfigError as error:
-        raise ConfigError(f"the agent's raise_sizes: {error}") from None
-
-
-def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
-    """Raises unless the agent can play at this table."""
-    if not is_policy(agent) and not callable(getattr(agent, "act", None)):
-        raise HoldemError(f"{name} needs probabilities(observations, action_masks) or act(view)")
-    if (
-        version := getattr(agent, "observation_version", OBSERVATION_VERSION)
-    ) != OBSERVATION_VERSION:
-        raise HoldemError(
-            f"{name} reads observation version {version!r}, and this release gives version "
-            f"{OBSERVATION_VERSION}; upgrade holdem-env"
-        )
-    own = getattr(agent, "table", None)
-    if isinstance(own, TableConfig):
-        made, given = (
-            f"{t.num_players}-player {t.betting.replace('_', ' ')}" for t in (own, table)
-        )
-        if made != given:
-            raise HoldemError(
-                f"{name} was made for {made} and does not fit this {given} table; "
-                "choose a table with the same betting structure and number of players"
-            )
-    raise_sizes_of(agent, table)
+def seated_agent(agent: AgentLike, table: TableConfig, name: str = "the agent") -> Agent:
+    """The agent, loaded if it is given by name, and checked to fit the table."""
+    if isinstance(agent, str | os.PathLike):
+        # Names belong to the package above this one, which is thus looked up only on demand.
+        return importlib.import_module("holdem_agents.loading").shared_agent(agent, table)
+    check_fit(agent, table, name)
+    return agent
 
 
 def distributions(policy: Any, observations: Array, masks: Array) -> Array:
@@ -120,12 +71,17 @@ def _exact(bot: Any, hand: Hand, answer: Any) -> Action:
         return -1
 
 
-def choose_action(agent: Agent, hand: Hand, rng: np.random.Generator | None = None) -> Action:
-    """Asks a policy or a bot to act for the seat whose turn it is, showing it only that view."""
+def choose_action(agent: AgentLike, hand: Hand, rng: np.random.Generator | None = None) -> Action:
+    """Asks an agent to act for the seat whose turn it is, showing it only that seat's view.
+
+    `agent` is a policy, a bot or a name such as "equity". A policy's action is drawn with `rng`.
+    The hand is left as it is: play the answer with `hand.step`. A file or a class that is given
+    by name is loaded anew at each call, so for a loop use `holdem_agents.load_agent` first.
+    """
     seat = hand.actor
     if seat is None:
         raise IllegalAction("the hand is over")
-    check_fit(agent, hand.table)
+    agent = seated_agent(agent, hand.table)
     if not is_policy(agent):
         return _exact(agent, hand, agent.act(hand.view(seat)))  # type: ignore[union-attr]
     sizes = raise_sizes_of(agent, hand.table)

@@ -1,4 +1,6 @@
 import hashlib
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -149,3 +151,27 @@ def test_a_misspelt_shipped_name_gets_the_right_one():
         load_agent("pretrained_v1")
     with pytest.raises(HoldemError, match="'pretrained-v9' is no shipped agent"):
         shipped_agent(TableConfig(), "pretrained-v9")
+
+
+def test_choose_action_takes_a_name_or_a_path(saved):
+    assert choose_action("equity", Hand(hole_cards=[None, "7s2d"])) == 0
+    for seed in range(5):
+        by_path, by_agent = (
+            choose_action(agent, Hand(seed=0), np.random.default_rng(seed)) for agent in saved[::-1]
+        )
+        assert by_path == by_agent
+    with pytest.raises(HoldemError, match="does not fit"):
+        choose_action(saved[1], Hand("limit"))
+
+
+def test_torch_is_loaded_only_for_a_network():
+    code = """
+import sys, holdem_env
+assert "holdem_agents" not in sys.modules
+holdem_env.choose_action("call", holdem_env.Hand())
+import holdem_agents
+assert set(holdem_agents.__all__) <= set(dir(holdem_agents)) and not hasattr(holdem_agents, "nope")
+assert "torch" not in sys.modules
+assert holdem_agents.NetworkPolicy.probabilities and "torch" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -50,9 +50,40 @@ def test_each_hand_draws_its_opponent_from_the_pool():
     assert set(rewards) == {0.5, -1} and 150 < (rewards > 0).sum() < 250
 
 
-def test_a_name_is_no_opponent():
-    with pytest.raises(ConfigError, match="load_agent"):
-        gymnasium.make(ID, opponents="equity")
+def rewards_of(games):
+    games.reset(seed=0)
+    return [games.step(np.ones(games.num_envs, int))[1].tolist() for _ in range(8)]
+
+
+@pytest.mark.parametrize("names", [["equity"], ["Fold", "raise", "random"], ["pretrained-v1"]])
+def test_opponents_by_name_play_as_the_agents_do(names):
+    given = names if len(names) > 1 else names[0]
+    agents = [load_agent(name, "limit") for name in names]
+    expected = rewards_of(gymnasium.make_vec(ID, 32, table="limit", opponents=agents))
+    assert rewards_of(gymnasium.make_vec(ID, 32, table="limit", opponents=given)) == expected
+    games = gymnasium.make_vec(ID, 32, table="limit")
+    assert rewards_of(games) != expected
+    games.set_opponents(given)
+    assert rewards_of(games) == expected
+
+
+def test_a_users_file_may_be_named_as_an_opponent(tmp_path):
+    (tmp_path / "bot.py").write_text("class Folder:\n    def act(self, view): return 0")
+    game = gymnasium.make(ID, opponents=f"{tmp_path / 'bot.py'}:Folder")
+    game.reset(seed=0)
+    assert game.step(1)[1:3] == (0.5, True)
+
+
+@pytest.mark.parametrize(
+    ("opponents", "words"),
+    [(["call", "equty"], "did you mean 'equity'"), ([], "nobody"), (3, "needs probabilities")],
+)
+def test_bad_opponents_are_refused_and_the_old_ones_stay(opponents, words):
+    game = gymnasium.make(ID, opponents="fold").unwrapped
+    with pytest.raises(ConfigError, match=words):
+        game.set_opponents(opponents)
+    game.reset(seed=0)
+    assert game.step(1)[1:3] == (0.5, True)
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])

@@ -1,0 +1,87 @@
+"""What an agent is: a policy or a bot, what it may declare, and the tables that it fits."""
+
+from typing import Any, Protocol, TypeAlias
+
+from holdem_env.arrays import Array
+from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.files import PathLike
+from holdem_env.game.actions import Action
+from holdem_env.game.view import View
+from holdem_env.layout import OBSERVATION_VERSION
+from holdem_env.table.config import TableConfig
+from holdem_env.table.sizes import RaiseSize, parse_sizes
+
+
+class Policy(Protocol):
+    """An agent that maps observations to distributions, the same view always to the same one.
+
+    Any object with `probabilities` is one. It may also declare:
+
+    - `raise_sizes`: the sizes behind its numbered raises, by default the table's;
+    - `observation_version`: the layout that it reads;
+    - `suit_symmetric`: True if renaming the suits never changes its answer;
+    - `table`: the TableConfig that it was made for, so that another game refuses it.
+    """
+
+    def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        """The chance of each numbered action, as an array or a torch tensor like `action_masks`.
+
+        `observations` is float32 with a row for each decision, and `action_masks` has a row
+        with 1 for each legal action. Each row of the answer sums to 1 over the legal actions.
+        """
+
+
+class Bot(Protocol):
+    """An agent that answers one View at a time, in exact chips.
+
+    Any object with `act` is one. One that remembers may also have `hand_over(view)`, which is
+    told the end of each hand, and `reset()`, to start afresh.
+    """
+
+    def act(self, view: View) -> Action:
+        """0 to fold, 1 to check or call, a numbered raise or a RaiseTo. See `view.legal`."""
+
+
+Agent: TypeAlias = Policy | Bot
+"""Whatever can play: a Policy or a Bot."""
+
+AgentLike: TypeAlias = Agent | PathLike
+"""An agent, or whatever names one to `holdem_agents.load_agent`."""
+
+
+def is_policy(agent: Any) -> bool:
+    """Whether it is asked for distributions. One that is both kinds counts as a policy."""
+    return callable(getattr(agent, "probabilities", None))
+
+
+def raise_sizes_of(agent: Any, table: TableConfig) -> tuple[RaiseSize, ...]:
+    """The sizes behind the agent's numbered actions: its own, or else the table's."""
+    sizes = getattr(agent, "raise_sizes", None)
+    try:
+        return table.raise_sizes if sizes is None else parse_sizes(sizes)
+    except ConfigError as error:
+        raise ConfigError(f"the agent's raise_sizes: {error}") from None
+
+
+def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
+    """Raises unless the agent can play at this table."""
+    if not is_policy(agent) and not callable(getattr(agent, "act", None)):
+        raise HoldemError(f"{name} needs probabilities(observations, action_masks) or act(view)")
+    if (
+        version := getattr(agent, "observation_version", OBSERVATION_VERSION)
+    ) != OBSERVATION_VERSION:
+        raise HoldemError(
+            f"{name} reads observation version {version!r}, and this release gives version "
+            f"{OBSERVATION_VERSION}; upgrade holdem-env"
+        )
+    own = getattr(agent, "table", None)
+    if isinstance(own, TableConfig):
+        made, given = (
+            f"{t.num_players}-player {t.betting.replace('_', ' ')}" for t in (own, table)
+        )
+        if made != given:
+            raise HoldemError(
+                f"{name} was made for {made} and does not fit this {given} table; "
+                "choose a table with the same betting structure and number of players"
+            )
+    raise_sizes_of(agent, table)
