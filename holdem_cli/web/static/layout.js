@@ -44,7 +44,8 @@ function tall(count, aspect) {
       x: middle + offset,
       y: head,
       side: offset > 0 ? 1 : -1,
-      bet: { x: middle + 0.45 * offset, y: head + 56 },
+      // Far enough apart for a wide font, such as the DejaVu Sans of a bare Linux.
+      bet: { x: middle + 0.55 * offset, y: head + 56 },
     };
   };
   const seats = [
