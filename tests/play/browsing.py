@@ -9,6 +9,8 @@ from holdem_cli.web.server import address, listen, make_server
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
+# Seconds to wait for anything. A request may have to compile the engine on a busy machine.
+PATIENCE = 300
 
 
 def find_browser():
@@ -33,3 +35,8 @@ def settle(page):
     """Waits until the table needs the person, and returns "turn" or "over"."""
     page.wait_for_selector("#controls:is([data-phase=turn], [data-phase=over])")
     return page.get_attribute("#controls", "data-phase")
+
+
+def wait_for_layout(page):
+    """Lets a whole frame pass: the table is fitted to its space only when one is drawn."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

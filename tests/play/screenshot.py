@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from holdem_cli.table.seating import start_session
 from holdem_cli.web.app import play_app
 from holdem_env import TableConfig, choose_action, rank_hand
-from tests.play.browsing import FLAGS, find_browser, serving, settle
+from tests.play.browsing import FLAGS, find_browser, serving, settle, wait_for_layout
 
 OUT = Path(__file__).parents[2] / "docs" / "images" / "table.png"
 
@@ -40,6 +40,7 @@ def main(agents):
         page.keyboard.press("4")
         page.keyboard.press("h")
         page.wait_for_selector(".choice")
+        wait_for_layout(page)
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3)
     picture.quantize(palette=palette).save(OUT, optimize=True)  # dithered, to keep it small

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import itertools
 import re
 from importlib.util import find_spec
@@ -8,7 +9,8 @@ import pytest
 
 from holdem_cli.table.history import read_replays
 from holdem_env.histories import read_histories
-from tests.play.support import cards_in, seen_by_person, session_of
+from tests.play import support
+from tests.play.support import cards_in, seen_by_person
 
 if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
     pytest.skip("needs the web extra and playwright", allow_module_level=True)
@@ -19,10 +21,21 @@ from starlette.responses import HTMLResponse
 from holdem_cli import web
 from holdem_cli.web import messages
 from holdem_cli.web.app import history_app, play_app
-from tests.play.browsing import FLAGS, LAPTOP, PHONE, find_browser, serving, settle
+from tests.play.browsing import (
+    FLAGS,
+    LAPTOP,
+    PATIENCE,
+    PHONE,
+    find_browser,
+    serving,
+    settle,
+    wait_for_layout,
+)
 
 STATIC = Path(web.__file__).parent / "static"
-expect.set_options(timeout=30_000)
+HANDS = Path(__file__).with_name("hands.phhs")
+expect.set_options(timeout=1000 * PATIENCE)
+session_of = functools.partial(support.session_of, timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +56,7 @@ def visit(browser):
             url = stack.enter_context(serving(app))
             context = browser.new_context(viewport=viewport, reduced_motion="reduce")
             stack.callback(context.close)
+            context.set_default_timeout(1000 * PATIENCE)
             context.add_init_script("try { localStorage.speed = 0 } catch {}")
             page = context.new_page()
             page.on("pageerror", lambda error: problems.append(error))
@@ -236,8 +250,10 @@ def test_another_sites_page_can_neither_read_nor_drive_nor_frame_the_table(visit
         assert page.frames[1].locator("#stage").count() == 0
     assert not read
     assert len(session.film.frames) == 1
-    assert len(answers) >= 4
-    assert all("own page" in body for _, body, _ in answers)
+    # The browser fetches the icon for the table's own tab whenever it likes.
+    refusals = [body for path, body, _ in answers if path != "/icon.svg"]
+    assert len(refusals) >= 4
+    assert all("own page" in body for body in refusals)
 
 
 BOXES = """all => all.map(each => {
@@ -262,6 +278,7 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, players):
     for viewport, shape in ((LAPTOP, "wide"), (PHONE, "tall")):
         page.set_viewport_size(viewport)
         expect(page.locator("#table")).to_have_class(re.compile(shape))
+        wait_for_layout(page)
         parts = ".plate, .cards, .tag, .bet, .slots, .total, .action, .size, #slider, #amount"
         boxes = page.locator(parts).evaluate_all(BOXES)
         assert len(boxes) > 3 * players
@@ -273,12 +290,21 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, players):
         assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
 
-def test_the_page_steps_through_a_history(visit):
-    page = visit(history_app(read_replays(Path(__file__).with_name("hands.phhs")), "hands.phhs"))
+@pytest.fixture
+def viewer(visit):
+    """The page with the first hand of a file on it."""
+    page = visit(history_app(read_replays(HANDS), HANDS.name))
+    expect(page).to_have_url(re.compile(r"#1\.0$"))
+    return page
+
+
+def test_the_page_steps_through_a_history(viewer):
+    page = viewer
     expect(page.locator(".name").first).to_have_text('<img src=x onerror="document.title=1">')
     assert page.locator("main img").count() == 0
     assert drawn_cards(page) == ["As", "Ks"]
-    for key in ["ArrowRight"] * 5 + ["ArrowLeft"]:
+    # The address lags the keys, so they end on a step that they have not passed on the way.
+    for key in ["ArrowRight"] * 3 + ["ArrowLeft"] + ["ArrowRight"] * 2:
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile(r"#1\.4$"))
     page.reload()
@@ -292,3 +318,27 @@ def test_the_page_steps_through_a_history(visit):
     page.click("#previous-hand")
     expect(page.locator("#notice")).to_contain_text("p1 cbr 3")
     assert drawn_cards(page) == ["2c", "2d", "3c", "3d"]
+
+
+def test_playback_stops_for_a_number_to_be_typed(viewer):
+    viewer.clock.install()
+    viewer.clock.pause_at(viewer.evaluate("Date.now()") / 1000 + 10 * PATIENCE)
+    viewer.keyboard.press("End")
+    viewer.click("#run")
+    expect(viewer.locator("#run")).to_have_text("Pause")
+    viewer.fill("#hand-number", "4")
+    viewer.clock.run_for(60_000)
+    assert viewer.input_value("#hand-number") == "4"
+    assert viewer.inner_text("#run") == "Play"
+
+
+def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
+    held = []
+    viewer.route("**/api/hands/2", lambda route: held.append(route))
+    for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
+        viewer.keyboard.press(key)
+    assert viewer.input_value("#hand-number") == "2"
+    while not held:
+        viewer.wait_for_timeout(10)
+    held[0].continue_()
+    expect(viewer).to_have_url(re.compile(r"#2\.2$"))

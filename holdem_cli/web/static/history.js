@@ -10,7 +10,11 @@ let count,
   hand = { frames: [] },
   step = 0,
   timer = null,
-  noting;
+  noting,
+  queue = Promise.resolve();
+
+// Each command waits for those before it, so what it does never depends on how fast a hand loads.
+const inTurn = (act) => (queue = queue.then(act).catch(reportError));
 
 const lastStep = () => Math.max(0, hand.frames.length - 1);
 
@@ -22,20 +26,19 @@ function showStep(wanted) {
   $("scrubber").style.setProperty("--filled", `${(100 * step) / (lastStep() || 1)}%`);
   // Browsers limit how often the address may change.
   clearTimeout(noting);
-  noting = setTimeout(() => history.replaceState(null, "", `#${number}.${step}`), 100);
+  const address = `#${number}.${step}`;
+  noting = setTimeout(() => history.replaceState(null, "", address), 100);
 }
 
 async function open(wanted, at = 0) {
-  const mine = (number = clamp(wanted, 1, count));
+  number = clamp(wanted, 1, count);
   $("hand-number").value = number;
   $("previous-hand").disabled = number === 1;
   $("next-hand").disabled = number === count;
-  const found = await request(`api/hands/${number}`).catch((error) => ({
+  hand = await request(`api/hands/${number}`).catch((error) => ({
     frames: [],
     caveat: error.message,
   }));
-  if (mine !== number) return;
-  hand = found;
   $("title").textContent = hand.title ?? "Hand history";
   notify(hand.caveat);
   hand.frames.length ? setTable(hand) : clearTable();
@@ -62,41 +65,41 @@ function run() {
   if (step === lastStep() && number === count) return stop();
   $("run").textContent = "Pause";
   const wait = step === lastStep() ? 1800 : 1.3 * dwell(hand.frames[step]);
-  const mine = (timer = setTimeout(
-    async () => {
-      await forward();
-      if (timer === mine) run();
-    },
-    wait * Math.max(pace(), 0.2),
-  ));
+  const playOn = () => timer === mine && forward().then(run);
+  const mine = (timer = setTimeout(() => inTurn(playOn), wait * Math.max(pace(), 0.2)));
 }
+
+// The person takes over from the playback.
+const takeOver = (act) => inTurn(() => (stop(), act()));
+const byHand = (act) => () => takeOver(act);
 
 function openFromAddress() {
   const [wanted, at] = location.hash
     .slice(1)
     .split(".")
     .map((part) => parseInt(part));
-  return open(wanted || 1, at || 0);
+  return takeOver(() => open(wanted || 1, at || 0));
 }
 
 export async function startHistory({ file, hands }) {
   count = hands;
   $("subtitle").textContent = file;
   $("hand-count").textContent = `of ${hands.toLocaleString("en-US")}`;
-  const byHand = (act) => () => (stop(), act());
   const previous = byHand(() => open(number - 1)),
     next = byHand(() => open(number + 1));
-  const toggle = () => (timer === null ? run() : stop());
+  const toggle = () => inTurn(() => (timer === null ? run() : stop()));
   $("previous-hand").onclick = previous;
   $("next-hand").onclick = next;
   $("back").onclick = byHand(back);
   $("forward").onclick = byHand(forward);
   $("run").onclick = toggle;
-  $("scrubber").oninput = byHand(() => showStep(Number($("scrubber").value)));
-  $("hand-number").onchange = byHand(() => {
-    open(parseInt($("hand-number").value.replaceAll(",", "")) || number);
+  $("scrubber").oninput = ({ target: { value } }) => takeOver(() => showStep(Number(value)));
+  // Playback would write the next hand's number over what is being typed.
+  $("hand-number").onfocus = () => inTurn(stop);
+  $("hand-number").onchange = ({ target: { value } }) => {
+    takeOver(() => open(parseInt(value.replaceAll(",", "")) || number));
     $("hand-number").blur();
-  });
+  };
   const arrows = {
     arrowleft: byHand(back),
     arrowright: byHand(forward),
