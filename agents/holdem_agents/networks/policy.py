@@ -1,8 +1,9 @@
 """The default network, and the policy that plays any network."""
 
+import reprlib
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
 import numpy as np
 import torch
@@ -11,36 +12,42 @@ from torch import nn
 
 from holdem_agents.inputs.features import feature_size, features
 from holdem_agents.inputs.reading import checked
+from holdem_agents.networks.normalise import is_normalised
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
+from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
 from holdem_env.settings import Settings
-from holdem_env.table.config import TableConfig
+from holdem_env.table.config import TableConfig, TableLike
 
 # Called with the numbers of inputs and actions; the module maps a batch of inputs to logits.
 NetworkClass: TypeAlias = Callable[[int, int], nn.Module]
+Inputs: TypeAlias = Literal["features", "observation"]
 Widths: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 MASKED_LOGIT = -1e9
 _CHUNK = 4096  # rows whose activations stay in the cache
+_ACTIVATIONS: dict[type, str] = {nn.ReLU: "relu", nn.Tanh: "tanh"}
 
 
 class NetworkConfig(Settings):
     """A network's inputs and, unless a user brings their own, its layers."""
 
-    inputs: Literal["features", "observation"] = "features"
+    inputs: Inputs = "features"
     hidden: Widths = (96, 96)
     activation: Literal["relu", "tanh"] = "relu"
 
     def input_size(self, table: TableConfig) -> int:
+        """How many numbers the network takes for one decision at this table."""
         return (feature_size if self.inputs == "features" else observation_size)(table.num_players)
 
     def encode(self, observations: Array, table: TableConfig) -> Array:
+        """The network's inputs in a new array, a row for each observation."""
         if self.inputs == "features":
             return features(observations, table)
         return checked(observations, table.num_players).copy()
 
     def build(self, table: TableConfig, own: NetworkClass | None = None) -> nn.Module:
+        """An untrained network: the perceptron, or else the user's `own` class."""
         sizes = self.input_size(table), table.num_actions
         if own is None:
             return perceptron(sizes[0], self.hidden, sizes[1], self.activation)
@@ -60,6 +67,7 @@ class NetworkConfig(Settings):
 def perceptron(
     inputs: int, hidden: tuple[int, ...], outputs: int, activation: str = "relu"
 ) -> nn.Sequential:
+    """Linear layers with an activation, "relu" or "tanh", between each two."""
     layers: list[nn.Module] = []
     for before, after in pairwise((inputs, *hidden)):
         layers += [
@@ -69,8 +77,103 @@ def perceptron(
     return nn.Sequential(*layers, nn.Linear((inputs, *hidden)[-1], outputs))
 
 
+def _as_perceptron(module: nn.Module, config: NetworkConfig) -> NetworkConfig | None:
+    """The config that builds a module like this one, if there is one."""
+    if not isinstance(module, nn.Sequential) or type(module).forward is not nn.Sequential.forward:
+        return None
+    layers = list(module)[is_normalised(module) :]
+    linear, activations = layers[::2], {type(layer) for layer in layers[1::2]}
+    if len(layers) % 2 == 0 or len(activations) > 1 or not activations <= _ACTIVATIONS.keys():
+        return None
+    if any(
+        type(layer) is not nn.Linear or layer.state_dict().keys() != {"weight", "bias"}
+        for layer in linear
+    ):
+        return None
+    try:
+        return config.replace(
+            hidden=tuple(layer.out_features for layer in linear[:-1]),
+            activation=_ACTIVATIONS[activations.pop()] if activations else config.activation,
+        )
+    except ConfigError:  # too deep or too wide to be built on a file's word
+        return None
+
+
+def _run(module: nn.Module, inputs: torch.Tensor) -> torch.Tensor:
+    """The module's answer, on whatever device and in whatever precision it has its weights."""
+    weight = next((each for each in module.parameters() if each.is_floating_point()), inputs)
+    return module(inputs.to(weight.device, weight.dtype))
+
+
+@torch.no_grad()
+def _fitting(module: nn.Module, table: TableConfig, choices: list[NetworkConfig]) -> NetworkConfig:
+    """The one of the `choices` whose inputs the module turns into a logit for each action."""
+    fitting, faults = [], []
+    for config in choices:
+        size = config.input_size(table)
+        try:
+            answer = _run(module, torch.zeros(2, size))
+        except Exception as error:
+            fault = f"raised {type(error).__name__}: {error}"
+        else:
+            if not isinstance(answer, torch.Tensor):
+                fault = f"gave a {type(answer).__name__} instead of a tensor"
+            elif answer.shape != (2, table.num_actions):
+                fault = f"gave the shape {tuple(answer.shape)}"
+            else:
+                fitting.append(config)
+                continue
+        faults.append(f"On 2 rows of the {config.inputs}, {size} numbers each, it {fault}")
+    if not fitting:
+        raise HoldemError(
+            f"the module does not fit this {table.num_players}-player table. It must give "
+            f"{table.num_actions} logits a row: fold, check or call, and the raise sizes "
+            f"{list(table.raise_sizes)}. {'. '.join(faults)}"
+        )
+    if len(fitting) > 1:
+        raise HoldemError(
+            "the module accepts both the features and the observation; say which it learned on, "
+            'with inputs="features" or inputs="observation"'
+        )
+    return fitting[0]
+
+
 class NetworkPolicy:
-    """A network that plays with the raise sizes of the table that it learned at."""
+    """A torch module as an agent, which plays the softmax of its logits over the legal actions.
+
+    The module maps a batch of inputs to one logit for each action: fold, check or call, and then
+    each of the table's raise sizes. Its inputs are either `features(observations, table)` or the
+    observations themselves. It is shared and not copied, so the agent follows further training.
+    Playing puts it in evaluation mode: call `module.train()` before you train on.
+
+    >>> from torch import nn
+    >>> module = nn.Sequential(nn.Linear(120, 64), nn.ReLU(), nn.Linear(64, 9))
+    >>> agent = NetworkPolicy(module, "no-limit")
+    >>> agent.config.inputs, agent.own_class
+    ('features', None)
+
+    Args:
+        module: The network, on any device.
+        table: The table that it learned at: a preset's name, a file or a `TableConfig`. The agent
+            keeps those raise sizes at any table with the same betting and number of players.
+        config: The `[network]` settings of a training run. Leave it out for your own module.
+        own_class: The name that messages give to the module's class. Giving one also means that
+            the saved agent loads only with `load_agent(path, network=...)`.
+        inputs: "features" or "observation". Needed only if the module would accept either.
+        greedy: Always take the likeliest legal action instead of sampling.
+
+    Attributes:
+        module, table, greedy: As given, the table as a `TableConfig`.
+        config: Its `inputs`, and for a plain perceptron its `hidden` widths and `activation`.
+        own_class: None for a plain perceptron, which loads with no class named: an
+            `nn.Sequential` of `nn.Linear` layers with `nn.ReLU` or `nn.Tanh` between them, and at
+            most 8 hidden layers of at most 4,096 units. Otherwise the name of the module's class.
+        raise_sizes: The sizes behind its numbered actions.
+        suit_symmetric: Whether renaming the suits changes nothing, as is so with the features.
+
+    Raises:
+        HoldemError: The module takes neither kind of input, or gives other than a logit an action.
+    """
 
     observation_version = OBSERVATION_VERSION
     greedy = False  # for one that release 1 pickled
@@ -78,33 +181,50 @@ class NetworkPolicy:
     def __init__(
         self,
         module: nn.Module,
-        table: TableConfig,
-        config: NetworkConfig,
+        table: TableLike,
+        config: NetworkConfig | None = None,
         own_class: str | None = None,
         *,
+        inputs: Inputs | None = None,
         greedy: bool = False,
     ) -> None:
-        self.module, self.table, self.config = module.eval(), table, config
-        self.own_class = own_class  # the name of a user's network, kept for messages only
-        self.greedy = greedy  # always takes its likeliest action
-        self.raise_sizes = table.raise_sizes
+        if not isinstance(module, nn.Module):
+            raise HoldemError(
+                f"the module must be an instance of torch.nn.Module, not {reprlib.repr(module)}"
+            )
+        self.module, self.table = module.eval(), TableConfig.load(table)
+        kinds = [inputs] if inputs else [config.inputs] if config else get_args(Inputs)
+        choices = [(config or NetworkConfig()).replace(inputs=kind) for kind in kinds]
+        config = _fitting(module, self.table, choices)
+        plain = None if own_class else _as_perceptron(module, config)
+        self.config = plain or config
+        self.own_class = None if plain else own_class or type(module).__name__
+        self.greedy = bool(greedy)
+        self.raise_sizes = self.table.raise_sizes
         self.suit_symmetric = config.inputs == "features"
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
+        """The chance of each action: a row for each observation, and 0 where its mask is 0.
+
+        The masks must be for the agent's own `raise_sizes`, as `choose_action` makes them.
+        """
         masks = np.asarray(action_masks)
         if masks.shape != (len(observations), self.table.num_actions):
             raise HoldemError(
                 f"this agent needs a mask a row for its own raise sizes, {list(self.raise_sizes)}, "
                 f"not the shape {masks.shape}; holdem_env.choose_action builds one"
             )
+        if self.module.training:  # dropout would give one view two answers
+            self.module.eval()
         out = np.empty(masks.shape, np.float32)
         with torch.inference_mode():
             for start in range(0, len(out), _CHUNK):
                 rows = slice(start, start + _CHUNK)
                 inputs = torch.from_numpy(self.config.encode(observations[rows], self.table))
-                logits = self.module(inputs).masked_fill(
-                    torch.from_numpy(masks[rows] == 0), MASKED_LOGIT
-                )
+                logits = _run(self.module, inputs).to("cpu", torch.float32)
+                # A module may itself rule an action out with -inf; a legal one must still win.
+                illegal = torch.from_numpy(masks[rows] == 0)
+                logits = logits.clamp(min=MASKED_LOGIT / 2).masked_fill(illegal, MASKED_LOGIT)
                 # Torch's softmax is several times faster down long columns than along short rows.
                 out[rows] = logits.T.contiguous().softmax(0).T.numpy()
         return np.eye(out.shape[1], dtype=np.float32)[out.argmax(axis=1)] if self.greedy else out

@@ -1,10 +1,14 @@
 """A saved agent: one safetensors file with the weights and what they were made for."""
 
-from typing import Any
+import json
+import reprlib
+from typing import Any, Protocol, runtime_checkable
 
 import torch
+from torch import nn
 
 from holdem_agents.inputs.features import FEATURES_VERSION
+from holdem_agents.networks.normalise import Normalise, is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env.errors import ConfigError, HoldemError
@@ -12,27 +16,84 @@ from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
 
-AGENT_VERSION = 1
+# Version 2 adds `needs`, a list of what a reader must know to play the agent rightly. A file that
+# needs nothing is written as version 1, which every release reads.
+AGENT_VERSION = 2
+_GREEDY, _NORMALISED = _KNOWN_NEEDS = "greedy", "normalised"
 _VERSIONS = {"observation_version": OBSERVATION_VERSION, "features_version": FEATURES_VERSION}
 
 
+@runtime_checkable
+class Exportable(Protocol):
+    """An agent that can give its play as a NetworkPolicy, as an Sb3Policy does."""
+
+    def as_network(self) -> NetworkPolicy: ...
+
+
 def save_agent(
-    policy: NetworkPolicy, path: PathLike, training: dict[str, Any] | None = None
+    agent: NetworkPolicy | Exportable, path: PathLike, training: dict[str, Any] | None = None
 ) -> None:
-    """Writes a trained agent, whole or not at all. `training` is a note on how it was made."""
-    about = {
+    """Writes a network as one file, which `load_agent(path)` and every command then play.
+
+    The file holds the weights, the table and no code, and is written whole or not at all. So a
+    module that is no plain perceptron (see `NetworkPolicy`) loads only when its class is named:
+    `load_agent(path, network=Net)`, or `--network nets.py:Net`. That is called as
+    `Net(inputs, actions)`, with the two numbers; a function that makes the module will do too.
+
+    Args:
+        agent: A `NetworkPolicy` or an `Sb3Policy`.
+        path: The file, by custom `NAME.safetensors`. One that exists is replaced.
+        training: A note on how the agent was made, of values that JSON can hold.
+
+    Raises:
+        HoldemError: The agent is of another kind, or the file cannot be written.
+    """
+    policy = _network_of(agent)
+    try:
+        json.dumps(training)
+    except (TypeError, ValueError) as error:
+        raise HoldemError(f"the note on training must fit in JSON: {error}") from None
+    module, plain = policy.module, not policy.own_class
+    if plain and isinstance(module, nn.Sequential):
+        module = nn.Sequential(*module)  # numbers the layers, if the user had named them
+    about: dict[str, Any] = {
         **_VERSIONS,
         "table": policy.table.model_dump(),
         "network": policy.config.model_dump(),
         "own_class": policy.own_class,
-        "greedy": policy.greedy,
         "training": training or {},
     }
-    write_tensors(path, "agent", AGENT_VERSION, policy.module.state_dict(), about)
+    has = {_GREEDY: policy.greedy, _NORMALISED: plain and is_normalised(module)}
+    if needs := [need for need in _KNOWN_NEEDS if has[need]]:
+        about["needs"] = needs
+    write_tensors(path, "agent", AGENT_VERSION if needs else 1, module.state_dict(), about)
+
+
+def _network_of(agent: object) -> NetworkPolicy:
+    if isinstance(agent, NetworkPolicy):
+        return agent
+    if isinstance(agent, Exportable):
+        return agent.as_network()
+    if hasattr(agent, "get_vec_normalize_env"):
+        remedy = "wrap a Stable-Baselines3 model as Sb3Policy(model, table)"
+    elif isinstance(agent, nn.Module):
+        remedy = "wrap a torch module as NetworkPolicy(module, table)"
+    else:
+        remedy = "a file holds weights and no code, so name any other agent as file.py:name"
+    raise HoldemError(
+        f"save_agent takes a NetworkPolicy or an Sb3Policy, not a {type(agent).__name__}; {remedy}"
+    )
 
 
 def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPolicy:
+    """The agent in a file. `network` makes the module, if that was of the user's own class."""
     weights, about = read_tensors(path, "agent", AGENT_VERSION)
+    needs = about.get("needs") if about["version"] > 1 else []
+    if not isinstance(needs, list) or any(need not in _KNOWN_NEEDS for need in needs):
+        raise HoldemError(
+            f"{path} needs {reprlib.repr(needs)}, and this release knows {list(_KNOWN_NEEDS)}; "
+            "upgrade holdem-env"
+        )
     for key, supported in _VERSIONS.items():
         if about.get(key) != supported:
             raise HoldemError(
@@ -51,8 +112,10 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
         )
     with torch.random.fork_rng(devices=[]):  # loading must not move a user's random stream
         module = config.build(table, network if own_class else None)
+    if _NORMALISED in needs and isinstance(module, nn.Sequential):
+        module.insert(0, Normalise(config.input_size(table)))
     try:
         module.load_state_dict(weights)
     except RuntimeError as error:
         raise HoldemError(f"the weights in {path} do not fit the network: {error}") from None
-    return NetworkPolicy(module, table, config, own_class, greedy=about.get("greedy") is True)
+    return NetworkPolicy(module, table, config, own_class, greedy=_GREEDY in needs)

@@ -25,6 +25,7 @@ def _checksum(tensors: dict[str, torch.Tensor], description: str) -> str:
 def write_tensors(
     path: PathLike, kind: str, version: int, tensors: dict[str, torch.Tensor], about: dict[str, Any]
 ) -> None:
+    """Writes the tensors and their description, `about`, whole or not at all."""
     tensors = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     description = json.dumps({"format": f"holdem-{kind}", "version": version, **about})
     metadata = {"holdem": description, "sha256": _checksum(tensors, description)}
@@ -34,6 +35,7 @@ def write_tensors(
 def read_tensors(
     path: PathLike, kind: str, version: int
 ) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
+    """The tensors and the description in a file of this kind, of any version up to `version`."""
     data = read_bytes(path, MAX_BYTES)
     if data.startswith((b"PK\x03\x04", b"\x80\x02}", b"\x80\x04\x95")):
         raise HoldemError(
@@ -49,10 +51,10 @@ def read_tensors(
         raise HoldemError(f"{path} is damaged or is no {kind} file: {error}") from None
     if found != f"holdem-{kind}":
         raise HoldemError(f"{path} is no {kind} of ours: its format is {found!r}")
-    if about.get("version") != version:
+    if about.get("version") not in range(1, version + 1):
         raise HoldemError(
             f"{path} has {kind} format version {about.get('version')!r}, and this release reads "
-            f"version {version}; upgrade holdem-env"
+            f"up to version {version}; upgrade holdem-env"
         )
     if metadata.get("sha256") != _checksum(tensors, metadata["holdem"]):
         raise HoldemError(f"{path} is damaged: its contents do not match their checksum")

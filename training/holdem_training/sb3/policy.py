@@ -60,6 +60,10 @@ class Sb3Policy:
 
     def save(self, path: PathLike) -> None:
         """Exports a MaskablePPO MlpPolicy as a saved agent, which needs no pickle to load."""
+        save_agent(self, path)
+
+    def as_network(self) -> NetworkPolicy:
+        """A copy of a MaskablePPO MlpPolicy's play, which needs nothing of SB3."""
         policy = self._policy
         activations: dict[type, Any] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
         plain = (
@@ -75,4 +79,4 @@ class Sb3Policy:
         config = NetworkConfig(
             inputs="observation", hidden=tuple(hidden), activation=activations[policy.activation_fn]
         )
-        save_agent(NetworkPolicy(actor, self.table, config), path)
+        return NetworkPolicy(actor, self.table, config)
