@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from holdem_arena.players.base import Player, PolicyPlayer
+from holdem_arena.players.player import Player
+from holdem_arena.players.trusted import PolicyPlayer
 from holdem_arena.variance.batch import LineBatch
 from holdem_arena.variance.style import NUM_COUNTS
 from holdem_env.arrays import Array
@@ -25,7 +26,7 @@ _PILOT_HANDS = (64, 256, 512)
 
 
 class Deals(NamedTuple):
-    """Big blinds a hand by deal and player, and each player's counts of `luck.style`."""
+    """Big blinds a hand by deal and player, and each player's counts of `variance.style`."""
 
     raw: Array
     corrected: Array

@@ -8,7 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_arena.duplicate import Progress, Recorder, play_deals
-from holdem_arena.players.base import numbered_apart, seat_agent
+from holdem_arena.players.base import (
+    Networks,
+    network_of_each,
+    numbered_apart,
+    seat_agent,
+)
 from holdem_arena.transcripts import open_history
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import Moments, blend
@@ -90,9 +95,14 @@ def table_for(table: TableLike, players: int) -> TableConfig:
     )
 
 
+def check_hands(hands: int) -> int:
+    """The number of hands, if a match can have so many."""
+    return whole_number(hands, 1, MAX_HANDS, "hands")
+
+
 def deals_for(hands: int, players: int) -> int:
     """Whole deals that cover the hands, and at least the two that an interval needs."""
-    return max(2, -(-whole_number(hands, 1, MAX_HANDS, "hands") // players))
+    return max(2, -(-check_hands(hands) // players))
 
 
 @contextlib.contextmanager
@@ -111,7 +121,7 @@ def play_match(
     seed: int = 0,
     *,
     names: Sequence[str] | None = None,
-    network: Any = None,
+    network: Networks = None,
     side_lines: bool = True,
     record: PathLike | None = None,
     progress: Progress | None = None,
@@ -126,8 +136,9 @@ def play_match(
         raise HoldemError(f"names lists {len(names)} names for {len(agents)} agents")
     config, count = table_for(table, len(agents)), len(agents)
     deals, seed = deals_for(hands, count), whole_number(seed, 0, 2**64 - 1, "seed")
+    networks = network_of_each(network, count)
     players = [
-        seat_agent(agent, config, names[index] if names else None, network)
+        seat_agent(agent, config, names[index] if names else None, networks[index])
         for index, agent in enumerate(agents)
     ]
     with _recording(record, numbered_apart([player.name for player in players])) as recorder:

@@ -17,3 +17,16 @@ Network = Annotated[
     str | None,
     typer.Option(help="module:name or file.py:name of your own network class, if one is used."),
 ]
+Networks = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="module:name or file.py:name of your own network class, if one is used. Give it once "
+        "for all agents, or once for each in their order, with 'none' for one that needs none."
+    ),
+]
+
+
+def networks(given: list[str] | None) -> str | list[str | None] | None:
+    """A repeated --network as Python takes it: one class for all agents, or a list."""
+    each = [None if spec.strip().lower() == "none" else spec for spec in given or ["none"]]
+    return each if len(each) > 1 else each[0]

@@ -2,19 +2,23 @@
 
 import contextlib
 import math
+import os
 import re
 import socket
 import time
 
 import numpy as np
 
+from holdem_agents import load_agent
 from holdem_arena.acpc.lines import Junk, Lines
 from holdem_arena.acpc.messages import VERSION, action_text
+from holdem_arena.players.base import NetworkLike
+from holdem_arena.players.player import agent_choice
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.agents import Agent, check_fit, choose_action, is_policy
+from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
+from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy
 from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
@@ -31,10 +35,19 @@ class AcpcClient:
     `payoffs` holds the agent's net chips in each finished hand, and `junk` counts ignored lines.
     """
 
-    def __init__(self, agent: Agent, table: TableLike, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        agent: AgentLike,
+        table: TableLike,
+        seed: int | None = None,
+        *,
+        network: NetworkLike | None = None,
+    ) -> None:
         self.table = load_acpc_table(table)
+        if isinstance(agent, str | os.PathLike):
+            agent = load_agent(agent, self.table, network=network)
         check_fit(agent, self.table)
-        self.agent = agent
+        self.agent: Agent = agent
         self.payoffs: list[int] = []
         self.junk = 0
         self._rng = np.random.default_rng(seed)
@@ -50,9 +63,9 @@ class AcpcClient:
         hand, self._in_hand = playback.hand, True
         if hand.actor == seat:
             return f"{line}:{action_text(self._decide(hand), hand.view(seat))}"
-        if playback.finished:
+        if playback.finished and hand.payoffs:
             self._in_hand = False
-            self.payoffs.append(hand._net()[seat])
+            self.payoffs.append(hand.payoffs[seat])
             if callable(hand_over := getattr(self.agent, "hand_over", None)):
                 hand_over(hand.view(seat))
         elif playback.unasked == seat:
@@ -76,12 +89,10 @@ class AcpcClient:
         return playback
 
     def _decide(self, hand: Hand) -> Action:
-        action = choose_action(self.agent, hand, self._rng)
         try:
-            hand.copy().step(action)
+            return agent_choice(self.agent, hand).draw(self._rng)
         except IllegalAction as error:
             raise IllegalAction(f"the agent's action: {error}") from None
-        return action if isinstance(action, RaiseTo) else hand.legal_actions()[int(action)]
 
     def play(self, host: str, port: int, *, wait: float = 10.0, timeout: float = math.inf) -> None:
         """Plays until the dealer hangs up, which between hands is how a match ends.
@@ -106,7 +117,7 @@ class AcpcClient:
         hand, rng = Hand(self.table, 0), np.random.default_rng(0)
         while not hand.done:
             if is_policy(self.agent):
-                choose_action(self.agent, hand, rng)
+                agent_choice(self.agent, hand).draw(rng)
             hand.step(min(hand.legal_actions().keys() - {0}, default=0))
         hand.events()
 

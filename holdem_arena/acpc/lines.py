@@ -5,7 +5,6 @@ import time
 
 from holdem_env.errors import HoldemError
 
-LOOPBACK = "127.0.0.1"
 MAX_LINE_BYTES = 65_536
 _LONGEST_WAIT = 10**7  # seconds; a socket takes no infinite timeout
 

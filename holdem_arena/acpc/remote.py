@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from holdem_arena.acpc.lines import LOOPBACK, Junk, Lines, seconds_until
+from holdem_arena.acpc.lines import Junk, Lines, seconds_until
 from holdem_arena.acpc.messages import check_version, match_states, parse_action
-from holdem_arena.acpc.program import Program
+from holdem_arena.acpc.program import start_program
+from holdem_arena.loopback import LOOPBACK
+from holdem_arena.workers.process import Process
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, quoted
 from holdem_env.game.actions import Action
@@ -21,6 +23,7 @@ from holdem_env.table.config import TableLike
 START_SECONDS = 60.0
 _SECONDS_AFTER_JUNK = 0.1  # for a sound answer to follow it
 _SECONDS_TO_SEND = 10.0
+_SECONDS_TO_LEAVE = 0.5
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
@@ -50,7 +53,7 @@ class AcpcBot:
         self.timeout = 600.0  # seconds for the next answer
         self._start_seconds: float | None = None
         self._listener: socket.socket | None = None
-        self._program: Program | None = None
+        self._program: Process | None = None
         self._lines: Lines | None = None
         self._hand_number = self._sent = 0
         self._recent: deque[str] = deque(maxlen=4096)
@@ -75,7 +78,7 @@ class AcpcBot:
         self._hang_up()
         self.listen()
         if self.command is not None:
-            self._program = Program(self.command, self.host, self.port, self.cwd)
+            self._program = start_program(self.command, self.host, self.port, self.cwd)
             self._hand_number = 0
         try:
             self._lines = self._greet(time.monotonic() + timeout)
@@ -109,7 +112,7 @@ class AcpcBot:
             self._listener.settimeout(min(seconds_until(deadline), _SECONDS_BETWEEN_LOOKS))
             with contextlib.suppress(TimeoutError):
                 return self._listener.accept()[0]
-            if self._program is not None and (status := self._program.exit_status) is not None:
+            if self._program is not None and (status := self._program.poll()) is not None:
                 raise ConnectionError(f"the program ended with status {status} before connecting")
 
     @contextlib.contextmanager
@@ -174,7 +177,7 @@ class AcpcBot:
         if self._lines is not None:
             self._lines.close()
         if self._program is not None:
-            self._program.stop()
+            self._program.end(_SECONDS_TO_LEAVE)
         self._lines = self._program = None
         self._sent = 0
         self._recent.clear()

@@ -1,109 +1,132 @@
-"""Time banks and faults: whatever an outside player does, the hand goes on."""
+"""The guard round an agent that may fail: whatever it does, the hand goes on."""
 
-import time
+from collections import Counter
 from collections.abc import Callable
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar, get_args
+from typing import Any, TypeVar
 
-from holdem_arena.players.base import Choice, Player, certain
-from holdem_arena.tournament.config import Clock
+from holdem_arena.players.clock import TimeBank
+from holdem_arena.players.faults import FaultError, FaultKind, fault_of
+from holdem_arena.players.player import Choice, Player, certain
 from holdem_env.errors import IllegalAction
 from holdem_env.game.hand import Hand
 from holdem_env.kernels import CALL, FOLD
 
-FaultKind: TypeAlias = Literal["crash", "timeout", "print", "illegal", "absent"]
-FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
-RESTARTS = 3  # in a session; after that the player is absent for the rest of it
+RESTARTS = 3  # after each `start_afresh`; beyond them the player is absent until the next
 _DETAIL_LENGTH = 300
 
 _Answer = TypeVar("_Answer")
 
 
-class FaultError(Exception):
-    """`fatal` if the player has to be started again."""
+class Link:
+    """The way to a guarded agent. `start`, and each call that is given `seconds`, may raise
+    FaultError."""
 
-    def __init__(self, kind: FaultKind, detail: str, fatal: bool = False) -> None:
-        super().__init__(detail)
-        self.kind, self.fatal = kind, fatal
+    forgets = True  # whether `start` brings up an agent that remembers nothing
 
+    def start(self) -> None:
+        """Brings the agent up: at first, after a fatal fault, and to make it forget."""
 
-class Link(Protocol):
-    """The way to an outside player. A call that takes `seconds` may raise FaultError."""
+    def reset(self, seconds: float) -> None:
+        """Tells it that a new game begins."""
 
-    forgets: bool
+    def watch(self, hand: Hand, seat: int) -> None:
+        """Shows it a hand in play, without waiting for it."""
 
-    def start(self, seconds: float) -> None:
-        """Brings up a player that remembers nothing."""
+    def choose(self, hand: Hand, seconds: float) -> Choice:
+        """Asks for its choice. An illegal one may raise IllegalAction."""
+        raise NotImplementedError
 
-    def choose(self, hand: Hand, seconds: float) -> Choice: ...
+    def hand_over(self, hand: Hand, seat: int, seconds: float) -> None:
+        """Shows it how a hand ended."""
 
-    def hand_over(self, hand: Hand, seat: int, seconds: float) -> None: ...
-
-    def reset(self, seconds: float) -> None: ...
-
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """Ends whatever `start` began."""
 
 
 class GuardedPlayer(Player):
-    """Checks or folds for a player that is at fault, and counts the fault."""
+    """Checks or folds for an agent that is at fault. It is absent until `start_afresh`.
 
-    def __init__(self, name: str, link: Link, clock: Clock) -> None:
-        self.name, self._link, self._clock = name, link, clock
-        self.forgets = link.forgets
-        self.faults = dict.fromkeys(FAULT_KINDS, 0)
+    `faults` counts the faults by kind, `first_fault` quotes the first, and `on_fault` is told of
+    each as it happens.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        link: Link,
+        bank: TimeBank,
+        on_fault: Callable[[FaultError], object] | None = None,
+    ) -> None:
+        self.name, self.forgets = name, link.forgets
+        self.faults: Counter[FaultKind] = Counter()
         self.first_fault: str | None = None
-        self._up, self._restarts, self._bank = False, 0, 0.0
+        self._link, self._bank, self._on_fault = link, bank, on_fault
+        self._up, self._restarts = False, 0
 
     def _note(self, fault: FaultError) -> None:
         self.faults[fault.kind] += 1
-        self.first_fault = self.first_fault or f"{fault.kind}: {fault}"[:_DETAIL_LENGTH]
+        self.first_fault = self.first_fault or f"{fault.kind}: {fault.detail}"[:_DETAIL_LENGTH]
+        if self._on_fault:
+            self._on_fault(fault)
         if fault.fatal:
             self.close()
 
     def _start(self) -> None:
-        self.close()
+        if self._up:
+            self.close()
         try:
-            self._link.start(self._clock.start)
+            self._link.start()
             self._up = True
         except FaultError as fault:
-            self._note(FaultError(fault.kind, f"it did not start: {fault}", fatal=True))
+            detail = f"it did not start: {fault.detail}"
+            self._note(FaultError(fault.kind, detail, "did not start", fatal=True))
             self._restarts = 0
 
-    def _timed(self, call: Callable[..., _Answer], *arguments: Any) -> _Answer | None:
-        started = time.monotonic()
+    def _timed(self, call: Callable[..., _Answer], *arguments: Any) -> _Answer | FaultError:
         try:
-            return call(*arguments, self._bank)
-        except FaultError as fault:
-            self._note(fault)
-        except IllegalAction as error:
-            self._note(FaultError("illegal", str(error)))
-        finally:
-            self._bank = max(0.0, self._bank - (time.monotonic() - started))
-        return None
+            with self._bank.running() as seconds:
+                return call(*arguments, seconds)
+        except (FaultError, IllegalAction) as error:
+            self._note(fault := error if isinstance(error, FaultError) else fault_of(error))
+            return fault
 
     def start_afresh(self) -> None:
-        self._bank, self._restarts = self._clock.bank, RESTARTS
+        """Starts the agent anew, with a full time bank and all its restarts."""
+        self._bank.fill()
+        self._restarts = RESTARTS
         self._start()
 
     def reset(self) -> None:
+        """Tells the agent that a new game begins, and fills its time bank."""
         if self._up:
-            self._bank = self._clock.bank
+            self._bank.fill()
             self._timed(self._link.reset)
 
+    def watch(self, hand: Hand, seat: int) -> None:
+        """Shows the agent a hand in play, off its clock."""
+        if self._up:
+            self._link.watch(hand, seat)
+
     def choose(self, hand: Hand) -> Choice:
+        """The agent's choice or, at a fault, a check where that is free and otherwise a fold."""
         if not self._up:
             self.faults["absent"] += 1
-        elif choice := self._timed(self._link.choose, hand):
-            return choice
+        elif isinstance(answer := self._timed(self._link.choose, hand), Choice):
+            return answer
+        elif answer.instead is not None:
+            return certain(answer.instead)
         return certain(FOLD if hand.legal.can_fold else CALL)
 
     def hand_over(self, hand: Hand, seat: int) -> None:
+        """Shows the agent how a hand ended, and starts it again if it went down."""
         if self._up:
             self._timed(self._link.hand_over, hand, seat)
-        self._bank = min(self._clock.bank, self._bank + self._clock.per_hand)
+        self._bank.hand_over()
         if not self._up and self._restarts:
             self._restarts -= 1
             self._start()
 
     def close(self) -> None:
+        """Ends the agent's process or connection."""
         self._up = False
         self._link.stop()

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from holdem_agents import load_agent
-from holdem_arena.players.base import describe
+from holdem_arena.players.faults import FaultError, fault_of
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo, split_action
-from holdem_env.game.agents import distributions, is_policy, raise_sizes_of
+from holdem_env.game.agents import distributions
+from holdem_env.game.protocols import is_policy, raise_sizes_of
 from holdem_env.game.view import View
 from holdem_env.table.config import TableConfig
 
@@ -49,15 +50,15 @@ class _Host:
 
     def __call__(self, request: tuple[Any, ...]) -> bytes:
         name, *arguments = request
+        value, fault = None, None
         try:
-            reply = {"value": getattr(self, name)(*arguments)}
-        except IllegalAction as error:
-            reply = {"fault": "illegal", "detail": str(error)}
+            value = getattr(self, name)(*arguments)
         except (Exception, SystemExit) as error:
-            reply = {"fault": "crash", "detail": describe(error)}
+            fault = fault_of(error)
         # Libraries may greet as they are imported, which is no fault of the agent.
-        if self._stdout.was_used() and name != "load" and "fault" not in reply:
-            reply = {"fault": "print", "detail": f"it printed to stdout in {name}()"}
+        if self._stdout.was_used() and name != "load" and not fault:
+            fault = FaultError("print", f"it printed to stdout in {name}()", "printed to stdout")
+        reply = {"fault": [fault.kind, fault.detail, fault.summary]} if fault else {"value": value}
         return json.dumps(reply).encode()
 
     def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
@@ -93,4 +94,5 @@ class _Host:
 
 
 def host_agent() -> Callable[[Any], bytes]:
+    """The function that answers a ProcessLink's requests: a method's name, then its arguments."""
     return _Host()

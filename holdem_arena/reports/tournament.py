@@ -1,6 +1,6 @@
 """A tournament's results as tables of text, best player first."""
 
-from holdem_arena.players.guard import FAULT_KINDS
+from holdem_arena.players.faults import FAULT_KINDS
 from holdem_arena.reports.sheets import (
     STYLE,
     WINNINGS,

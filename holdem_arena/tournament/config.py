@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
 from holdem_arena.players.base import numbered_apart
+from holdem_arena.players.clock import Clock
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.session import BlindLevel, Game
@@ -26,7 +27,6 @@ _OWN_KEYS = {
 }
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
-Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
 def _whole(least: int, most: int) -> BeforeValidator:
@@ -39,14 +39,6 @@ def _format(value: Any) -> str:
         if letters == name.replace("-", ""):
             return name
     raise ValueError(f"{value!r} is no format: {suggest(str(value), list(_OWN_KEYS))}")
-
-
-class Clock(Settings):
-    """Seconds for a user's agent or an outside program."""
-
-    bank: Seconds = 5.0
-    per_hand: Seconds = 0.5
-    start: Seconds = 30.0
 
 
 class Entrant(Settings):

@@ -12,10 +12,14 @@ from holdem_agents import BASELINES
 from holdem_agents.loading import AGENT_FILE, is_user_code
 from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_arena.acpc import AcpcBot
-from holdem_arena.players.base import Player, seat_agent
-from holdem_arena.players.guard import FaultError, GuardedPlayer
-from holdem_arena.players.links import AcpcLink, ProcessLink
-from holdem_arena.tournament.config import Clock, Entrant
+from holdem_arena.acpc.links import TournamentLink
+from holdem_arena.players.base import seat_agent
+from holdem_arena.players.clock import Clock, TimeBank
+from holdem_arena.players.faults import FaultError
+from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.players.player import Player
+from holdem_arena.players.process import ProcessLink
+from holdem_arena.tournament.config import Entrant
 from holdem_arena.tournament.keys import entrant_digest
 from holdem_env import Hand, choose_action, equity, rank_hand
 from holdem_env.errors import HoldemError
@@ -40,10 +44,13 @@ class Located:
 
     def seat(self, table: TableConfig, clock: Clock, connected: AcpcBot | None = None) -> Player:
         agent, network = self.entrant.agent, self.entrant.network
+        bank = TimeBank(clock.bank, per_hand=clock.per_hand)
         if agent is None:
-            return GuardedPlayer(self.name, AcpcLink(connected or self.acpc_bot(table)), clock)
+            bot = connected or self.acpc_bot(table)
+            return GuardedPlayer(self.name, TournamentLink(bot, clock.start), bank)
         if self.is_user_code:
-            return GuardedPlayer(self.name, ProcessLink(agent, table, self.folder), clock)
+            link = ProcessLink(agent, table, self.folder, clock.start)
+            return GuardedPlayer(self.name, link, bank)
         if network and self.folder not in sys.path:
             sys.path.append(self.folder)
         return seat_agent(agent, table, self.name, network)
@@ -65,9 +72,9 @@ def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
             located.seat(table, clock).close()
             return
         _compile_for_bots()
-        link = ProcessLink(str(located.entrant.agent), table, located.folder)
+        link = ProcessLink(str(located.entrant.agent), table, located.folder, clock.start)
         try:
-            link.start(clock.start)
+            link.start()
         except FaultError:
             pass
         finally:

@@ -4,17 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from holdem_arena.players.base import Player
-from holdem_env.game.actions import action_of
-from holdem_env.game.agents import sample
+from holdem_arena.players.player import Player
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
 
 
 def _play_hand(hand: Hand, seated: Sequence[Player], rng: np.random.Generator) -> None:
     while hand.actor is not None:
-        chances, moves = seated[hand.actor].choose(hand)
-        hand.step(action_of(moves[0, sample(chances, rng.random(1))[0]]))
+        hand.step(seated[hand.actor].choose(hand).draw(rng))
     for seat, chips in enumerate(hand.starting_stacks):
         if chips:
             seated[seat].hand_over(hand, seat)

@@ -13,8 +13,8 @@ import numpy as np
 
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.duplicate import Recorder, play_deals
-from holdem_arena.players.base import Player
 from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.players.player import Player
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import Located
 from holdem_arena.tournament.freeze_out import play_freeze_out

@@ -12,7 +12,8 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from holdem_arena.tournament.config import Clock, Entrant, TournamentConfig
+from holdem_arena.players.clock import Clock
+from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_env.game.session import BlindLevel
 from holdem_env.settings import Settings
 from holdem_env.table.config import TableConfig

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
 from holdem_arena.match import REPORT_VERSION, PlayerResult
-from holdem_arena.players.guard import FAULT_KINDS
+from holdem_arena.players.faults import FAULT_KINDS
 from holdem_arena.tournament.jobs import Job, JobResult
 
 Finished: TypeAlias = Sequence[tuple[Job, JobResult]]

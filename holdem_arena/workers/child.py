@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from queue import SimpleQueue
 from typing import IO, Any
 
+from holdem_arena.workers.process import Process
+
 _MAX_MESSAGE = 2**30
 _PR_SET_PDEATHSIG = 1
 # The pipes move to other descriptors before any import, so no print or input() can touch them.
@@ -70,7 +72,7 @@ class Child:
     ) -> None:
         code = _START.format(module=answerer.__module__, answerer=answerer.__name__)
         paths = os.pathsep.join(os.path.abspath(path) for path in sys.path)
-        self._process = subprocess.Popen(
+        self._process = Process(
             [sys.executable, "-P", "-c", code],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -78,7 +80,6 @@ class Child:
             cwd=folder,
             # One thread each: the cores are shared out by process, and sums repeat exactly.
             env=os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "1"},
-            start_new_session=True,
         )
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
@@ -90,6 +91,7 @@ class Child:
         inbox.put((self, None))
 
     def send(self, request: Any) -> None:
+        """Sends a request, which has to be picklable."""
         assert self._process.stdin
         with contextlib.suppress(OSError):  # the inbox tells of a death
             _write(self._process.stdin, pickle.dumps(request))
@@ -97,10 +99,6 @@ class Child:
     def close(self) -> None:
         """Ends the process and any that it started."""
         assert self._process.stdin
-        if self._process.returncode is None and hasattr(os, "killpg"):
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+        self._process.end()
         with contextlib.suppress(OSError):
             self._process.stdin.close()

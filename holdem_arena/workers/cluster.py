@@ -9,9 +9,9 @@ from typing import Any, Self
 from unittest import mock
 
 from holdem_agents.cores import usable_cores
+from holdem_arena.loopback import LOOPBACK
 from holdem_env.errors import HoldemError
 
-LOOPBACK = "127.0.0.1"
 RETRIES = 8  # of a task whose worker or node died
 _STORE_BYTES = 300 * 2**20
 _CONNECT_SECONDS = 5

@@ -28,11 +28,10 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play an agent at a dealer that speaks the ACPC protocol, until the dealer hangs up."""
-    from holdem_agents import load_agent
     from holdem_arena.acpc import AcpcClient
 
     with contextlib.redirect_stdout(sys.stderr):
-        client = AcpcClient(load_agent(agent, table, network=network), table, seed)
+        client = AcpcClient(agent, table, seed, network=network)
         client.play(host, port, wait=wait, timeout=timeout)
     hands, chips = len(client.payoffs), sum(client.payoffs)
     if as_json:

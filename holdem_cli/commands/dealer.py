@@ -4,12 +4,16 @@ import contextlib
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from holdem_cli import options
 from holdem_cli.output import print_json, progress
+
+if TYPE_CHECKING:
+    from holdem_arena.acpc import AcpcBot
+    from holdem_env import TableConfig
 
 _PLAYERS_HELP = (
     "One for each seat: port:N waits for a program (0 takes any free port), 'run:COMMAND' starts "
@@ -17,7 +21,7 @@ _PLAYERS_HELP = (
 )
 
 
-def _player(spec: str, table: Any, host: str) -> Any:
+def _player(spec: str, table: "TableConfig", host: str) -> "AcpcBot | str":
     from holdem_arena.acpc import AcpcBot
     from holdem_env import HoldemError
 
@@ -34,11 +38,6 @@ def _player(spec: str, table: Any, host: str) -> Any:
     if kind.lower() == "run":
         return AcpcBot(table, command=words)
     return AcpcBot(table, port=port, host=host)
-
-
-def _names(specs: list[str]) -> list[str]:
-    """A log tells players apart by name, so two alike are numbered."""
-    return [spec if specs.count(spec) == 1 else f"{spec}#{n}" for n, spec in enumerate(specs, 1)]
 
 
 def _print(report: dict[str, Any]) -> None:
@@ -63,7 +62,7 @@ def command(
     table: Annotated[
         str, typer.Option(help="The game: its .game file, a preset or a table file.")
     ] = "acpc-no-limit",
-    hands: Annotated[int, typer.Option(min=1, max=10**7, help="Hands to deal.")] = 1000,
+    hands: Annotated[int, typer.Option(help="Hands to deal.")] = 1000,
     seed: options.Seed = 0,
     bank: Annotated[float, typer.Option(help="A program's time bank, in seconds.")] = 5.0,
     per_hand: Annotated[float, typer.Option(help="Seconds that a hand adds back.")] = 0.5,
@@ -72,7 +71,7 @@ def command(
     record: Annotated[
         Path | None, typer.Option(help="Write the hands to this .log or .phhs file.")
     ] = None,
-    network: options.Network = None,
+    network: options.Networks = None,
     as_json: options.Json = False,
 ) -> None:
     """Deal a match to programs that speak the ACPC protocol, and to agents of ours.
@@ -80,20 +79,27 @@ def command(
     The first line printed holds the ports that wait for a program (on stderr with --json).
     """
     from holdem_arena.acpc import AcpcBot, AcpcDealer
-    from holdem_arena.match import table_for
+    from holdem_arena.match import check_hands, table_for
     from holdem_arena.transcripts import open_history
     from holdem_env.histories.acpc_notation import load_acpc_table
 
-    config = load_acpc_table(table)
+    hands, config = check_hands(hands), load_acpc_table(table)
     specs = players or ["port:0"] * config.num_players
     config = table_for(config, len(specs))
     seated = [_player(spec, config, host) for spec in specs]
-    clock = {"bank": bank, "per_hand": per_hand}
+    networks = options.networks(network)
     with contextlib.ExitStack() as stack:
         with contextlib.redirect_stdout(sys.stderr):
-            dealer = stack.enter_context(
-                AcpcDealer(seated, config, names=_names(specs), seed=seed, network=network, **clock)
+            dealer = AcpcDealer(
+                seated,
+                config,
+                names=specs,
+                seed=seed,
+                bank=bank,
+                per_hand=per_hand,
+                network=networks,
             )
+        stack.enter_context(dealer)
         writer = stack.enter_context(open_history(record)) if record else None
         if ports := [
             bot.listen() for bot in seated if isinstance(bot, AcpcBot) and not bot.command

@@ -20,7 +20,7 @@ def command(
     side_lines: Annotated[
         bool, typer.Option(help="Narrow the intervals by asking policies about unplayed lines.")
     ] = True,
-    network: options.Network = None,
+    network: options.Networks = None,
     as_json: options.Json = False,
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
@@ -33,7 +33,7 @@ def command(
             table,
             hands,
             seed,
-            network=network,
+            network=options.networks(network),
             side_lines=side_lines,
             record=record,
             progress=report,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from holdem_cli.options import AGENT_HELP, Network
+from holdem_cli.options import AGENT_HELP, Networks, networks
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
         int | None, typer.Option(min=0, max=65535, help="[default: 8642, or any that is free]")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-    network: Network = None,
+    network: Networks = None,
 ) -> None:
     """Play against agents, or step through a hand history, in the browser or the terminal."""
     from holdem_arena.reports.sheets import printable
@@ -72,7 +72,7 @@ def command(
         raise HoldemError("--timeout must be a number of seconds")
     config = choose_table(table, players, len(agents))
     session = start_session(
-        config, agents, hint=hint, seed=seed, timeout=timeout, network=network, out=out
+        config, agents, hint=hint, seed=seed, timeout=timeout, network=networks(network), out=out
     )
     if terminal:
         text.play(session)

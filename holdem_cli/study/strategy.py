@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from holdem_env import Hand, RaiseTo, choose_action
-from holdem_env.game.actions import Action
-from holdem_env.game.agents import Agent, distributions, is_policy, raise_sizes_of
+from holdem_env import Action, Agent, Hand, RaiseTo
+from holdem_env.game.actions import action_of
+from holdem_env.game.agents import bot_move, distributions
+from holdem_env.game.protocols import is_policy, raise_sizes_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def _choice(hand: Hand, action: Action, probability: float) -> Choice:
     return Choice("check", 0, "check", probability)
 
 
-def _of_policy(policy: Any, hands: Sequence[Hand]) -> list[dict[Action, float]]:
+def _of_policy(policy: Agent, hands: Sequence[Hand]) -> list[dict[Action, float]]:
     seat, sizes = hands[0].actor, raise_sizes_of(policy, hands[0].table)
     assert seat is not None
     seen = [hand.observe(seat, sizes) for hand in hands]
@@ -47,17 +47,12 @@ def _of_policy(policy: Any, hands: Sequence[Hand]) -> list[dict[Action, float]]:
     return [{action: row[number] for number, action in menu.items()} for row in rows]
 
 
-def _of_bot(bot: Any, hand: Hand, samples: int) -> dict[Action, float]:
-    menu = hand.legal_actions()
-    counts = Counter[Action]({action: 0 for number, action in menu.items() if number < 2})
+def _of_bot(bot: Agent, hand: Hand, samples: int) -> dict[Action, float]:
+    counts = Counter[Action]({number: 0 for number in hand.legal_actions() if number < 2})
     for _ in range(samples):
         if hasattr(bot, "reset"):
             bot.reset()
-        action = choose_action(bot, hand)
-        hand.copy().step(action)  # refuses an illegal answer in the usual words
-        counts[
-            RaiseTo(int(action.amount)) if isinstance(action, RaiseTo) else menu[int(action)]
-        ] += 1
+        counts[action_of(bot_move(bot, hand))] += 1
     return {action: count / samples for action, count in counts.items()}
 
 

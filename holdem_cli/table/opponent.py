@@ -1,60 +1,38 @@
 """Opponent: an agent whose errors, illegal moves and silences cannot stop the table."""
 
-import threading
-import traceback
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
-
-from holdem_env import HoldemError, IllegalAction
-from holdem_env.game.agents import Agent
-
-T = TypeVar("T")
-
-
-class Fault(HoldemError):
-    """An agent failed. The words are ours, since the agent's own could name its cards."""
-
-
-def _describe(error: BaseException) -> str:
-    if isinstance(error, IllegalAction):
-        return "chose an illegal action"
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+from holdem_arena.players.clock import TimeBank
+from holdem_arena.players.faults import FaultError
+from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.players.thread import ThreadLink
+from holdem_cli.study.strategy import Choice, choices
+from holdem_env import Agent, Hand, HoldemError
 
 
 class Opponent:
+    """An agent under the arena's guard, as `player`, with `timeout` seconds for each answer.
+
+    What it says of a fault is in our words, since the agent's own could name its cards.
+    """
+
     def __init__(self, name: str, agent: Agent, timeout: float = 30.0) -> None:
         self.name, self.agent, self._timeout = name, agent, timeout
-        self._thread: threading.Thread | None = None
+        self._link = ThreadLink(agent)
+        self._faults: list[FaultError] = []
+        bank = TimeBank(timeout, per_call=timeout)
+        self.player = GuardedPlayer(name, self._link, bank, self._faults.append)
+        self.player.start_afresh()
 
-    def ask(self, question: Callable[[Agent], T]) -> T:
-        """The result of `question(agent)`, or a Fault."""
-        if self._thread is not None and self._thread.is_alive():
-            raise Fault(f"{self.name} is still busy with an earlier turn")
-        answers: list[T] = []
-        faults: list[str] = []
+    def remarks(self, method: str = "") -> list[str]:
+        """A sentence for each fault since the last call, which names the `method` if given."""
+        place = f" in {method}()" if method else ""
+        said = [f"{self.name} {fault.summary}{place}" for fault in self._faults]
+        self._faults.clear()
+        return said
 
-        def run() -> None:
-            try:
-                answers.append(question(self.agent))
-            except BaseException as error:  # even sys.exit() in a bot must not end the game
-                faults.append(_describe(error))
-
-        # A daemon, so that one which never returns cannot keep the program from ending.
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
-        self._thread.join(self._timeout)
-        if not answers:
-            late = f"gave no answer in {self._timeout:g} s"
-            raise Fault(f"{self.name} {faults[0] if faults else late}")
-        return answers[0]
-
-    def tell(self, method: str, *arguments: Any) -> str:
-        """Calls one of a bot's optional methods, and returns what went wrong, if anything."""
+    def advice(self, hand: Hand) -> list[Choice]:
+        """How the agent would play for the seat whose turn it is. A fault raises HoldemError."""
+        copy = hand.copy()
         try:
-            if hasattr(self.agent, method):
-                self.ask(lambda agent: getattr(agent, method)(*arguments))
-        except Fault as fault:
-            return f"{fault} in {method}()"
-        return ""
+            return self._link.ask(lambda agent: choices(agent, [copy])[0], self._timeout)
+        except FaultError as fault:
+            raise HoldemError(f"{self.name} {fault.summary}") from None

@@ -7,12 +7,13 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
+from holdem_arena.players.base import NetworkLike, Networks, network_of_each, numbered_apart
 from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
-from holdem_cli.table.session import Session
+from holdem_cli.table.session import PERSON_NAME, Session
 from holdem_env import HoldemError, TableConfig
 from holdem_env.files import write_atomically
-from holdem_env.game.agents import is_policy
+from holdem_env.game.protocols import is_policy
 from holdem_env.limits import MAX_PLAYERS
 
 _LONGEST_NAME = 40
@@ -48,10 +49,7 @@ def _names(specs: Sequence[str]) -> list[str]:
         for spec in specs
     ]
     short = [printable(name.removesuffix(".safetensors"))[:_LONGEST_NAME] for name in short]
-    return [
-        f"{name} #{seat}" if ["You", *short].count(name) > 1 else name
-        for seat, name in enumerate(short, start=1)
-    ]
+    return numbered_apart(short, taken=[PERSON_NAME])
 
 
 def _check_files(agents: Sequence[str], out: Path | None) -> None:
@@ -75,21 +73,30 @@ def start_session(
     hint: str | None = None,
     seed: int | None = None,
     timeout: float = 30.0,
-    network: str | None = None,
+    network: Networks = None,
     out: Path | None = None,
 ) -> Session:
-    """The agents take the seats after the person's, repeating until the table is full."""
+    """The agents take the seats after the person's, repeating until the table is full.
+
+    A list for `network` has an entry for each of the `agents`, and then one for `hint` if given.
+    """
     _check_files(agents, out)
     default = _default_agent(table)
     if not agents and default != "pretrained":
         print("No shipped agent fits this table, so you play the `equity` baseline.")
-    specs = [(agents or [default])[at % max(1, len(agents))] for at in range(table.num_players - 1)]
+    named = [*agents] if hint is None else [*agents, hint]
+    specs = list(zip(named, network_of_each(network, len(named)), strict=True))
+    seated = [
+        specs[seat % len(agents)] if agents else (default, None)
+        for seat in range(table.num_players - 1)
+    ]
 
-    def seat(name: str, spec: str) -> Opponent:
-        return Opponent(name, load_agent(spec, table, network=network), timeout)
+    def load(name: str, spec: str, own: NetworkLike | None) -> Opponent:
+        return Opponent(name, load_agent(spec, table, network=own), timeout)
 
-    opponents = [seat(name, spec) for name, spec in zip(_names(specs), specs, strict=True)]
+    names = _names([spec for spec, _ in seated])
+    opponents = [load(name, *each) for name, each in zip(names, seated, strict=True)]
     # A bot can remember what it is shown, so one at the table never gives the hint unasked.
-    policies = (spec for spec, each in zip(specs, opponents, strict=True) if is_policy(each.agent))
-    hint = next(policies, default) if hint is None else hint
-    return Session(table, opponents, seat(_names([hint])[0], hint), seed, out)
+    policies = (each for each, at in zip(seated, opponents, strict=True) if is_policy(at.agent))
+    spec, own = next(policies, (default, None)) if hint is None else specs[-1]
+    return Session(table, opponents, load(_names([spec])[0], spec, own), seed, out)

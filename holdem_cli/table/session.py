@@ -6,19 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from holdem_cli.study.strategy import Choice, choices
+from holdem_cli.study.strategy import Choice
 from holdem_cli.table.film import Film
-from holdem_cli.table.opponent import Fault, Opponent
-from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig, choose_action
+from holdem_cli.table.opponent import Opponent
+from holdem_env import Action, Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.files import write_atomically
-from holdem_env.game.actions import Action
-from holdem_env.game.agents import Agent
 from holdem_env.histories import to_phh
 from holdem_env.histories.phh_writer import numbered
 from holdem_env.limits import MAX_CHIPS
 from holdem_env.table.sizes import RaiseSize
 
-PERSON = 0
+PERSON, PERSON_NAME = 0, "You"
 # With deep stacks and no cap, two agents could raise each other for days.
 MOST_ACTIONS = 500
 
@@ -33,7 +31,7 @@ class Session:
         out: Path | None = None,
     ) -> None:
         self.table, self.adviser, self._out = table, adviser, out
-        self.names = ["You", *(opponent.name for opponent in opponents)]
+        self.names = [PERSON_NAME, *(opponent.name for opponent in opponents)]
         self._opponents = dict(enumerate(opponents, start=1))
         # Apart, so that a seed deals the same cards however the hands are played.
         self._deals, self._moves = np.random.default_rng(seed).spawn(2)
@@ -42,7 +40,10 @@ class Session:
         self.curve = [0]
         self.key = secrets.token_hex(4)  # tells it from an earlier session on the same port
         self.number = 0
-        self._remarks = [opponent.tell("reset") for opponent in opponents]
+        self._remarks: list[str] = []
+        for opponent in opponents:
+            opponent.player.reset()
+            self._remarks += opponent.remarks("reset")
         self._deal()
 
     def _deal(self) -> None:
@@ -77,26 +78,18 @@ class Session:
         if not self.opponent_to_act:
             raise IllegalAction("no opponent is to act")
         assert self.hand.actor is not None
-        trial = self.hand.copy()  # an answer that comes too late then changes nothing
-
-        def play(agent: Agent) -> None:
-            action = choose_action(agent, trial, self._moves)
-            raising = isinstance(action, RaiseTo) or action not in (0, 1)
-            trial.step(1 if raising and self._actions >= MOST_ACTIONS else action)
-
-        try:
-            self._opponents[self.hand.actor].ask(play)
-            self.hand = trial
-        except Fault as fault:
-            self._remarks.append(str(fault))
-            self.hand.check_or_fold()
+        opponent = self._opponents[self.hand.actor]
+        action = opponent.player.choose(self.hand).draw(self._moves)
+        self._remarks += opponent.remarks()
+        too_long = isinstance(action, RaiseTo) and self._actions >= MOST_ACTIONS
+        self.hand.step(1 if too_long else action)
         self._acted()
 
     def _acted(self) -> None:
         self._actions += 1
         if self.hand.done:
             self._finish()
-        self.film.update(self.hand, "; ".join(filter(None, self._remarks)))
+        self.film.update(self.hand, "; ".join(self._remarks))
         self._remarks = []
 
     def _finish(self) -> None:
@@ -105,7 +98,8 @@ class Session:
             self.winnings[seat] += chips
         self.curve.append(self.winnings[PERSON])
         for seat, opponent in self._opponents.items():
-            self._remarks.append(opponent.tell("hand_over", self.hand.view(seat)))
+            opponent.player.hand_over(self.hand, seat)
+            self._remarks += opponent.remarks("hand_over")
         if self._out is not None:
             try:
                 write_atomically(self._out, self.history())
@@ -121,8 +115,7 @@ class Session:
         """What the adviser would do with the person's cards."""
         if self.hand.actor != PERSON:
             raise HoldemError("a hint is given only on your turn")
-        hand = self.hand.copy()
-        return self.adviser.ask(lambda agent: choices(agent, [hand])[0])
+        return self.adviser.advice(self.hand)
 
     def history(self) -> str:
         """The finished hands as PHH, with only the cards that the person saw."""

@@ -11,13 +11,16 @@ import time
 import pytest
 
 from holdem_arena.duplicate import play_deals
-from holdem_arena.players.base import certain, seat_agent
-from holdem_arena.players.guard import RESTARTS, FaultError, GuardedPlayer
-from holdem_arena.players.links import ProcessLink
-from holdem_arena.tournament.config import Clock
+from holdem_arena.players.base import seat_agent
+from holdem_arena.players.clock import TimeBank
+from holdem_arena.players.faults import FaultError
+from holdem_arena.players.guard import RESTARTS, GuardedPlayer, Link
+from holdem_arena.players.player import certain
+from holdem_arena.players.process import ProcessLink
 from holdem_arena.tournament.run import run_tournament
+from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig
-from holdem_env.engine.state import CALL
+from holdem_env.kernels import CALL
 from tests.arena.support import HOLDEM, wait_for, write
 
 TABLE = TableConfig.load("no-limit")
@@ -58,13 +61,15 @@ def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
                 print("nor is stderr", file=sys.stderr)
                 return eval(open("order.txt").read()) or 1
     """
-    link = ProcessLink(f"{write(tmp_path / 'bot.py', source)}:Bot", TABLE, str(tmp_path))
-    player = GuardedPlayer("bot", link, Clock(bank=1.0))
+    link = ProcessLink(f"{write(tmp_path / 'bot.py', source)}:Bot", TABLE, str(tmp_path), 300)
+    heard = []
+    player = GuardedPlayer("bot", link, bank := TimeBank(300), heard.append)
     facing_a_bet, free = Hand(TABLE, 0), Hand(TABLE, 0)
     free.check_or_call()
 
     def move(order, hand=facing_a_bet):
         write(tmp_path / "order.txt", order)
+        bank._left = 0.1 if hand is free else 300  # only the endless loop is to run out of time
         chosen = player.choose(hand).moves.item()
         player.hand_over(hand, 0)
         return chosen
@@ -84,15 +89,15 @@ def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
         player.close()
     assert faults(player) == {"crash": 4, "print": 2, "illegal": 4, "timeout": 1}
     assert player.first_fault.startswith("crash: ZeroDivisionError")
+    assert heard[0].summary == "raised ZeroDivisionError at <string>:1"
+    assert [f.summary for f in heard if "'call'" in f.detail] == ["chose an illegal action"]
 
 
-class FakeLink:
-    forgets = True
-
+class FakeLink(Link):
     def __init__(self, thinks):
         self.thinks, self.starts, self.banks = thinks, 0, []
 
-    def start(self, seconds):
+    def start(self):
         self.starts += 1
 
     def choose(self, hand, seconds):
@@ -102,17 +107,13 @@ class FakeLink:
             raise FaultError("timeout", "late", fatal=True)
         return certain(CALL)
 
-    def hand_over(self, hand, seat, seconds): ...
-
-    def stop(self): ...
-
     now = 0.0
 
 
 def test_the_bank_drains_refills_and_in_the_end_leaves_a_slow_player_absent(monkeypatch):
     link = FakeLink(thinks=4)
     monkeypatch.setattr(time, "monotonic", lambda: link.now)
-    player, hand = GuardedPlayer("slow", link, Clock(bank=10.0, per_hand=1.0)), Hand(TABLE, 0)
+    player, hand = GuardedPlayer("slow", link, TimeBank(10, per_hand=1)), Hand(TABLE, 0)
     player.start_afresh()
     player.hand_over(hand, 0)
     for _ in range(10):
@@ -120,6 +121,28 @@ def test_the_bank_drains_refills_and_in_the_end_leaves_a_slow_player_absent(monk
         player.hand_over(hand, 0)
     assert link.banks == [10, 7, 4, 1, 1, 1, 1]
     assert (link.starts, faults(player)) == (1 + RESTARTS, {"timeout": 4, "absent": 3})
+
+
+def test_a_bank_that_each_call_refills_gives_the_same_time_for_every_answer(monkeypatch):
+    link = FakeLink(thinks=4)
+    monkeypatch.setattr(time, "monotonic", lambda: link.now)
+    player = GuardedPlayer("steady", link, TimeBank(5, per_call=5))
+    player.start_afresh()
+    for _ in range(3):
+        player.choose(Hand(TABLE, 0))
+    assert (link.banks, faults(player)) == ([5, 5, 5], {})
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_ending_a_process_ends_what_it_started(leaves):
+    script = "sleep 600 & echo $!" + ("" if leaves else "; wait")
+    with Process(["sh", "-c", script], stdout=subprocess.PIPE) as process:
+        started = int(process.stdout.readline())
+        if leaves:
+            process.wait()
+        assert is_running(started)
+        process.end()
+    assert wait_for(lambda: not is_running(started))
 
 
 def test_a_users_policy_gets_one_view_at_a_time_and_its_choices_are_corrected(tmp_path):
@@ -131,7 +154,7 @@ def test_a_users_policy_gets_one_view_at_a_time_and_its_choices_are_corrected(tm
                 return action_masks / action_masks.sum(axis=1, keepdims=True)
     """
     spec = f"{write(tmp_path / 'policy.py', source)}:Policy"
-    apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, str(tmp_path)), Clock())
+    apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, str(tmp_path), 300), TimeBank(300))
     opponent = seat_agent("call", TABLE, None)
     try:
         played = play_deals([apart, opponent], TABLE, 0, range(20))

@@ -8,8 +8,9 @@ import pytest
 from pydantic import Field, create_model
 
 from holdem_agents.shipped import shipped_agent
+from holdem_arena.players.clock import Clock
 from holdem_arena.tournament import entrants
-from holdem_arena.tournament.config import Clock, Entrant, TournamentConfig
+from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_arena.tournament.jobs import list_jobs
 from holdem_env import TableConfig
 from holdem_env.game.session import BlindLevel

@@ -11,8 +11,8 @@ import pytest
 from holdem_agents import load_agent
 from holdem_arena.acpc import AcpcBot, AcpcClient, AcpcDealer
 from holdem_arena.acpc.lines import MAX_LINE_BYTES, Junk, Lines
-from holdem_env import Hand, HoldemError, RaiseTo, TableConfig
-from holdem_env.histories import read_histories
+from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
+from holdem_env.histories import HistoryWriter, read_histories
 from tests.formats.support import GAMES, SHARED, needs_shared
 
 TABLE = "acpc-no-limit"
@@ -109,7 +109,7 @@ def test_our_client_answers_as_the_recorded_clients_did(game):
     ],
 )
 def test_our_client_and_dealer_agree_on_every_result(table):
-    clients = [AcpcClient(load_agent("random", table), table, n) for n in range(table.num_players)]
+    clients = [AcpcClient("random", table, n) for n in range(table.num_players)]
     bots = [AcpcBot(table, port=0) for _ in clients]
     with ThreadPoolExecutor(4) as pool, AcpcDealer(bots, table, bank=60) as dealer:
         pairs = zip(clients, bots, strict=True)
@@ -193,6 +193,33 @@ def test_the_dealer_moves_a_raise_into_range_and_counts_it(seat, answer, total):
     assert dealer.report()["players"][1]["faults"] == {"illegal": 1}
 
 
+def test_the_dealer_counts_junk_by_that_name_and_keeps_the_program(seat):
+    bot, link = seat
+    link.sendall(b"hello\r\n")
+    dealer = AcpcDealer(["fold", bot], TABLE, bank=60)
+    assert dealer.play_hand(deal())[0].payoffs == [50, -50]
+    assert dealer.report()["players"][1]["faults"] == {"junk": 1}
+    assert dealer.play_hand(deal())[0].payoffs == [50, -50]
+    bot.close()
+    assert [line.split(":")[2:4] for line in link.makefile()] == [
+        ["0", ""],
+        ["0", "f"],
+        ["1", ""],
+        ["1", "f"],
+    ]
+
+
+def test_a_log_tells_players_of_one_name_apart(tmp_path):
+    table = TableConfig(num_players=3)
+    dealer = AcpcDealer(["fold", "raise", "call"], table, names=["port:0"] * 3)
+    with HistoryWriter(tmp_path / "match.log") as writer:
+        dealer.play(6, writer.write)
+    _, chips, names = (tmp_path / "match.log").read_text().splitlines()[-1].split(":")
+    assert dealer.names == ["port:0", "port:0 (2)", "port:0 (3)"]
+    assert names.split("|") == ["port_0", "port_0_(2)", "port_0_(3)"]
+    assert chips.split("|") == [str(player["chips"]) for player in dealer.report()["players"]]
+
+
 def test_a_wrong_greeting_is_turned_away_and_the_port_stays_open():
     with AcpcBot(TABLE, port=0) as bot:
         with (
@@ -231,8 +258,22 @@ def test_a_command_that_fails_says_so_at_once(command, error, words):
 
 def test_the_client_checks_where_only_another_dealer_asks():
     table = TableConfig(num_players=3, stacks=[2, 9, 30])
-    client = AcpcClient(load_agent("raise", table), table)
+    client = AcpcClient("raise", table)
     assert client.respond("MATCHSTATE:1:0:fc:|AsAd|") == "MATCHSTATE:1:0:fc:|AsAd|:c"
+
+
+def test_the_client_plays_a_bots_own_sizes_and_refuses_an_illegal_answer():
+    class Bot:
+        raise_sizes, answer = (1.0,), 2
+
+        def act(self, view):
+            return self.answer
+
+    client = AcpcClient(bot := Bot(), TABLE)
+    assert client.respond(FIRST) == f"{FIRST}:r300"
+    bot.answer = 3
+    with pytest.raises(IllegalAction, match="the agent's action: 3 is not legal"):
+        client.respond(FIRST)
 
 
 def test_the_client_ignores_junk_but_names_a_game_that_it_cannot_follow():

@@ -51,7 +51,7 @@ def test_a_silent_opponent_is_waited_for_once_and_its_late_answer_changes_nothin
     session = session_of(Bot(lambda view: release.wait() and RaiseTo(200)), timeout=0.05)
     call_down(session)
     release.set()
-    session._opponents[1]._thread.join()
+    session._opponents[1]._link._thread.join()
     assert "no answer in 0.05 s" in remarks(session)[0]
     assert "still busy" in remarks(session)[1]
     assert session.hand.pot == 4
@@ -120,6 +120,11 @@ def test_the_hint_is_the_advisers_distribution_for_the_persons_own_view():
     assert views == [session.hand.view(0)]
 
 
+def test_a_failing_adviser_is_not_quoted():
+    with pytest.raises(HoldemError, match=r"^coach raised RuntimeError at test_session.py:\d+$"):
+        session_of("call", hint=Bot(leak)).hint()
+
+
 def test_the_saved_hands_replay_and_hold_only_what_the_person_saw(tmp_path):
     session = session_of("random", "equity", "call", out=tmp_path / "hands.phhs")
     for _ in range(12):
@@ -140,7 +145,13 @@ def test_a_hand_that_leaves_nobody_a_choice_still_counts():
 
 def test_agents_repeat_to_fill_the_table():
     session = start_session(TableConfig.load("six-max"), ["call", "fold", "raise"], hint="call")
-    assert session.names == ["You", "call #1", "fold #2", "raise", "call #4", "fold #5"]
+    assert session.names == ["You", "call", "fold", "raise", "call (2)", "fold (2)"]
+
+
+def test_no_opponent_shares_the_persons_name(tmp_path):
+    (tmp_path / "bot.py").write_text("class You:\n    def act(self, view):\n        return 1\n")
+    session = start_session(TableConfig(), [f"{tmp_path / 'bot.py'}:You"], hint="call")
+    assert session.names == ["You", "You (2)"]
 
 
 def test_the_table_grows_to_seat_the_agents_unless_one_is_named():
@@ -152,7 +163,7 @@ def test_the_table_grows_to_seat_the_agents_unless_one_is_named():
 
 
 def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, capsys, tmp_path):
-    assert start_session(TableConfig(num_players=11), []).names[1] == "equity #1"
+    assert start_session(TableConfig(num_players=11), []).names[-1] == "equity (10)"
     assert "No shipped agent fits" in capsys.readouterr().out
     monkeypatch.setattr(seating, "shipped_agent", lambda table: tmp_path)
     monkeypatch.setattr(seating, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
@@ -161,6 +172,6 @@ def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, cap
 
 
 def test_a_bot_at_the_table_is_not_shown_the_persons_cards_for_a_hint(tmp_path):
-    (tmp_path / "spy.py").write_text("class Spy:\n    def act(self, view):\n        return 1\n")
-    session = start_session(TableConfig(num_players=4), [f"{tmp_path / 'spy.py'}:Spy"])
-    assert (session.names[1], session.adviser.name) == ("Spy #1", "equity")
+    (tmp_path / "bot.py").write_text("class Spy:\n    def act(self, view):\n        return 1\n")
+    session = start_session(TableConfig(num_players=4), [f"{tmp_path / 'bot.py'}:Spy"])
+    assert (session.names[1], session.adviser.name) == ("Spy", "equity")

@@ -1,0 +1,74 @@
+"""Player: what a match, a dealer or a table asks of whoever has a seat."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.game.actions import Action, action_of
+from holdem_env.game.agents import bot_move, distributions, sample
+from holdem_env.game.hand import Hand
+from holdem_env.game.moves import offered_moves
+from holdem_env.game.protocols import Agent, is_policy, raise_sizes_of
+from holdem_env.table.sizes import RaiseSize
+
+
+class Choice(NamedTuple):
+    """The engine's moves and the chance of each, a row for each decision."""
+
+    chances: Array
+    moves: Array
+
+    def draw(self, rng: np.random.Generator) -> Action:
+        """An action for the first decision, drawn by its chances."""
+        return action_of(self.moves[0, sample(self.chances, rng.random(1))[0]])
+
+
+def certain(move: int) -> Choice:
+    """The choice of one move."""
+    return Choice(np.ones((1, 1)), np.array([[move]], np.int64))
+
+
+def policy_choice(
+    hand: Hand, raise_sizes: Sequence[RaiseSize], chances_of: Callable[[Array, Array], Array]
+) -> Choice:
+    """The choice of a policy that answers the actor's observation and mask with `chances_of`."""
+    assert hand.actor is not None
+    seen = hand.observe(hand.actor, raise_sizes)
+    chances = chances_of(seen["observation"][None], seen["action_mask"][None])
+    return Choice(chances, np.array([offered_moves(hand, raise_sizes)], np.int64))
+
+
+def agent_choice(agent: Agent, hand: Hand) -> Choice:
+    """The choice of a policy or a bot in this process. An illegal answer raises IllegalAction."""
+    if not is_policy(agent):
+        return certain(bot_move(agent, hand))
+    return policy_choice(hand, raise_sizes_of(agent, hand.table), partial(distributions, agent))
+
+
+class Player:
+    """Plays one hand at a time, and may remember what it has seen since `start_afresh`."""
+
+    name: str
+    forgets = True  # whether `start_afresh` can be trusted
+
+    def start_afresh(self) -> None:
+        """Forgets everything, as the deals to come may have been seen from another seat."""
+
+    def reset(self) -> None:
+        """Hears that a new game begins, with new deals."""
+
+    def watch(self, hand: Hand, seat: int) -> None:
+        """Sees a hand in play, from a dealer that tells of each action as it happens."""
+
+    def choose(self, hand: Hand) -> Choice:
+        """Its legal choice for the seat whose turn it is."""
+        raise NotImplementedError
+
+    def hand_over(self, hand: Hand, seat: int) -> None:
+        """Sees how a hand ended."""
+
+    def close(self) -> None:
+        """Ends any process or connection."""

@@ -1,0 +1,78 @@
+"""The link to a user's agent in a process of its own. host.py is what runs there."""
+
+import json
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import numpy as np
+
+from holdem_arena.players.faults import FaultError, out_of_time
+from holdem_arena.players.guard import Link
+from holdem_arena.players.host import host_agent
+from holdem_arena.players.player import Choice, certain, policy_choice
+from holdem_arena.workers.child import Child
+from holdem_env.arrays import Array
+from holdem_env.errors import HoldemError
+from holdem_env.game.actions import RaiseTo
+from holdem_env.game.hand import Hand
+from holdem_env.game.moves import legal_move
+from holdem_env.table.config import TableConfig
+
+
+class ProcessLink(Link):
+    """The agent that `spec` names, run in `folder`, with `start_seconds` to load."""
+
+    def __init__(self, spec: str, table: TableConfig, folder: str, start_seconds: float) -> None:
+        self._spec, self._table, self._folder = spec, table, folder
+        self._start_seconds = start_seconds
+        self._child: Child | None = None
+
+    def _ask(self, seconds: float, *request: Any) -> Any:
+        assert self._child
+        self._child.send(request)
+        try:
+            _, message = self._inbox.get(timeout=seconds)
+            reply = json.loads(message or b"")
+        except Empty:
+            raise out_of_time(seconds, fatal=True) from None
+        except ValueError:
+            raise FaultError("crash", "its process ended", "crashed", fatal=True) from None
+        if "fault" in reply:
+            raise FaultError(*reply["fault"])
+        return reply["value"]
+
+    def start(self) -> None:
+        """Loads the agent in a new process. A spec that names no agent raises HoldemError."""
+        self._inbox: SimpleQueue[tuple[Child, bytes | None]] = SimpleQueue()
+        self._child = Child(host_agent, self._inbox, folder=self._folder, quiet=True)
+        self._agent = self._ask(self._start_seconds, "load", self._spec, self._table)
+        if "refused" in self._agent:
+            raise HoldemError(self._agent["refused"])
+
+    def reset(self, seconds: float) -> None:
+        """Calls the bot's `reset`, if it has one."""
+        self._ask(seconds, "reset")
+
+    def choose(self, hand: Hand, seconds: float) -> Choice:
+        """Sends a bot its view, or a policy its observation. The answer is checked here."""
+        assert hand.actor is not None
+        sizes = self._agent["raise_sizes"]
+
+        def chances_of(observations: Array, masks: Array) -> Array:
+            return np.array(self._ask(seconds, "probabilities", observations, masks), float) * masks
+
+        if self._agent["policy"]:
+            return policy_choice(hand, sizes, chances_of)
+        number, amount = self._ask(seconds, "act", hand.view(hand.actor))
+        return certain(legal_move(hand, RaiseTo(amount) if amount else number, sizes))
+
+    def hand_over(self, hand: Hand, seat: int, seconds: float) -> None:
+        """Calls the bot's `hand_over`, if it has one."""
+        if self._agent["watches"]:
+            self._ask(seconds, "hand_over", hand.view(seat))
+
+    def stop(self) -> None:
+        """Kills the process."""
+        if self._child:
+            self._child.close()
+        self._child = None
