@@ -8,7 +8,7 @@ from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.cards.notation import Cards, card_names, parse_cards
 from holdem_env.game.actions import Action
 from holdem_env.game.view import STREET_NAMES
-from holdem_env.render.text import position_names, verb
+from holdem_env.game.words import position_names, verb
 from holdem_env.table.sizes import RaiseSize
 
 MOST_LINE = 2_000  # characters

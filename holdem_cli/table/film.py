@@ -7,25 +7,13 @@ from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
 from holdem_env.game.view import STREET_NAMES
+from holdem_env.game.words import PHRASES, position_names, verb
 from holdem_env.limits import MOST_FINITE
-from holdem_env.render.text import position_names, verb
 
 UNSEEN = "??"
 
 # What follows one action, in the order of a live table: all-in hands are shown before the board.
 _ORDER = {"ante": 0, "blind": 0, "return": 2, "show": 2, "board": 3, "win": 4}
-_SENTENCES = {
-    "ante": "antes {}",
-    "blind": "posts {}",
-    "fold": "folds",
-    "check": "checks",
-    "call": "calls {}",
-    "bet": "bets {}",
-    "raise": "raises to {}",
-    "return": "takes back {}",
-    "show": "shows",
-    "win": "wins {}",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +115,7 @@ class Film:
         if seat is None:
             self._board += event.cards
             return Line("board", STREET_NAMES[event.street].capitalize(), cards=event.cards)
-        text = _SENTENCES[word].format(money(event.amount, self._chip))
+        text = PHRASES[word].format(money(event.amount, self._chip))
         if word == "show":
             self._cards[seat] = event.cards
         elif word in ("return", "win"):

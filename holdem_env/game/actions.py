@@ -14,7 +14,7 @@ _FAR = 2**62
 
 @dataclass(frozen=True, slots=True)
 class RaiseTo:
-    """Bets or raises to this total for the street."""
+    """Bets or raises so that the player's total for this street is `amount` chips."""
 
     amount: int
 
@@ -25,7 +25,11 @@ Action: TypeAlias = int | np.integer[Any] | RaiseTo
 
 @dataclass(frozen=True, slots=True)
 class Legal:
-    """What the actor may do. `raise_to` is the least and the most, or None."""
+    """What the actor may do.
+
+    `can_fold` holds only against a bet. `can_call` covers a check, where `call_amount`, the chips
+    that a call adds, is 0. `raise_to` is the least and the most street total, or None.
+    """
 
     can_fold: bool = False
     can_call: bool = False

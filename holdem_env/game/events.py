@@ -1,8 +1,11 @@
-"""Lists a hand's events from its record and its action log."""
+"""A hand's events from its record and its action log, and the actions back from the events."""
+
+from collections.abc import Iterable
 
 from holdem_env.cards.notation import card_names
 from holdem_env.engine.pots import first_to_show
 from holdem_env.engine.state import BOARD, NOBODY, Record
+from holdem_env.game.actions import RaiseTo
 from holdem_env.game.view import Event, EventKind
 
 _KINDS: tuple[EventKind, ...] = ("fold", "check", "call", "raise")
@@ -53,3 +56,12 @@ def list_events(t: Record, players: int, log: list[int], viewer: int | None) -> 
         shown = card_names(cards[2 * seat : 2 * seat + 2])
         events.append(Event("show", last_street, seat, cards=shown))
     return events + [Event("win", last_street, seat, won[seat]) for seat in order if won[seat]]
+
+
+def played_actions(events: Iterable[Event]) -> list[int | RaiseTo]:
+    """The players' decisions among the events, as `Hand.step` takes them."""
+    return [
+        RaiseTo(event.amount) if event.kind == "raise" else int(event.kind != "fold")
+        for event in events
+        if event.kind in _KINDS
+    ]

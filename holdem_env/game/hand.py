@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.cards.notation import Cards, card_names, parse_cards, require_distinct
+from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import single
-from holdem_env.engine.state import BOARD, BURNS, LOG_SIZE, NO_MOVE, NOBODY, TABLE, UNKNOWN
+from holdem_env.engine.state import BOARD, LOG_SIZE, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
     Action,
@@ -22,7 +22,15 @@ from holdem_env.game.actions import (
     refusal,
     split_action,
 )
-from holdem_env.game.events import list_events, seats_from
+from holdem_env.game.events import list_events, played_actions, seats_from
+from holdem_env.game.records import (
+    NO_CARDS,
+    blank_record,
+    dealt_record,
+    earliest_record,
+    fixed_cards,
+    public_record,
+)
 from holdem_env.game.view import Event, Pot, Status, View
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
@@ -30,33 +38,19 @@ from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
 
-_NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
-_blank_record = np.zeros(TABLE.itemsize, np.uint8).copy
-
-
-def _fixed_cards(
-    players: int, hole_cards: Sequence[Cards | None] | None, board: Cards | None
-) -> Array:
-    if hole_cards is None and board is None:
-        return _NO_CARDS
-    if hole_cards is not None and (isinstance(hole_cards, str) or len(hole_cards) != players):
-        raise HoldemError(f"hole_cards must list {players} seats, with None for a random hand")
-    cards = _NO_CARDS.copy()
-    for seat, hole in enumerate(() if hole_cards is None else hole_cards):
-        if hole is not None:
-            if len(pair := parse_cards(hole, allow_unknown=True)) != 2:
-                raise HoldemError(f"seat {seat} needs two hole cards, not {hole!r}")
-            cards[2 * seat : 2 * seat + 2] = pair
-    shared = parse_cards("" if board is None else board, allow_unknown=True)
-    if len(shared) > 5:
-        raise HoldemError(f"a board has at most five cards, not {len(shared)}")
-    cards[BOARD : BOARD + len(shared)] = shared
-    require_distinct(cards.tolist())
-    return cards
-
 
 class Hand:
-    """One hand. Cards that are not fixed come from `seed`; a stack of 0 leaves a seat out.
+    """One hand of hold'em, from the blinds to the payoffs. Lists go by seat.
+
+    `table` is a preset's name, a file or a TableConfig. `hole_cards` (None for a random hand)
+    and `board` fix cards, and the rest come from `seed`, whatever is played. `stacks` replaces
+    the table's, and 0 leaves a seat empty. The `button` is by default the last seat with chips.
+
+    >>> hand = Hand("no-limit", seed=0, hole_cards=["AsKd", None])
+    >>> hand.raise_to(6)
+    >>> hand.fold()
+    >>> hand.payoffs
+    [-2, 2]
 
     The hand knows every card. Give a player only `observe`, `view`, `events`,
     `information_key` or `resample` of their own seat.
@@ -81,8 +75,8 @@ class Hand:
         button = seated[-1] if button is None else whole_number(button, 0, players - 1, "button")
         if button not in seated:
             raise HoldemError(f"the button must be a seat with chips, one of {seated}")
-        record = _blank_record()
-        cards = _fixed_cards(players, hole_cards, board)
+        record = blank_record()
+        cards = fixed_cards(players, hole_cards, board)
         self._adopt(
             setup,
             record,
@@ -90,6 +84,31 @@ class Hand:
         )
         if self._record["forced"][0]:
             self.check_or_call()
+
+    @classmethod
+    def from_view(cls, view: View, seed: int | None = None) -> "Hand":
+        """A playable hand that gives this view, with every card that it lacks drawn from `seed`.
+
+        A bot can search from it. The unseen cards are uniform: no opponent's range is guessed.
+        """
+        try:
+            hand = cls._earliest(view, seed)
+            for action in played_actions(view.events) if view.complete else ():
+                hand.step(action)
+            now = hand.actor, hand.board, hand.pot, hand.stacks, hand.bets
+            if now != (view.actor, tuple(view.board), view.pot, list(view.stacks), list(view.bets)):
+                raise HoldemError("its events lead to another state")
+        except (HoldemError, IndexError) as error:
+            raise HoldemError(f"no hand gives this view: {error}") from None
+        return hand.resample(view.seat, seed)
+
+    @classmethod
+    def _earliest(cls, view: View, seed: int | None) -> Self:
+        setup = set_up(view.table, False, view.first_big_blind or 0)
+        hand = cls._from_record(setup, earliest_record(view, setup, seed))
+        if view.done and hand._record["forced"][0]:
+            hand.check_or_call()
+        return hand
 
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
         self._setup, self._bytes, self._actor, self._logged = setup, record, actor, logged
@@ -99,15 +118,12 @@ class Hand:
     @classmethod
     def _first(cls, setup: Setup, seed: int | None) -> Self:
         """An environment's first hand: where nobody has a choice, it waits for a forced check."""
-        record, button = _blank_record(), int(np.flatnonzero(setup.stacks)[-1])
-        actor = single.begin(
-            setup.rule_bytes, record, setup.stacks, _NO_CARDS, seed_value(seed), button
-        )
-        return cls.__new__(cls)._adopt(setup, record, actor)
+        button = int(np.flatnonzero(setup.stacks)[-1])
+        return cls._from_record(setup, dealt_record(setup, setup.stacks, NO_CARDS, seed, button))
 
     def _next(self, setup: Setup, stacks: Array) -> "Hand":
         """The hand after this one in the same random stream, with the button moved on."""
-        record = _blank_record()
+        record = blank_record()
         actor = single.follow(setup.rule_bytes, record, self._bytes, stacks)
         return Hand.__new__(Hand)._adopt(setup, record, actor)
 
@@ -125,6 +141,7 @@ class Hand:
 
     @property
     def table(self) -> TableConfig:
+        """The rules and stakes. For the chips that this hand began with, see `starting_stacks`."""
         return self._setup.table
 
     @property
@@ -134,10 +151,12 @@ class Hand:
 
     @property
     def done(self) -> bool:
+        """Whether the hand is over."""
         return self._actor == NOBODY
 
     @property
     def button(self) -> int:
+        """The dealer's seat, which acts last after the flop."""
         return int(self._record["button"][0])
 
     @property
@@ -147,6 +166,7 @@ class Hand:
 
     @property
     def board(self) -> tuple[str, ...]:
+        """The shared cards dealt so far, such as ("2c", "7d", "9h")."""
         size = self.street + 2 if self.street else 0
         return card_names(self._record["cards"][0, BOARD : BOARD + size].tolist())
 
@@ -157,7 +177,10 @@ class Hand:
 
     @property
     def pots(self) -> list[Pot]:
-        """The main pot, then each side pot that an all-in has split off. They add up to `pot`."""
+        """The main pot, then each side pot that an all-in has split off. They add up to `pot`.
+
+        During play they count this street's bets, and a bet that nobody has called yet.
+        """
         record = self._bytes.copy()
         single.pots(self._setup.rule_bytes, record)
         t = record.view(TABLE)[0]
@@ -175,7 +198,10 @@ class Hand:
 
     @property
     def committed(self) -> list[int]:
-        """The chips that each seat has in the pot: its ante, its blind and its bets."""
+        """The chips that each seat has in the pot: its ante, its blind and its bets.
+
+        They add up to `pot`, so at the end they leave out a bet that went back uncalled.
+        """
         return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
     def _by_seat(self, field: str) -> list[int]:
@@ -193,6 +219,7 @@ class Hand:
 
     @property
     def starting_stacks(self) -> list[int]:
+        """The chips that each seat had before the antes and blinds."""
         return [now - net for now, net in zip(self.stacks, self._net(), strict=True)]
 
     def _net(self) -> list[int]:
@@ -206,6 +233,7 @@ class Hand:
 
     @property
     def status(self) -> list[Status]:
+        """For each seat "active" (can still bet), "all_in", "folded" or "out" (an empty seat)."""
         t = self._record[0]
         names: tuple[Status, ...] = ("out", "folded", "all_in", "active")
         sets = [int(t[field]) for field in ("seated", "live", "active")]
@@ -213,6 +241,7 @@ class Hand:
 
     @property
     def legal(self) -> Legal:
+        """What the actor may do, in exact chips."""
         return legal_at(self._record[0])
 
     def _moves(self, raise_sizes: Sequence[RaiseSize] | None = None) -> list[int]:
@@ -241,15 +270,22 @@ class Hand:
             self._earlier += tuple(self._record["log"][0].tolist())
 
     def fold(self) -> None:
+        """Gives up the hand. It is legal only against a bet."""
         self.step(0)
 
     def check_or_call(self) -> None:
+        """Matches the current bet, if there is one, or goes all-in for less."""
         self.step(1)
 
     def check_or_fold(self) -> None:
+        """Checks if that is free, and otherwise folds."""
         self.step(action_of(single.fallback(self._bytes)))
 
     def raise_to(self, amount: int) -> None:
+        """Bets or raises so that the actor's total for this street is `amount`.
+
+        `legal.raise_to` gives the least and the most. Any other amount raises IllegalAction.
+        """
         self.step(RaiseTo(amount))
 
     def copy(self) -> "Hand":
@@ -289,7 +325,10 @@ class Hand:
     def observe(
         self, seat: int, raise_sizes: Sequence[RaiseSize] | None = None
     ) -> dict[str, Array]:
-        """The environment's observation and action mask. The mask is empty out of turn."""
+        """What the environment gives the seat: a dict of "observation" and "action_mask".
+
+        The mask is for `raise_sizes`, by default the table's, and is all 0 out of turn.
+        """
         setup = self._setup
         sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
         out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
@@ -316,8 +355,10 @@ class Hand:
         )
 
     def view(self, seat: int) -> View:
-        seat = self._seat(seat)
-        payoffs = self.payoffs
+        """All that the seat knows, in exact chips, and no card that it cannot see."""
+        seat, payoffs, log = self._seat(seat), self.payoffs, self._log()
+        first_big_blind = int(self._setup.rules["reward_unit"][0])
+        complete = len(log) == self._record["num_actions"][0]
         return View(
             table=self.table,
             seat=seat,
@@ -331,9 +372,11 @@ class Hand:
             bets=tuple(self.bets),
             status=tuple(self.status),
             legal=self.legal if seat == self._actor else Legal(),
-            events=tuple(self.events(seat)),
+            events=tuple(list_events(self._record[0], self.table.num_players, log, seat)),
             shown=self._shown(),
             payoffs=None if payoffs is None else tuple(payoffs),
+            first_big_blind=None if first_big_blind == self.table.big_blind else first_big_blind,
+            _record=None if complete else public_record(self._record),
         )
 
     def information_key(self, seat: int) -> str:

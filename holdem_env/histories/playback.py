@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from holdem_env.engine import single
-from holdem_env.engine.state import BOARD, BURNS, TABLE, UNKNOWN
+from holdem_env.engine.state import BOARD
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
+from holdem_env.game.records import NO_CARDS, dealt_record
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.histories.script import Mismatch, Script, Step
 from holdem_env.limits import MOST_FINITE
@@ -19,12 +19,12 @@ _BOARD_SIZES = (0, 3, 4, 5)
 
 def _deal(script: Script) -> Hand:
     """Like Hand(...), but the mucks are set first, as the forced bets alone may end a hand."""
-    cards = np.full(BURNS + 3, UNKNOWN, np.uint8)
+    cards = NO_CARDS.copy()
     for seat, hole in script.holes.items():
         cards[2 * seat : 2 * seat + len(hole)] = hole
     cards[BOARD : BOARD + len(script.board)] = script.board
-    setup, record, stacks = set_up(script.table), np.zeros(1, TABLE), np.array(script.stacks)
-    single.begin(setup.rule_bytes, record.view(np.uint8), stacks, cards, 0, len(stacks) - 1)
+    setup, stacks = set_up(script.table), np.array(script.stacks)
+    record = dealt_record(setup, stacks, cards, 0, len(stacks) - 1)
     record["mucks"] = script.mucks
     hand = Hand._from_record(setup, record)
     if record["forced"][0]:

@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw
 from holdem_env.arrays import Array
 from holdem_env.cards.strength import rank_hand
 from holdem_env.game.view import STREET_NAMES, View
+from holdem_env.game.words import verb
 from holdem_env.limits import MOST_FINITE
 from holdem_env.render.parts import CENTRE, RAIL, Point, card, empty_table, font, paste, plate
-from holdem_env.render.text import verb
 
 _INK, _FAINT, _GOLD, _DARK = "#f1f4f8", "#7f8a99", "#f2c261", "#141a24"
 _ACTION_COLOURS = {

@@ -1,29 +1,9 @@
-"""A hand in words: positions, actions and the table as text."""
+"""Draws one seat's view as text, for `render_mode="ansi"` and `"human"`."""
 
-from collections.abc import Sequence
-
-from holdem_env.game.view import STREET_NAMES, Event, Status, View
+from holdem_env.game.view import STREET_NAMES, View
 from holdem_env.limits import MOST_FINITE
 
 _RECENT_EVENTS = 12
-
-
-def position_names(status: Sequence[Status], button: int) -> list[str]:
-    """Each seat's position, such as "BTN" or "UTG"; empty for a seat that is out."""
-    clockwise = ((button + step) % len(status) for step in range(len(status)))
-    order = [seat for seat in clockwise if status[seat] != "out"]
-    others = max(0, len(order) - 3)
-    late = ["LJ", "HJ", "CO"][max(0, 4 - others) :]
-    early = [f"UTG+{after}" if after else "UTG" for after in range(others - len(late))]
-    names = ["BTN", "BB"] if len(order) == 2 else ["BTN", "SB", "BB", *early, *late]
-    named = dict(zip(order, names, strict=True))
-    return [named.get(seat, "") for seat in range(len(status))]
-
-
-def verb(event: Event, earlier: Sequence[Event]) -> str:
-    """The event's kind, except that the first raise of a later street is a "bet"."""
-    opened = any(other.kind == "raise" and other.street == event.street for other in earlier)
-    return "bet" if event.kind == "raise" and event.street and not opened else event.kind
 
 
 def render_text(view: View) -> str:

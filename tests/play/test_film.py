@@ -11,7 +11,7 @@ from holdem_cli.table import history
 from holdem_cli.table.film import Film, money
 from holdem_cli.table.history import caveat, film_of, read_replays
 from holdem_env import Hand, RaiseTo, TableConfig
-from holdem_env.render.text import position_names
+from holdem_env.game.words import position_names
 from tests.play.support import SHARED_HANDS, cards_in, seen_by_person
 
 HANDS = Path(__file__).with_name("hands.phhs")
