@@ -11,6 +11,7 @@ from holdem_env.envs.gym import HoldemGymEnv, HoldemVectorEnv
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action, Legal, RaiseTo
 from holdem_env.game.agents import choose_action
+from holdem_env.game.answers import parse_action
 from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import Agent, Bot, Policy
 from holdem_env.game.view import Event, Pot, View
@@ -42,6 +43,7 @@ __all__ = [
     "env",
     "equity",
     "observation_layout",
+    "parse_action",
     "rank_hand",
     "rank_hands",
     "raw_env",

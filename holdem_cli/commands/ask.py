@@ -27,10 +27,10 @@ def command(
     from holdem_agents import load_agent
     from holdem_arena.reports.sheets import printable
     from holdem_cli.study.drawing import bars
-    from holdem_cli.study.grid import read_holding
     from holdem_cli.study.spot import Spot
     from holdem_cli.study.strategy import choices
     from holdem_env import TableConfig
+    from holdem_env.cards.starting_hands import read_holding
 
     spot = Spot.find(TableConfig.load(table), line, position, board)
     holding = read_holding(cards, spot.board)

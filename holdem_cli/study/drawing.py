@@ -9,9 +9,10 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from holdem_cli.study.grid import GRID, Chart
+from holdem_cli.study.grid import Chart
 from holdem_cli.study.strategy import Choice
 from holdem_env import HoldemError
+from holdem_env.cards.starting_hands import GRID
 from holdem_env.files import write_atomically
 
 _CELL, _BAR = 5, 30  # characters

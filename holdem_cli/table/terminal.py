@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from holdem_cli.study.drawing import bars
-from holdem_cli.study.spot import read_action
 from holdem_cli.table.film import Film, Frame, money, title
 from holdem_cli.table.history import caveat, film_of
 from holdem_cli.table.session import PERSON, Session
-from holdem_env import HoldemError
+from holdem_env import HoldemError, parse_action
 from holdem_env.histories import Replay
 from holdem_env.limits import MOST_FINITE
 
@@ -60,7 +59,7 @@ def _take_turn(session: Session) -> bool:
             elif answer in ("", "?", "help"):
                 print(KEYS)
             else:
-                session.act(read_action(session.hand, answer))
+                session.act(parse_action(session.hand.view(PERSON), answer))
                 return True
         except HoldemError as error:
             print(error)

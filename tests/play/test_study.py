@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from holdem_agents import load_agent
-from holdem_cli.study.grid import GRID, chart_of, read_holding
+from holdem_cli.study.grid import chart_of
 from holdem_cli.study.spot import Spot
 from holdem_cli.study.strategy import choices
 from holdem_env import Hand, HoldemError, RaiseTo, TableConfig
+from holdem_env.cards.starting_hands import GRID, read_holding
 from tests.play.support import run
 
 NO_LIMIT, SIX_MAX = TableConfig.load("no-limit"), TableConfig.load("six-max")
@@ -52,6 +53,7 @@ def test_a_line_may_be_written_in_many_ways(line):
         ("no-limit", "", "sb", "BTN first to act; pot 3"),
         ("limit", "rr", None, "BTN after BTN raise 4, BB raise 6; pot 10"),
         ("push-fold", "all-in", "big blind", "BB after BTN raise 20; pot 22"),
+        ({"num_players": 3, "stacks": [9, 0, 9]}, "", "sb", "BTN first to act; pot 3"),
         ("six-max", "", "co", "CO after UTG fold, HJ fold; pot 150"),
         ("six-max", "r1,000", "CO", "CO after UTG raise 1000, HJ fold; pot 1,150"),
     ],

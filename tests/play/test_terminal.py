@@ -29,7 +29,7 @@ def test_a_hand_is_played_in_text_without_the_extra(play, tmp_path):
     code, text, _ = play(typed, "fold", "--terminal", "--seed", 0, "--out", out)
     assert code == 0
     assert "'what' is not an action" in text
-    assert text.count("Legal now: fold, call 1, raise to 4..200") == 2
+    assert text.count("Legal now: fold, call 1, raise to 4..200") == 3
     assert "fold would play" in text
     assert text.endswith("Session: +2 (+1.0 bb) in 1 hand\n")
     assert cards_in(text) == set(session_of("fold").hand.hole_cards[0])

@@ -1,0 +1,83 @@
+"""Betting lines: everybody's actions in order, as in "r6 c / k r50%"."""
+
+from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env.files import quoted
+from holdem_env.game.actions import RaiseTo
+from holdem_env.game.events import played_actions
+from holdem_env.game.grammar import ACTION, HOW, Turn, named_action, pattern
+from holdem_env.game.hand import Hand
+from holdem_env.game.view import STREET_NAMES
+
+MAX_LINE_CHARACTERS = 1_000_000
+
+_TOKEN = pattern(rf"[\s,;-]*+(?:(?P<street>/)|{ACTION})[\s,;-]*+")
+_PERCENT_DECIMALS = 6
+
+
+def read_line(hand: Hand, line: str) -> list[int | RaiseTo]:
+    """The actions that a line plays from here on. The hand is left as it is.
+
+    A share of the pot, or an all-in, is the legal raise nearest to it. A "/" may mark the end of
+    a street. A line that cannot be played raises HoldemError, which names the action at fault.
+    """
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise HoldemError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
+    hand, text, at = hand.copy(), " ".join(line.lower().split()), 0
+    acted_on, actions = hand.street, list[int | RaiseTo]()
+    while at < len(text):
+        if (token := _TOKEN.match(text, at)) is None:
+            raise HoldemError(f"cannot read the line from {quoted(text[at:], 20)} on: {HOW}")
+        if not token["street"]:
+            acted_on = hand.street
+            try:
+                if hand.done:
+                    raise IllegalAction("the line ends the hand before that")
+                actions.append(named_action(Turn.of(hand), token, nearest=True))
+            except IllegalAction as error:
+                typed = quoted(token[0].strip(" ,;-"))
+                raise HoldemError(f"action {len(actions) + 1}, {typed}: {error}") from None
+            hand.step(actions[-1])
+        elif hand.street == acted_on and not hand.done:
+            raise HoldemError(
+                f"the line has a '/' after {text[:at][-60:]!r}, but the "
+                f"{STREET_NAMES[hand.street]} betting is not over there"
+            )
+        else:
+            acted_on = hand.street
+        at = token.end()
+    return actions
+
+
+def _raise_word(turn: Turn, total: int, percentages: bool) -> str:
+    if turn.table.betting == "fixed_limit":
+        return "r"
+    if percentages and total == turn.bet + turn.stack:
+        return "a"
+    share = (total - turn.current_bet) / (turn.pot + turn.legal.call_amount)
+    for decimals in range(_PERCENT_DECIMALS + 1) if percentages else ():
+        percent = f"{100 * share:.{decimals}f}"
+        if turn.pot_raise(float(percent) / 100) == total:
+            return f"r{percent}%"
+    return f"r{total}"
+
+
+def line_of(hand: Hand, percentages: bool = False) -> str:
+    """The hand's actions so far, as a line that `read_line` plays back exactly.
+
+    Raises are street totals, as in "r6 c / k r6", and a plain "r" in fixed limit. With
+    `percentages` they are shares of the pot, as in "r100% c / k r50%", and an all-in is "a".
+    """
+    view = hand.view(hand.button)
+    if not view.complete:
+        raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
+    replayed, words = Hand._earliest(view, 0), []
+    for action in played_actions(view.events):
+        turn, street = Turn.of(replayed), replayed.street
+        if isinstance(action, RaiseTo):
+            words.append(_raise_word(turn, action.amount, percentages))
+        else:
+            words.append("f" if action == 0 else "c" if turn.legal.call_amount else "k")
+        replayed.step(action)
+        if replayed.street > street and not replayed.done:
+            words.append("/")
+    return " ".join(words)
