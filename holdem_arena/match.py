@@ -8,12 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_arena.duplicate import Progress, Recorder, play_deals
-from holdem_arena.players.base import (
-    Networks,
-    network_of_each,
-    numbered_apart,
-    seat_agent,
-)
+from holdem_arena.players.base import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.transcripts import open_history
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import Moments, blend
@@ -34,7 +29,23 @@ def _ratio(part: int, whole: int) -> float | None:
 
 @dataclass(frozen=True)
 class PlayerResult:
-    """Winnings with half their 95% interval, and rates from 0 to 1: None without an occasion."""
+    """How one player did in a match.
+
+    Winnings are in bb/100: big blinds won per 100 hands. The rates of style run from 0 to 1, and
+    are None if the occasion never came.
+
+    Attributes:
+        name: What the player is called.
+        bb_per_100: Its winnings with most of the luck taken out. This is the figure to report.
+        ci95: Half the 95% interval of `bb_per_100`, as in 12 ± 5.
+        raw_bb_per_100: Its winnings in the chips that really changed hands.
+        raw_ci95: Half the 95% interval of `raw_bb_per_100`.
+        vpip: The share of hands in which it called or raised before the flop.
+        pfr: The share in which it raised before the flop.
+        three_bet: How often it reraised a single raise before the flop, when it could.
+        aggression: Its bets and raises over its bets, raises and calls, after the flop.
+        showdown: The share of hands in which it showed its cards.
+    """
 
     name: str
     bb_per_100: float
@@ -56,6 +67,7 @@ class PlayerResult:
         counts: Array,
         hands: int,
     ) -> Self:
+        """Makes one from two (bb/100, half its interval) pairs and the arena's counts of style."""
         return cls(
             name,
             *corrected,
@@ -70,7 +82,14 @@ class PlayerResult:
 
 @dataclass(frozen=True)
 class MatchResult:
-    """The players are in the order given. Each deal is played once from every seat."""
+    """What `play_match` returns.
+
+    Attributes:
+        players: A PlayerResult for each agent, in the order given.
+        hands: The hands played: `deals` times the number of players.
+        deals: The different deals. Each is played once with each player in each seat.
+        seed: The seed that repeats the match.
+    """
 
     players: list[PlayerResult]
     hands: int
@@ -78,6 +97,7 @@ class MatchResult:
     seed: int
 
     def to_dict(self) -> dict[str, Any]:
+        """The result as plain values with a `version`: what `holdem match --json` prints."""
         return {"version": REPORT_VERSION, **asdict(self)}
 
 
@@ -126,9 +146,26 @@ def play_match(
     record: PathLike | None = None,
     progress: Progress | None = None,
 ) -> MatchResult:
-    """Plays 2 to 11 agents, given as objects or as the command line names them, in duplicate.
+    """Plays a duplicate match: each deal once with each agent in each seat, so the cards cancel.
 
-    `hands` is rounded up to whole deals. `record` is a .phhs or .log file for the hands.
+        result = play_match(["equity", "random"], "no-limit", hands=2000)
+        print(result.players[0].bb_per_100, "±", result.players[0].ci95)
+
+    Args:
+        agents: 2 to 11 policies or bots, or anything that names one to `load_agent`.
+        table: A preset's name, a table file or a TableConfig. It gets a seat for each agent,
+            unless it states `num_players`.
+        hands: Rounded up to whole deals, and to at least two. At most 10 million.
+        seed: The same seed and agents give the same result.
+        names: What to call the agents, in place of their specs or classes.
+        network: Your own network class or its `file.py:name`, for saved agents that need one.
+            Give one for all agents, or a list with a class or None for each.
+        side_lines: Whether to narrow the intervals by asking policies about unplayed lines.
+        record: A .phhs or .log file to write the hands to.
+        progress: Called now and then with the hands played and their total.
+
+    Raises:
+        HoldemError: For bad input, and when an agent raises an exception or acts illegally.
     """
     if isinstance(agents, str) or not 2 <= len(agents) <= MAX_PLAYERS:
         raise HoldemError(f"a match takes a list of 2 to {MAX_PLAYERS} agents")

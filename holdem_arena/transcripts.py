@@ -14,12 +14,14 @@ _MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
 
 
 def open_history(path: PathLike) -> HistoryWriter:
+    """A writer for many hands: to a .phhs or a .log file."""
     if str(path).lower().endswith(".phh"):
         raise HoldemError(f"{path} can hold only one hand; end its name in .phhs or .log")
     return HistoryWriter(path)
 
 
 def transcribe(hand: Hand) -> list[Any]:
+    """The button, stacks, hole cards, board and moves. Saved matches hold these lists."""
     moves = [
         event.amount if event.kind == "raise" else _MOVES[event.kind]
         for event in hand.events()
@@ -30,6 +32,7 @@ def transcribe(hand: Hand) -> list[Any]:
 
 
 def replay(transcript: list[Any], table: TableConfig) -> Hand:
+    """The finished hand that a transcript describes."""
     button, stacks, holes, board, moves = transcript
     hand = Hand(table, 0, button=button, hole_cards=holes, board=board, stacks=stacks)
     for move in moves:

@@ -19,9 +19,11 @@ def _print_sheets(sheets: list[Sheet]) -> None:
 
 
 def print_match(result: MatchResult) -> None:
+    """Prints each player's winnings and style."""
     _print_sheets(match_sheets(result))
 
 
 def print_tournament(result: TournamentResult) -> None:
+    """Prints the standings, the cross-table, and any rates of style and faults."""
     _print(f"{printable(result.name)}\n{summary(result)}\n")
     _print_sheets([standings_sheet(result), cross_sheet(result), *detail_sheets(result)])

@@ -30,9 +30,22 @@ _SECONDS_BETWEEN_TRIES = 0.1
 
 
 class AcpcClient:
-    """Follows a dealer's messages through the engine and answers for the agent.
+    """Seats an agent at a dealer that speaks the ACPC protocol.
 
-    `payoffs` holds the agent's net chips in each finished hand, and `junk` counts ignored lines.
+        client = AcpcClient("equity", "acpc-no-limit")
+        client.play("localhost", 18791)
+        print(sum(client.payoffs))
+
+    Args:
+        agent: A policy, a bot or a name that `load_agent` takes.
+        table: The dealer's game, which the protocol does not tell: a preset's name, an ACPC game
+            file, a table file or a TableConfig.
+        seed: Fixes a policy's random choices.
+        network: Your own network class or its `file.py:name`, if a saved agent needs one.
+
+    Attributes:
+        payoffs: The agent's net chips in each finished hand.
+        junk: The number of lines that were ignored.
     """
 
     def __init__(
@@ -54,7 +67,10 @@ class AcpcClient:
         self._in_hand = False
 
     def respond(self, line: str) -> str | None:
-        """The answer to one message, or None where the agent is not to act."""
+        """The answer to one of the dealer's lines, or None where the agent is not to act.
+
+        Use it to carry the messages yourself. A state that the table rules out raises HoldemError.
+        """
         line = line.strip()
         if not (found := _STATE.fullmatch(line)):
             self.junk += bool(line) and line[0] not in "#;"
@@ -97,7 +113,8 @@ class AcpcClient:
     def play(self, host: str, port: int, *, wait: float = 10.0, timeout: float = math.inf) -> None:
         """Plays until the dealer hangs up, which between hands is how a match ends.
 
-        `wait` is the seconds to keep trying to connect, and `timeout` the longest silence.
+        `wait` is the seconds to keep trying to connect, and `timeout` the longest silence. Running
+        out of either, or a hang-up within a hand, raises HoldemError.
         """
         self._warm_up()
         with contextlib.closing(Lines(_connect(host, port, wait))) as lines:

@@ -28,9 +28,28 @@ def _seat_program(name: str, bot: AcpcBot, bank: TimeBank) -> Player:
 
 
 class AcpcDealer:
-    """Seats AcpcBots and agents. Each moves one position a hand, and stacks start afresh.
+    """Deals a match to outside programs and to agents. Use it in a `with` block.
 
-    As in a tournament, a program has `bank` seconds, and each hand refills `per_hand` of them.
+        with AcpcDealer([AcpcBot(table, command=["./bot"]), "equity"], table) as dealer:
+            dealer.start()
+            dealer.play(1000)
+        print(dealer.report())
+
+    Each player moves one position a hand, and stacks start afresh. A program at fault checks or
+    folds; its illegal action becomes the nearest legal one. An agent's mistake is an error.
+
+    Args:
+        players: One for each seat: an AcpcBot, a policy, a bot or a name that `load_agent` takes.
+        table: A preset's name, an ACPC game file, a table file or a TableConfig.
+        names: What to call the players. Equal names are numbered, so that a log can part them.
+        seed: Fixes the cards and the agents' random choices.
+        bank: The seconds that a program has for thinking.
+        per_hand: The seconds that each hand puts back, up to the full bank.
+        network: Your own network class or its `file.py:name`, for saved agents that need one.
+            Give one for all players, or a list with a class or None for each.
+
+    Attributes:
+        payoffs: The net chips so far, by hand and player.
     """
 
     def __init__(
@@ -62,10 +81,13 @@ class AcpcDealer:
             for name, player, own in given
         ]
         self._bots = {name: player for name, player, _ in given if isinstance(player, AcpcBot)}
-        self.payoffs: list[list[int]] = []  # by hand and player
+        self.payoffs: list[list[int]] = []
 
     def start(self, timeout: float = START_SECONDS) -> None:
-        """Waits for every outside program, which may connect in any order."""
+        """Starts each command, and waits up to `timeout` seconds for each program to connect.
+
+        They may connect in any order. One that does not raises HoldemError.
+        """
         for bot in self._bots.values():
             bot.listen()
         for name, bot in self._bots.items():
@@ -93,14 +115,23 @@ class AcpcDealer:
         return hand, [self.names[index] for index in order]
 
     def play(self, hands: int, on_hand: Callable[[Hand, list[str]], object] | None = None) -> None:
-        """`on_hand` may be the `write` of a HistoryWriter."""
+        """Plays so many more hands.
+
+        `on_hand` is given each finished hand and the names by seat, so it may be the `write` of a
+        HistoryWriter.
+        """
         for _ in range(check_hands(hands)):
             hand, names = self.play_hand()
             if on_hand is not None:
                 on_hand(hand, names)
 
     def report(self) -> dict[str, Any]:
-        """Each player's chips, bb/100 with half its 95% interval, and faults by kind."""
+        """The result so far as plain values: `version`, `hands`, `seed` and `players`.
+
+        Each player has its `name`, net `chips`, `bb_per_100` (big blinds won per 100 hands), `ci95`
+        (half its 95% interval; None after one hand) and `faults`, which counts those of timeout,
+        junk, disconnected and illegal that happened.
+        """
         hands, count = len(self.payoffs), len(self._players)
         if not hands:
             raise HoldemError("no hand has been played")
@@ -118,6 +149,7 @@ class AcpcDealer:
         return {"version": REPORT_VERSION, "hands": hands, "seed": self.seed, "players": players}
 
     def close(self) -> None:
+        """Hangs up on every program, which ends its match, and ends those that were started."""
         for bot in self._bots.values():
             bot.close()
 

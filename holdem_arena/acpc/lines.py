@@ -14,6 +14,7 @@ class Junk(HoldemError):
 
 
 def seconds_until(deadline: float) -> float:
+    """The time left, as a socket's timeout. Raises TimeoutError if there is none."""
     if (left := deadline - time.monotonic()) <= 0:
         raise TimeoutError("timed out")
     return min(left, _LONGEST_WAIT)
@@ -30,6 +31,7 @@ class Lines:
         self._skipping = False  # the rest of an overlong line
 
     def send(self, lines: list[str], deadline: float) -> None:
+        """Sends the lines. A failure of any kind leaves the connection unusable."""
         self._socket.settimeout(max(min(deadline - time.monotonic(), _LONGEST_WAIT), 1))
         try:
             self._socket.sendall("".join(f"{line}\r\n" for line in lines).encode())
@@ -66,4 +68,5 @@ class Lines:
         self._buffer += data
 
     def close(self) -> None:
+        """Closes the socket."""
         self._socket.close()

@@ -13,6 +13,7 @@ VERSION = "VERSION:2.0.0"
 
 
 def check_version(line: str) -> None:
+    """Raises Junk unless this is the greeting of a program that speaks version 2."""
     if not re.fullmatch(r"VERSION:2\.[0-9]+\.[0-9]+", line):
         raise Junk(f"the first line must be {VERSION}, not {quoted(line)}")
 

@@ -28,10 +28,25 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class AcpcBot:
-    """Deals to a program that is started by `command`, or that connects to `port` by itself.
+    """A bot whose decisions come from a program that speaks the ACPC protocol.
+
+        with AcpcBot("acpc-no-limit", command=["./my_bot"]) as bot:
+            play_match([bot, "equity"], "acpc-no-limit", hands=1000)
 
     A fault raises TimeoutError, ConnectionError or HoldemError (junk). After a timeout or junk
     the program may go on playing; a lost connection takes `start` again.
+
+    Args:
+        table: The game: a preset's name, an ACPC game file, a table file or a TableConfig.
+        command: The words that start the program. `{host}` and `{port}` in them are filled in;
+            without `{port}`, both are appended.
+        port: In place of a command, the port to which a program connects by itself. 0 takes any
+            that is free, which `listen` returns.
+        host: The address to listen on. By default only this machine can connect.
+        cwd: The folder to run the command in.
+
+    Attributes:
+        timeout: The seconds that the program has for its next answer: 600 unless you set it.
     """
 
     def __init__(
@@ -50,7 +65,7 @@ class AcpcBot:
         self.table = load_acpc_table(table)
         self.command, self.host, self.cwd = command, host, cwd
         self.port = whole_number(port or 0, 0, 65_535, "port")
-        self.timeout = 600.0  # seconds for the next answer
+        self.timeout = 600.0
         self._start_seconds: float | None = None
         self._listener: socket.socket | None = None
         self._program: Process | None = None
@@ -71,7 +86,7 @@ class AcpcBot:
         return self.port
 
     def start(self, timeout: float = START_SECONDS) -> None:
-        """Waits for the program to connect and name its version. A command is run afresh."""
+        """Runs a command afresh, and waits `timeout` seconds for the program to greet."""
         self._start_seconds = timeout
         if self._lines is not None and self.command is None:
             return
@@ -140,6 +155,7 @@ class AcpcBot:
         return states[-1]
 
     def act(self, view: View) -> Action:
+        """The program's answer to the view, legal or not. Starts it if it was never started."""
         if view.status.count("active") < 2 and not view.legal.can_fold:
             return 1  # the forced bets left nobody a choice
         state = self.tell(view)
@@ -160,6 +176,7 @@ class AcpcBot:
                     raise junk or TimeoutError(f"no answer within {self.timeout:g} s") from None
 
     def hand_over(self, view: View) -> None:
+        """Sends the program the end of a hand, and moves on to the next hand's number."""
         try:
             self.tell(view)
         finally:
@@ -183,6 +200,7 @@ class AcpcBot:
         self._recent.clear()
 
     def close(self) -> None:
+        """Hangs up, closes the port, and ends a program that was started by its command."""
         self._hang_up()
         if self._listener is not None:
             self._listener.close()

@@ -18,8 +18,10 @@ _Answer = TypeVar("_Answer")
 
 
 class Link:
-    """The way to a guarded agent. `start`, and each call that is given `seconds`, may raise
-    FaultError."""
+    """The way to a guarded agent.
+
+    `start`, and each call that is given `seconds`, may raise FaultError.
+    """
 
     forgets = True  # whether `start` brings up an agent that remembers nothing
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from holdem_arena.reports.csv_text import csv_text
 from holdem_arena.reports.page import html_report
-from holdem_arena.tournament.results import TournamentResult
+from holdem_arena.tournament.results import Standing, TournamentResult
 from holdem_env.files import write_atomically
 
 
-def _flat(standing: Any) -> dict[str, Any]:
-    row = {"rank": standing.rank} | asdict(standing)
+def _flat(standing: Standing) -> dict[str, Any]:
+    row: dict[str, Any] = {"rank": standing.rank} | asdict(standing)
     for number, place in enumerate(row.pop("places", ()), 1):
         row |= {f"place_{number}_{key}": value for key, value in place.items()}
     row |= {f"faults_{kind}": count for kind, count in row.pop("faults").items()}
@@ -20,6 +20,7 @@ def _flat(standing: Any) -> dict[str, Any]:
 
 
 def write_reports(result: TournamentResult, folder: Path) -> None:
+    """Writes results.json, standings.csv, cross_table.csv and report.html into the folder."""
     names = [player.name for player in result.players]
     cells = [
         {"player": names[a], "opponent": names[b], **asdict(cell)}

@@ -115,6 +115,7 @@ def _chart(result: TournamentResult) -> str:
 
 
 def html_report(result: TournamentResult) -> str:
+    """The whole page: standings, cross-table, winnings over time, style and faults."""
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',

@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
     words: tuple[int, ...] = (0,)
 
     def as_text(self) -> str:
+        """The title, the aligned columns and the note, for a terminal."""
         lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
@@ -42,10 +43,12 @@ class Sheet(NamedTuple):
 
 
 def interval(mean: float, half: float, sign: str = "+", digits: int = 1) -> str:
+    """A mean and half its interval, as in +12.0 ± 5.1. `sign=""` drops the plus."""
     return f"{mean:{sign}z,.{digits}f} ± {half:,.{digits}f}"
 
 
 def percent(rate: float | None) -> str:
+    """A rate from 0 to 1 in percent, or a dash for None."""
     return "-" if rate is None else f"{rate:.0%}"
 
 
@@ -54,6 +57,7 @@ STYLE = ["VPIP", "PFR", "3-bet", "Aggression", "Showdown"]
 
 
 def winnings(player: PlayerResult) -> list[str]:
+    """The player's cells under WINNINGS."""
     return [
         interval(player.bb_per_100, player.ci95),
         interval(player.raw_bb_per_100, player.raw_ci95),
@@ -61,11 +65,13 @@ def winnings(player: PlayerResult) -> list[str]:
 
 
 def style(player: PlayerResult) -> list[str]:
+    """The player's cells under STYLE."""
     rates = (player.vpip, player.pfr, player.three_bet, player.aggression, player.showdown)
     return [percent(rate) for rate in rates]
 
 
 def interval_note(deals: int) -> str:
+    """Explains the figures, with a warning if they rest on few deals."""
     note = "± is a 95% interval over whole deals. Raw is the chips won, with the luck left in."
     if deals < FEW_DEALS:
         note += f" With fewer than {FEW_DEALS} deals, an interval may be too narrow."
@@ -73,6 +79,7 @@ def interval_note(deals: int) -> str:
 
 
 def match_sheets(result: MatchResult) -> list[Sheet]:
+    """A match's result, a row for each player."""
     title = f"{result.hands:,} hands: {result.deals:,} duplicate deals, seed {result.seed}"
     rows = [[player.name, *winnings(player), *style(player)] for player in result.players]
     return [Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note(result.deals))]

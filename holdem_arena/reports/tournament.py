@@ -10,10 +10,18 @@ from holdem_arena.reports.sheets import (
     style,
     winnings,
 )
-from holdem_arena.tournament.results import Cell, PlaceShare, TournamentResult
+from holdem_arena.tournament.results import (
+    Cell,
+    FreezeOutStanding,
+    PlaceShare,
+    RoundRobinStanding,
+    Standing,
+    TournamentResult,
+)
 
 
 def summary(result: TournamentResult) -> str:
+    """The format, game, length and seed, in a line."""
     table, seats = result.table, result.table["num_players"]
     game = f"{seats}-player {table['betting'].replace('_', ' ')}"
     group = "pair" if seats == 2 else "group"
@@ -27,29 +35,31 @@ def _place(place: PlaceShare) -> str:
     return f"{place.share:.0%} ({100 * place.low:.0f}-{100 * place.high:.0f})"
 
 
+def _figures(player: Standing) -> list[str]:
+    if isinstance(player, RoundRobinStanding):
+        return [str(player.runoff_rank), f"{player.total_bb:+z,.0f}", *winnings(player)]
+    return [
+        interval(player.mean_prize, player.prize_ci95, "", 2),
+        interval(player.mean_place, player.place_ci95, "", 2),
+        *map(_place, player.places),
+    ]
+
+
 def standings_sheet(result: TournamentResult) -> Sheet:
+    """Each player's rank, result and number of faults."""
     players = [result.players[number] for number in result.order]
-    if result.format == "freeze-out":
+    if isinstance(players[0], FreezeOutStanding):
         header = ["Prize", "Place", *(f"#{n}" for n in range(1, len(players[0].places) + 1))]
-        figures = [
-            [
-                interval(each.mean_prize, each.prize_ci95, "", 2),
-                interval(each.mean_place, each.place_ci95, "", 2),
-                *map(_place, each.places),
-            ]
-            for each in players
-        ]
         note = "The mean prize and place, and how often each place came, with 95% intervals."
         if result.games_cut_short:
             note += f" Games that reached max_hands and went by chips: {result.games_cut_short:,}."
     else:
         header = ["Run-off", "Total bb", *WINNINGS]
-        figures = [[str(p.runoff_rank), f"{p.total_bb:+z,.0f}", *winnings(p)] for p in players]
         note = "Rank is by total winnings, and Run-off by instant run-off. "
         note += interval_note(result.samples)
     rows = [
-        [str(each.rank), each.name, *own, f"{sum(each.faults.values()):,}"]
-        for each, own in zip(players, figures, strict=True)
+        [str(each.rank), each.name, *_figures(each), f"{sum(each.faults.values()):,}"]
+        for each in players
     ]
     return Sheet("Standings", ["Rank", "Player", *header, "Faults"], rows, note, (1,))
 
@@ -62,6 +72,7 @@ def _cell(cell: Cell | None, as_share: bool) -> str:
 
 
 def cross_sheet(result: TournamentResult) -> Sheet:
+    """How each player did against each other one."""
     as_share = result.format == "freeze-out"
     names = [result.players[number].name for number in result.order]
     rows = [
@@ -78,9 +89,10 @@ def cross_sheet(result: TournamentResult) -> Sheet:
 
 
 def detail_sheets(result: TournamentResult) -> list[Sheet]:
+    """A round-robin's rates of style, and the faults by kind if there were any."""
     players, sheets = [result.players[number] for number in result.order], []
-    if result.format == "round-robin":
-        sheets.append(Sheet("Style", ["Player", *STYLE], [[p.name, *style(p)] for p in players]))
+    if styles := [[p.name, *style(p)] for p in players if isinstance(p, RoundRobinStanding)]:
+        sheets.append(Sheet("Style", ["Player", *STYLE], styles))
     rows = [
         [each.name, *(f"{each.faults[kind]:,}" for kind in FAULT_KINDS), each.first_fault]
         for each in players

@@ -58,6 +58,7 @@ class Entrant(Settings):
 
     @property
     def source(self) -> str:
+        """Its agent, command or port in words, which is its name if it is given none."""
         return self.agent or (" ".join(self.command) if self.command else f"port {self.port}")
 
 
@@ -73,6 +74,8 @@ def _entrants(given: Any) -> Any:
 
 
 class TournamentConfig(Settings):
+    """A tournament's settings. keys.py says what a new one means for saved matches."""
+
     name: Name = "Tournament"
     format: Annotated[Literal["round-robin", "freeze-out"], BeforeValidator(_format)] = (
         "round-robin"
@@ -153,6 +156,7 @@ class TournamentConfig(Settings):
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """The config in a TOML file, named after the file unless it has a `name`."""
         keys: dict[str, Any] = {"name": Path(path).stem[:200]} | read_config(path)
         try:
             return cls(**keys)

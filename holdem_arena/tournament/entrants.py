@@ -37,12 +37,15 @@ class Located:
 
     @property
     def is_user_code(self) -> bool:
+        """Whether it is a `file.py:name` or `module:name`, and so gets a process of its own."""
         return is_user_code(self.entrant.agent)
 
     def acpc_bot(self, table: TableConfig) -> AcpcBot:
+        """The bot that deals to its command or port, not yet started."""
         return AcpcBot(table, command=self.entrant.command, port=self.entrant.port, cwd=self.folder)
 
     def seat(self, table: TableConfig, clock: Clock, connected: AcpcBot | None = None) -> Player:
+        """Its player: guarded, unless it is built in or saved. `connected` is its port's bot."""
         agent, network = self.entrant.agent, self.entrant.network
         bank = TimeBank(clock.bank, per_hand=clock.per_hand)
         if agent is None:
@@ -123,7 +126,7 @@ def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None
 
 
 def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Located:
-    """Paths are read from `folder`, where the config is."""
+    """Finds an entrant's files, or says what is missing. Paths start from the config's `folder`."""
     files: list[Path | None] = [folder / word for word in entrant.command or ()]
     changes = {}
     try:

@@ -21,17 +21,20 @@ from holdem_arena.tournament.freeze_out import play_freeze_out
 from holdem_arena.tournament.keys import group_seed, match_keys
 from holdem_arena.transcripts import transcribe
 from holdem_arena.variance.estimates import Moments, blend
+from holdem_env.arrays import Array
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
 from holdem_env.table.config import TableConfig
 
 JobResult: TypeAlias = dict[str, Any]
 
-_CURVE_POINTS = 200  # for all the matches of a group
+_CURVE_POINTS = 200
 
 
 @dataclass(frozen=True)
 class Job:
+    """One match, or a few freeze-outs, of one group of entrants."""
+
     config: TournamentConfig
     table: TableConfig
     group: tuple[int, ...]  # the entrants' numbers
@@ -56,16 +59,21 @@ def list_jobs(
     return jobs
 
 
-def _moments(rows: Any) -> list[Any]:
+def curve_points(count: int, parts: int = 1) -> Array:
+    """After how many of `count` deals or games to note the winnings, in one of a curve's parts."""
+    points = min(count, max(1, _CURVE_POINTS // parts))
+    return count * np.arange(1, points + 1) // points
+
+
+def _moments(rows: Array) -> list[Any]:
     moments = Moments.of(rows)
     return [moments.count, moments.mean.tolist(), moments.products.tolist()]
 
 
 def _play_match(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
     played = play_deals(players, job.table, job.seed, job.part, record=record)
-    corrected, count = blend(played.raw, played.corrected), len(job.part)
-    points = min(count, max(1, _CURVE_POINTS // len(job.config.parts(len(players)))))
-    ends = count * np.arange(1, points + 1) // points
+    corrected = blend(played.raw, played.corrected)
+    ends = curve_points(len(job.part), len(job.config.parts(len(players))))
     return {
         "corrected": _moments(corrected),
         "raw": _moments(played.raw),
@@ -101,7 +109,7 @@ def tables_of(job: Job) -> list[TableConfig]:
 
 
 def run_job(job: Job, connected: Mapping[str, AcpcBot] | None = None) -> JobResult:
-    """`connected` has the entrants that are reached by a port, by name."""
+    """Plays a job. `connected` has the entrants that are reached by a port, by name."""
     tables, transcripts = tables_of(job), []
 
     def record(hand: Hand, order: list[int]) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from holdem_arena.tournament.jobs import curve_points
 from holdem_arena.tournament.results import (
     Cell,
     Finished,
     FreezeOutStanding,
     PlaceShare,
+    Standing,
     TournamentResult,
     faults_of,
     ranks,
 )
 from holdem_arena.variance.estimates import mean_and_half, wilson
 from holdem_env.arrays import Array
-
-_CURVE_POINTS = 200
 
 
 def place_shares(places: Array) -> Array:
@@ -46,6 +46,7 @@ def _cell(places: dict[tuple[int, ...], Array], player: int, other: int) -> Cell
 
 
 def freeze_out_result(finished: Finished) -> TournamentResult:
+    """The standings, cross-table and curves of all a tournament's freeze-outs."""
     config, table = finished[0][0].config, finished[0][0].table
     players, seats = range(len(config.entrants)), table.num_players
     places = {
@@ -63,7 +64,7 @@ def freeze_out_result(finished: Finished) -> TournamentResult:
     prize = [mean_and_half(rows @ prizes) for rows in own]
     place = [mean_and_half(rows @ np.arange(1.0, seats + 1)) for rows in own]
     rank = ranks([(round(prize[p][0], 9), -round(place[p][0], 9)) for p in players])
-    standings = [
+    standings: list[Standing] = [
         FreezeOutStanding(
             name,
             rank[player],
@@ -75,8 +76,7 @@ def freeze_out_result(finished: Finished) -> TournamentResult:
         )
         for player, name in enumerate(config.names)
     ]
-    points = min(games, _CURVE_POINTS)
-    played = games * np.arange(1, points + 1) // points
+    played = curve_points(games)
     return TournamentResult(
         config.name,
         config.format,

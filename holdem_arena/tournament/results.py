@@ -14,7 +14,15 @@ Finished: TypeAlias = Sequence[tuple[Job, JobResult]]
 
 @dataclass(frozen=True)
 class Cell:
-    """How the row's player did against the column's, and whether that differs from even."""
+    """How the row's player did against the column's, in a tournament's cross-table.
+
+    Attributes:
+        value: In a round-robin, the big blinds per 100 hands that the row won from the column;
+            at larger tables, half its lead where both sat. In freeze-outs, the share of games in
+            which it finished ahead.
+        ci95: Half the 95% interval of `value`. For a share, the side toward one half.
+        significant: Whether that interval leaves out an even result.
+    """
 
     value: float
     ci95: float
@@ -23,6 +31,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class RoundRobinStanding(PlayerResult):
+    """An entrant's line in a round-robin: a PlayerResult over all its matches, and these.
+
+    Attributes:
+        rank: Its place by total winnings, from 1. Equal totals share the better rank.
+        runoff_rank: Its place when the lowest total drops out with its matches, again and again.
+        total_bb: The big blinds that it won in all, with the luck taken out.
+        hands: The hands that it played.
+        faults: Its faults by kind: crash, timeout, print, illegal and absent.
+        first_fault: The first of them in words, or None.
+    """
+
     rank: int
     runoff_rank: int
     total_bb: float
@@ -33,7 +52,13 @@ class RoundRobinStanding(PlayerResult):
 
 @dataclass(frozen=True)
 class PlaceShare:
-    """The share of games that ended in a place, and the ends of its 95% interval."""
+    """How often an entrant finished a freeze-out in one place.
+
+    Attributes:
+        share: The share of its games, from 0 to 1. Players who tie share the places they span.
+        low: The lower end of Wilson's 95% interval for it.
+        high: The upper end.
+    """
 
     share: float
     low: float
@@ -42,6 +67,21 @@ class PlaceShare:
 
 @dataclass(frozen=True)
 class FreezeOutStanding:
+    """An entrant's line after freeze-outs: games that go on until one player has all the chips.
+
+    Attributes:
+        name: What the entrant is called.
+        rank: Its place by mean prize and then by mean place, from 1.
+        mean_prize: What it won a game, in the units of the config's `prizes`.
+        prize_ci95: Half the 95% interval of `mean_prize`.
+        mean_place: Where it finished on average, 1 being first.
+        place_ci95: Half the 95% interval of `mean_place`.
+        places: A PlaceShare for each place, from the first.
+        games: The games that it played.
+        faults: Its faults by kind: crash, timeout, print, illegal and absent.
+        first_fault: The first of them in words, or None.
+    """
+
     name: str
     rank: int
     mean_prize: float
@@ -54,27 +94,44 @@ class FreezeOutStanding:
     first_fault: str | None
 
 
+Standing: TypeAlias = RoundRobinStanding | FreezeOutStanding
+
+
 @dataclass(frozen=True)
 class TournamentResult:
-    """`winnings[player][i]` is the big blinds, or prizes, won by `played[i]` hands, or games."""
+    """What `run_tournament` returns. Whatever goes by player keeps the config's order.
+
+    Attributes:
+        name: The tournament's title.
+        format: "round-robin" or "freeze-out".
+        seed: The seed that repeats it.
+        table: The table's keys, as `TableConfig(**table)` takes them.
+        players: A RoundRobinStanding or a FreezeOutStanding for each entrant, by the format.
+        cross_table: `cross_table[a][b]` is the Cell of player a against b, or None where a is b.
+        played: Rising numbers of hands, or of games, that each entrant had played.
+        winnings: `winnings[a][i]` is the big blinds, or prizes, that player a won in `played[i]`.
+        samples: The deals, or games, of each group of entrants that met.
+        games_cut_short: The freeze-outs that reached `max_hands` and were decided by chips.
+    """
 
     name: str
     format: str
     seed: int
     table: dict[str, Any]
-    players: list[Any]  # of RoundRobinStanding or FreezeOutStanding
+    players: list[Standing]
     cross_table: list[list[Cell | None]]
     played: list[int]
     winnings: list[list[float]]
-    samples: int  # the deals or games of each group of entrants
+    samples: int
     games_cut_short: int = 0
 
     @property
     def order(self) -> list[int]:
-        """The players' numbers, best first."""
+        """The indexes of `players`, best first."""
         return sorted(range(len(self.players)), key=lambda number: self.players[number].rank)
 
     def to_dict(self) -> dict[str, Any]:
+        """The result as plain values with a `version`: what results.json holds."""
         return {"version": REPORT_VERSION, **asdict(self)}
 
 
@@ -84,6 +141,7 @@ def ranks(scores: Sequence[Any]) -> list[int]:
 
 
 def faults_of(player: int, finished: Finished) -> dict[str, Any]:
+    """The `faults` and `first_fault` of an entrant's standing, from all its jobs."""
     counts: Counter[str] = Counter()
     first = None
     for job, result in finished:

@@ -15,6 +15,7 @@ from holdem_arena.tournament.results import (
     Cell,
     Finished,
     RoundRobinStanding,
+    Standing,
     TournamentResult,
     faults_of,
     ranks,
@@ -99,6 +100,7 @@ def _cell(meetings: Sequence[_Meeting], player: int, other: int) -> Cell:
 
 
 def round_robin_result(finished: Finished) -> TournamentResult:
+    """The standings, cross-table and curves of all a round-robin's matches."""
     config, table = finished[0][0].config, finished[0][0].table
     meetings, players = _meetings(finished), range(len(config.entrants))
     own = [[each for each in meetings if player in each.group] for player in players]
@@ -107,7 +109,8 @@ def round_robin_result(finished: Finished) -> TournamentResult:
     means = {each.group: each.corrected.mean.tolist() for each in meetings}
     by_runoff = runoff_ranks(means, len(players))
     played = meetings[0].hands_so_far * len(own[0])
-    hands, standings, winnings = int(played[-1]), [], []
+    hands, winnings = int(played[-1]), []
+    standings: list[Standing] = []
     for player, name in enumerate(config.names):
         counts = np.sum([each.counts[each.group.index(player)] for each in own[player]], axis=0)
         raw = _estimate(own[player], {player: 1}, "raw")

@@ -103,10 +103,26 @@ def run_tournament(
     fresh: bool = False,
     progress: Progress | None = None,
 ) -> TournamentResult:
-    """Plays the tournament of a TOML file, or of a dict with the same keys.
+    """Plays a round-robin of duplicate matches, or freeze-outs, and ranks the entrants.
 
-    The reports go to the folder `out`, as do the matches, from which a later call resumes unless
-    it is `fresh`. `ray` is a cluster's address or "local". `record` is a .phhs or .log file.
+        result = run_tournament({"hands": 500, "entrants": ["equity", "call", "fold"]})
+        print([(player.name, player.rank) for player in result.players])
+
+    Args:
+        config: A TOML file, or a dict with the same keys: `entrants`, and any of `name`,
+            `format`, `table`, `seed` and `clock`; for a round-robin `hands` and `match_hands`;
+            for freeze-outs `games`, `prizes`, `blind_schedule` and `max_hands`. docs/arena.md
+            describes them. Paths start from the file's folder, or from the working one.
+        out: A folder for the reports and for each finished match. A later call with the same
+            folder plays only the matches that are missing or have changed.
+        workers: Matches at a time on this machine. The default is one a core.
+        ray: The address of a Ray cluster to play on instead, or "local".
+        record: A .phhs or .log file to write every hand to.
+        fresh: Whether to play again the matches that `out` holds.
+        progress: Called with the matches finished and their total.
+
+    Raises:
+        HoldemError: For a bad config. A user's agent that fails only has its faults counted.
     """
     if isinstance(config, dict):
         settings, folder = TournamentConfig(**config), Path.cwd()

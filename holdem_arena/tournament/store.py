@@ -34,6 +34,7 @@ class Store:
         return self._folder / f"{job.key}.json"
 
     def save(self, job: Job, result: JobResult) -> None:
+        """Writes the job's result, whole or not at all."""
         saved = {
             "version": STORE_VERSION,
             "entrants": [each.name for each in job.entrants],
@@ -43,7 +44,7 @@ class Store:
         write_atomically(self._path(job), json.dumps(saved, separators=(",", ":")))
 
     def load(self, job: Job) -> JobResult | None:
-        """None if the result is missing, is damaged, or lacks hands that are to be recorded."""
+        """The job's result: None if it is missing, is damaged or lacks hands to be recorded."""
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             saved = json.loads(self._path(job).read_bytes())
             result = saved["result"]
@@ -53,5 +54,6 @@ class Store:
         return None
 
     def forget(self, jobs: Sequence[Job]) -> None:
+        """Deletes the results of these jobs."""
         for job in jobs:
             self._path(job).unlink(missing_ok=True)

@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from unittest import mock
 
 from holdem_agents.cores import usable_cores
@@ -15,6 +15,9 @@ from holdem_env.errors import HoldemError
 RETRIES = 8  # of a task whose worker or node died
 _STORE_BYTES = 300 * 2**20
 _CONNECT_SECONDS = 5
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 
 def _import_ray() -> Any:
@@ -58,9 +61,14 @@ def _call(function: Callable[[Any], Any], argument: Any) -> Any:
 
 
 class RayWorkers:
-    """The cores of the cluster at `address`. "local" starts one that stays on loopback.
+    """The cores of a Ray cluster, for the length of a `with` block.
 
-    Use it in a `with` block. If this process has already joined a cluster, that one is used.
+        with RayWorkers("local") as workers:
+            squares = dict(workers.map(lambda n: n * n, range(10)))
+
+    `address` is HOST:PORT, "auto" for a cluster that runs on this machine, or "local" to start
+    one that stays on loopback. If this process has already joined a cluster, that one is used.
+    Entering the block raises HoldemError if Ray is not installed or no cluster answers.
     """
 
     def __init__(self, address: str) -> None:
@@ -107,9 +115,12 @@ class RayWorkers:
         return max(1, int(self._ray.cluster_resources().get("CPU", 1)))
 
     def map(
-        self, function: Callable[[Any], Any], arguments: Iterable[Any]
-    ) -> Iterator[tuple[int, Any]]:
-        """Yields `(index, function(argument))` as each finishes. Lost tasks run again."""
+        self, function: Callable[[Argument], Result], arguments: Iterable[Argument]
+    ) -> Iterator[tuple[int, Result]]:
+        """Yields `(index, function(argument))` for each argument, in the order that they finish.
+
+        A task whose worker or node dies runs again, so `function` should keep no state.
+        """
         ray, waiting = self._ray, enumerate(arguments)
         running: dict[Any, int] = {}
         try:

@@ -9,11 +9,13 @@ from typing import Any, Self
 
 from holdem_agents.cores import usable_cores
 from holdem_arena.workers.child import Child
-from holdem_arena.workers.cluster import RETRIES
+from holdem_arena.workers.cluster import RETRIES, Argument, Result
 from holdem_env.errors import HoldemError
 
 
 def run_tasks() -> Callable[[Any], bytes]:
+    """The function that answers each (function, argument) in a worker's process."""
+
     def answer(task: tuple[Callable[[Any], Any], Any]) -> bytes:
         function, argument = task
         try:
@@ -46,8 +48,8 @@ class LocalWorkers:
             self._idle.pop().close()
 
     def map(
-        self, function: Callable[[Any], Any], arguments: Iterable[Any]
-    ) -> Iterator[tuple[int, Any]]:
+        self, function: Callable[[Argument], Result], arguments: Iterable[Argument]
+    ) -> Iterator[tuple[int, Result]]:
         """Yields `(index, function(argument))` as each finishes. Lost tasks run again."""
         waiting = deque((index, argument, 0) for index, argument in enumerate(arguments))
         running: dict[Child, tuple[int, Any, int]] = {}

@@ -22,6 +22,11 @@ MOST_ACTIONS = 500
 
 
 class Session:
+    """Deals the first hand at once. Call `act` or `advance` until `hand` is done, then `deal`.
+
+    `adviser` gives the hints, and `out` is a file to which the hands are saved after each one.
+    """
+
     def __init__(
         self,
         table: TableConfig,
@@ -56,12 +61,14 @@ class Session:
             self._finish()
 
     def deal(self) -> None:
+        """Deals the next hand, once this one is over."""
         if not self.hand.done:
             raise IllegalAction("the hand is still in play")
         self._deal()
 
     @property
     def opponent_to_act(self) -> bool:
+        """Whether the hand waits for `advance`."""
         return self.hand.actor not in (PERSON, None)
 
     def act(self, action: Action) -> None:

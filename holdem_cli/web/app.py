@@ -68,6 +68,7 @@ def _play(session: Session, move: Move) -> Response:
 
 
 def play_app(session: Session) -> ASGIApp:
+    """The page and the routes for playing the session."""
     lock = threading.Lock()
 
     def state(_: Request) -> Response:
@@ -104,6 +105,8 @@ def play_app(session: Session) -> ASGIApp:
 
 
 def history_app(replays: Sequence[Replay], file_name: str) -> ASGIApp:
+    """The page and the routes for stepping through a file's hands."""
+
     def state(_: Request) -> Response:
         return JSONResponse({"mode": "history", "file": file_name, "hands": len(replays)})
 
