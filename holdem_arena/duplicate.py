@@ -33,6 +33,11 @@ class Deals(NamedTuple):
     counts: Array
 
 
+def hands_a_deal(table: TableConfig) -> int:
+    """The hands of each deal that a player is dealt into: it sits out its turn at an empty seat."""
+    return sum(map(bool, table.starting_stacks))
+
+
 class _Session:
     def __init__(
         self,
@@ -121,7 +126,7 @@ class _Session:
                 self._collect(batch, deals, seating[None], [hand])
 
     def result(self) -> Deals:
-        unit = len(self.players) * self.table.big_blind
+        unit = hands_a_deal(self.table) * self.table.big_blind
         # Rounding clears the dust of floating point from luck that cancels exactly.
         return Deals(self.raw / unit, (self.corrected / unit).round(10), self.counts)
 

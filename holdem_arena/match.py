@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from holdem_arena.duplicate import Progress, Recorder, play_deals
+from holdem_arena.duplicate import Progress, Recorder, hands_a_deal, play_deals
 from holdem_arena.players.base import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.transcripts import open_history
 from holdem_arena.variance import style
@@ -189,10 +189,9 @@ def play_match(
             progress=progress,
         )
     corrected, raw = Moments.of(blend(played.raw, played.corrected)), Moments.of(played.raw)
+    dealt_in = deals * hands_a_deal(config)
     results = [
-        PlayerResult.of(
-            player.name, corrected.estimate(own), raw.estimate(own), counts, deals * count
-        )
+        PlayerResult.of(player.name, corrected.estimate(own), raw.estimate(own), counts, dealt_in)
         for player, own, counts in zip(players, 100 * np.eye(count), played.counts, strict=True)
     ]
     return MatchResult(results, deals * count, deals, seed)

@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
-from holdem_arena.players.player import Choice as Choice
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import BotPlayer, PolicyPlayer
 from holdem_env.errors import HoldemError

@@ -115,6 +115,8 @@ class TournamentConfig(Settings):
         if isinstance(source, str) and source not in PRESETS and os.path.isfile(folder / source):
             source = folder / source
         table = TableConfig.load(source)
+        if 0 in table.starting_stacks:
+            raise ConfigError("a tournament fills every seat; give the table no stack of 0")
         freeze_out = self.format == "freeze-out"
         if freeze_out and "num_players" not in table.model_fields_set:
             table = table_for(table, min(entrants, MAX_PLAYERS))

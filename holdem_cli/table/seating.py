@@ -27,6 +27,8 @@ def choose_table(table: str | None, players: int | None, agents: int) -> TableCo
         players = max(2, agents + 1)
     changes = {} if players is None else {"num_players": players}
     config = TableConfig.load("no-limit" if table is None else table, **changes)
+    if 0 in config.starting_stacks:
+        raise HoldemError("you and the agents fill every seat; give the table no stack of 0")
     if agents >= config.num_players:
         raise HoldemError(
             f"you and {agents} agents do not fit a table of {config.num_players}; "

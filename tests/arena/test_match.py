@@ -30,6 +30,17 @@ def test_duplicate_deals_cancel_the_cards_between_fixed_strategies(agents, hands
         assert (player.bb_per_100, player.ci95, player.raw_ci95) == (0, 0, 0)
 
 
+class Caller:
+    def act(self, view):
+        return 1
+
+
+def test_hands_sat_out_at_an_empty_seat_count_in_no_rate():
+    table = TableConfig(num_players=3, stacks=[200, 0, 200])
+    assert play_match(["fold", "raise", "raise"], table, 18).players[0].raw_bb_per_100 == -75
+    assert play_match([Caller(), "raise", "raise"], table, 18).players[0].showdown == 1
+
+
 def test_a_seed_repeats_exactly_and_another_differs():
     first, again, other = (play_match(["equity", "random"], hands=400, seed=s) for s in (3, 3, 4))
     assert first == again

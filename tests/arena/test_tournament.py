@@ -194,6 +194,7 @@ def test_a_freeze_out_that_cannot_end_goes_by_chips_and_ties_share():
         ({"entrants": [{"name": "a", "agent": "call"}] * 2}, "two entrants have the name 'a'"),
         ({"entrants": ["call"] * 40, "table": "six-max"}, "the limit is 20,000"),
         ({"table": "six-max"}, "seats 6 players, and there are 2"),
+        ({"table": {"num_players": 3, "stacks": [9, 0, 9]}}, "no stack of 0"),
         ({"table": 5}, "a table is a preset"),
         ({"hands": 0}, "hands: must be a whole number"),
         ({"format": "swiss"}, "is no format"),

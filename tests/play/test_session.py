@@ -162,6 +162,11 @@ def test_the_table_grows_to_seat_the_agents_unless_one_is_named():
         choose_table(None, None, 11)
 
 
+def test_a_table_with_an_empty_seat_is_refused():
+    with pytest.raises(HoldemError, match="no stack of 0"):
+        choose_table(TableConfig(num_players=3, stacks=[9, 0, 9]), None, 1)
+
+
 def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, capsys, tmp_path):
     assert start_session(TableConfig(num_players=11), []).names[-1] == "equity (10)"
     assert "No shipped agent fits" in capsys.readouterr().out
