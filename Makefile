@@ -1,44 +1,45 @@
 PYTHON ?= python3
 VENV ?= .venv
+# preferred, pinned or lowest: see .ci/install.py
+VERSIONS ?= preferred
+# More arguments for pytest, such as a folder of tests
+TESTS ?=
 BIN = $(VENV)/bin
-INSTALL = $(BIN)/python -m pip install --quiet -c constraints.txt
 
-.PHONY: demo test test-slow test-frameworks check benchmark
+# $(call install,FOLDER,VERSIONS,EXTRAS) is quick when there is nothing to do.
+install = @sh .ci/venv "$(PYTHON)" "$1" && "$1/bin/python" .ci/install.py --versions $2 $3
 
-demo: $(VENV)/.installed
+.PHONY: demo dev test test-slow test-lowest test-frameworks check benchmark
+
+demo:
+	$(call install,$(VENV),$(VERSIONS),web)
 	$(BIN)/holdem train configs/demo.toml
 
-test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+dev:
+	$(call install,$(VENV),$(VERSIONS),dev web ray)
 
-test-slow: $(VENV)/.installed-dev
-	$(BIN)/pytest -m slow -s
+test: dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+
+test-slow: dev
+	$(BIN)/pytest -m slow -s $(TESTS)
+
+# Run this on the oldest supported Python: old releases have no builds for newer ones.
+test-lowest:
+	$(MAKE) test VENV=.venv-lowest VERSIONS=lowest
 
 # RLlib pins an older Gymnasium, so the frameworks get an environment of their own.
 test-frameworks:
-	$(PYTHON) -m venv .venv-frameworks
-	.venv-frameworks/bin/python -m pip install --quiet -c constraints.txt -e '.[frameworks]' pytest hypothesis
+	$(call install,.venv-frameworks,$(VERSIONS),frameworks)
+	.venv-frameworks/bin/python -m pip install --quiet pytest hypothesis
 	.venv-frameworks/bin/pytest -m frameworks tests/frameworks
 
-check: $(VENV)/.installed-dev
+check: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache
 
-benchmark: $(VENV)/.installed-dev
-	$(INSTALL) -e '.[peers]'
+benchmark: dev
+	$(call install,$(VENV),$(VERSIONS),peers)
 	$(BIN)/python benchmarks/speed.py --chart docs/images/speed.png
-
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into $(VENV), which takes a few minutes the first time"
-	$(INSTALL) -e '.[web]'
-	@touch $@
-
-$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into $(VENV), which takes a few minutes the first time"
-	$(INSTALL) -e '.[dev,web,ray]'
-	@touch $@ $(VENV)/.installed
