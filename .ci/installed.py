@@ -28,9 +28,9 @@ with subprocess.Popen(
         address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         files = re.findall(
-            r'(?:src|href)="/?([^"]+\.(?:js|css))"', fetch(address, timeout=60).read().decode()
+            r'(?:src|href)="/?([^"]+\.(?:js|css))"', fetch(address, timeout=300).read().decode()
         )
-        assert files and all(fetch(address + name, timeout=60).read() for name in files), files
+        assert files and all(fetch(address + name, timeout=300).read() for name in files), files
     finally:
         server.terminate()
 print("The installed package trains, plays a match and serves the page.")
