@@ -7,9 +7,7 @@ from pathlib import Path
 from holdem_arena.reports.sheets import printable
 from holdem_cli.table.film import UNSEEN, Film
 from holdem_env import Event, Hand, HoldemError
-from holdem_env.cards.notation import card_names
 from holdem_env.histories import Replay, read_histories
-from holdem_env.kernels import UNKNOWN
 
 MOST_HANDS = 20_000
 
@@ -18,8 +16,7 @@ class _RecordedFilm(Film):
     """The engine deals at random the cards that a file does not give. None of those is shown."""
 
     def __init__(self, hand: Hand, replay: Replay) -> None:
-        assert replay._script is not None
-        self._real_board = card_names(card for card in replay._script.board if card != UNKNOWN)
+        self._real_board = replay.known_board
         self._result_known = replay.payoffs is not None
         seats = range(hand.table.num_players)
         self._known = [seat for seat in seats if replay.known[seat]]

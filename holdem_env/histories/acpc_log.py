@@ -106,6 +106,8 @@ def _comment(table: TableConfig, **seated: object) -> str:
 class LogLines:
     """Turns hands into a log's lines. A comment states the table whenever that changes."""
 
+    holds = "ACPC"
+
     def __init__(self) -> None:
         self._table = ""
         self._scores: Counter[str] = Counter()

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from holdem_env.errors import HoldemError
@@ -12,7 +13,9 @@ from holdem_env.files import parse_toml
 from holdem_env.histories.phh_reader import parse_phh
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script
+from holdem_env.table.config import TableConfig
 
+PHH_FIELD = re.compile(r"""(?im)^[ \t]*+["']?(variant|starting_stacks)["']?[ \t]*+=""")
 # A table's header, even one that has lost its closing bracket. [_name] is a user's own field.
 _HEADER = re.compile(
     r"""^[ \t]*+\[[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?!_)[\w-][\w -]*+)[ \t]*+\]?[ \t]*+(?:#.*)?$""",
@@ -40,8 +43,11 @@ def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:
     return parse_phh(next(iter(fields.values())) if has_header else fields)
 
 
-def read_phh(text: str, file_name: str) -> Iterator[Replay]:
-    """The hand before the first header, if there is one, and a hand under each header."""
+def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
+    """The hand before the first header, if there is one, and a hand under each header.
+
+    A hand states its own table, so `table` is not used.
+    """
     starts = [(0, ""), *((found.start(), found[1]) for found in _HEADER.finditer(text))]
     ends = [start for start, _ in starts[1:]] + [len(text)]
     at, line = 0, 1
@@ -55,7 +61,7 @@ def read_phh(text: str, file_name: str) -> Iterator[Replay]:
                     fields, last = joined, further
                     break
         if header or _CONTENT.search(text, 0, ends[at]):
-            name = header.strip("\"' ") if header else file_name
+            name = header.strip("\"' ") if header else path.name
             yield Replay(name, line, partial(_script, fields, bool(header)))
         line += text.count("\n", start, ends[last])
         at = last + 1

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomli_w
 
+from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
 from holdem_env.histories.phh_reader import LIMIT_CAP, OWN_FIELD, OWN_KEYS, OWN_VERSION
@@ -43,7 +44,12 @@ def _betting_fields(table: TableConfig, as_limit: bool) -> tuple[dict[str, Any],
     """PHH's fields for the bet sizes, and the keys that a reader could not tell from them."""
     if as_limit:
         fields = {"small_bet": table.small_bet, "big_bet": table.big_bet}
-        implied = TableConfig(betting="fixed_limit", max_raises=LIMIT_CAP, **fields)
+        implied = TableConfig(
+            betting="fixed_limit",
+            max_raises=LIMIT_CAP,
+            small_bet=table.small_bet,
+            big_bet=table.big_bet,
+        )
     else:
         fields = {"min_bet": (least := min(table.small_bet, table.big_bet))}
         implied = TableConfig(small_bet=least, big_bet=least)
@@ -141,5 +147,28 @@ def numbered(number: int, phh: str) -> str:
 def dumps_phhs(
     hands: Iterable[Hand], players: Sequence[str] | None = None, viewer: int | None = None
 ) -> str:
-    """The text of a .phhs file."""
+    """The text of a .phhs file, with each hand as `to_phh` writes it."""
     return "".join(numbered(n, to_phh(hand, players, viewer)) for n, hand in enumerate(hands, 1))
+
+
+class ManyHands:
+    """The text of a .phhs file."""
+
+    holds = "many hands"
+
+    def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
+        return numbered(number + 1, to_phh(hand, players))
+
+    def end(self) -> str:
+        return ""
+
+
+class OneHand(ManyHands):
+    """The text of a .phh file."""
+
+    holds = "one hand"
+
+    def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
+        if number:
+            raise HoldemError("a .phh file can hold only one hand; end its name in .phhs")
+        return to_phh(hand, players)

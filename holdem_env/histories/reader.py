@@ -1,20 +1,16 @@
 """Opens a file of hands, whichever format it has."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, read_text
-from holdem_env.histories.acpc_guess import STATE_LINE
-from holdem_env.histories.acpc_log import read_log
 from holdem_env.histories.acpc_notation import load_acpc_table
-from holdem_env.histories.phh_file import read_phh
+from holdem_env.histories.formats import FORMATS
 from holdem_env.histories.replay import Replay
 from holdem_env.table.config import TableLike
 
 MAX_HISTORY_BYTES = 1_000_000_000
-_PHH_FIELD = re.compile(r"""(?im)^[ \t]*+["']?(variant|starting_stacks)["']?[ \t]*+=""")
 
 
 def read_histories(path: PathLike, table: TableLike | None = None) -> Iterator[Replay]:
@@ -26,8 +22,8 @@ def read_histories(path: PathLike, table: TableLike | None = None) -> Iterator[R
     given = None if table is None else load_acpc_table(table)
     # Files that were joined end to end keep a byte-order mark each.
     text = read_text(path, MAX_HISTORY_BYTES, salvage=True).replace("\ufeff", "")
-    if _PHH_FIELD.search(text):
-        return read_phh(text, Path(path).name)
-    if STATE_LINE.search(text):
-        return read_log(text, Path(path), given)
-    raise HoldemError(f"{path} holds no hands: it has no PHH fields and no ACPC STATE lines")
+    for each in FORMATS:
+        if each.mark.search(text):
+            return each.read(text, Path(path), given)
+    missing = " and no ".join(each.mark_name for each in FORMATS)
+    raise HoldemError(f"{path} holds no hands: it has no {missing}")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Literal
 
+from holdem_env.cards.notation import card_names
 from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
@@ -39,7 +40,8 @@ class Replay:
     `status` is "matched" if every action is legal and any recorded result is the engine's,
     "mismatched" if not, and "skipped" if the engine cannot tell. `reason` says why, and `action`
     names the action at fault. `checked` is whether a recorded result was compared. `payoffs` are
-    the net chips of a matched hand, or None where the file leaves its end open.
+    the net chips of a matched hand, or None where the file leaves its end open. `name` is the
+    hand's name or number in the file, and `line` the line where it starts.
     """
 
     def __init__(self, name: str, line: int, parse: Callable[[], Script]) -> None:
@@ -89,6 +91,7 @@ class Replay:
 
     @property
     def players(self) -> tuple[str, ...]:
+        """The names by seat: the file's, or else p1 onward. Empty if the hand cannot be read."""
         return self._script.players if self._script else ()
 
     @property
@@ -96,6 +99,12 @@ class Replay:
         """By seat, whether the file gives its cards. The others' are dealt at random."""
         script = self._script
         return tuple(map(script.knows, range(len(script.stacks)))) if script else ()
+
+    @property
+    def known_board(self) -> tuple[str, ...]:
+        """The board cards that the file gives. Any others are dealt at random."""
+        board = self._script.board if self._script else []
+        return card_names(card for card in board if card != UNKNOWN)
 
     @property
     def chip(self) -> Decimal:

@@ -7,8 +7,7 @@ from typing import Self
 from holdem_env.errors import HoldemError
 from holdem_env.files import Draft, PathLike
 from holdem_env.game.hand import Hand
-from holdem_env.histories.acpc_log import LogLines
-from holdem_env.histories.phh_writer import numbered, to_phh
+from holdem_env.histories.formats import FORMATS
 
 
 class HistoryWriter:
@@ -20,34 +19,26 @@ class HistoryWriter:
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
         self.hands = 0
-        self._suffix = self.path.suffix.lower()
-        if self._suffix not in (".phhs", ".phh", ".log"):
+        writers = {suffix: kind for each in FORMATS for suffix, kind in each.writers.items()}
+        if (suffix := self.path.suffix.lower()) not in writers:
+            *others, last = (f"{suffix} ({kind.holds})" for suffix, kind in writers.items())
             raise HoldemError(
-                f"cannot tell the format of {path}: end it in .phhs (many hands), "
-                ".phh (one hand) or .log (ACPC)"
+                f"cannot tell the format of {path}: end it in {', '.join(others)} or {last}"
             )
-        self._log = LogLines()
+        self._text = writers[suffix]()
         self._draft = Draft(path)
 
     def write(self, hand: Hand, players: Sequence[str] | None = None) -> None:
         """Adds a hand. `players` are names by seat."""
         if self._draft.closed:
             raise HoldemError(f"the writer of {self.path} is closed")
-        if self._suffix == ".log":
-            text = self._log.hand(self.hands, hand, players)
-        elif self._suffix == ".phhs":
-            text = numbered(self.hands + 1, to_phh(hand, players))
-        elif self.hands:
-            raise HoldemError(f"{self.path} can hold only one hand; end its name in .phhs")
-        else:
-            text = to_phh(hand, players)
-        self._draft.write(text)
+        self._draft.write(self._text.hand(self.hands, hand, players))
         self.hands += 1
 
     def close(self) -> None:
+        """Finishes the file and puts it in place. A second call does nothing."""
         if not self._draft.closed:
-            if self._suffix == ".log":
-                self._draft.write(self._log.end())
+            self._draft.write(self._text.end())
             self._draft.commit()
 
     def __enter__(self) -> Self:
