@@ -15,6 +15,7 @@ from holdem_env import HoldemError, TableConfig
 from holdem_env.files import write_atomically
 from holdem_env.game.protocols import is_policy
 from holdem_env.limits import MAX_PLAYERS
+from holdem_env.table.keys import TableKeys
 
 _LONGEST_NAME = 40
 
@@ -25,7 +26,7 @@ def choose_table(table: str | None, players: int | None, agents: int) -> TableCo
         raise HoldemError(f"a table seats you and at most {MAX_PLAYERS - 1} agents, not {agents}")
     if table is None and players is None:
         players = max(2, agents + 1)
-    changes = {} if players is None else {"num_players": players}
+    changes: TableKeys = {} if players is None else {"num_players": players}
     config = TableConfig.load("no-limit" if table is None else table, **changes)
     if 0 in config.starting_stacks:
         raise HoldemError("you and the agents fill every seat; give the table no stack of 0")

@@ -33,16 +33,18 @@ _DEFAULT_SAMPLES = 100_000
 
 @dataclass(frozen=True, order=True, slots=True)
 class HandRank:
-    """The rank of a hand: a better hand compares greater."""
+    """The rank of a hand: a better hand compares greater, as does its `strength`."""
 
     strength: int
 
     @property
     def category(self) -> str:
+        """The kind of hand, from "high card" to "straight flush"."""
         return list(_CATEGORIES)[self.strength >> CATEGORY_SHIFT]
 
     @property
     def name(self) -> str:
+        """The hand in words, such as "two pair, kings and nines"."""
         ranks = [_RANKS[bit % 13] for bit in range(25, -1, -1) if self.strength >> bit & 1]
         return _CATEGORIES[self.category].format(*ranks).replace("sixs", "sixes")
 

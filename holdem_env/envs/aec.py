@@ -1,8 +1,8 @@
 """The PettingZoo environment."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import compress
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 from gymnasium import spaces
@@ -10,20 +10,22 @@ from pettingzoo import AECEnv
 
 from holdem_env.arrays import Array
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.options import substitutes
+from holdem_env.envs.options import BlindSchedule, EnvOptions, OnHand, OnIllegal, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
-from holdem_env.game.session import BlindLevel, Game
+from holdem_env.game.session import Game
+from holdem_env.keywords import spelled_out
 from holdem_env.limits import UNLIMITED
 from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.keys import TableKeys
 
 
 class HoldemEnv(AECEnv):
-    """Texas Hold'em as a PettingZoo AEC environment. docs/environment.md lists the options."""
+    """Texas Hold'em as a PettingZoo AEC environment. `help(holdem_env.env)` lists the options."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "holdem_v0",
@@ -32,19 +34,20 @@ class HoldemEnv(AECEnv):
         "is_parallelizable": False,
     }
 
+    @spelled_out()
     def __init__(
         self,
         table: TableLike = "no-limit",
         *,
         hands: int | None = None,
         freeze_out: bool = False,
-        blind_schedule: Sequence[BlindLevel | dict[str, Any]] = (),
+        blind_schedule: BlindSchedule = (),
         keep_seats: bool = False,
         all_in_ev: bool | int = False,
-        on_illegal: str = "raise",
-        on_hand: Callable[[Hand], object] | None = None,
+        on_illegal: OnIllegal = "raise",
+        on_hand: OnHand | None = None,
         render_mode: str | None = None,
-        **table_keys: Any,
+        **table_keys: Unpack[TableKeys],
     ) -> None:
         super().__init__()
         table = TableConfig.load(table, **table_keys)
@@ -76,9 +79,11 @@ class HoldemEnv(AECEnv):
         }
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """A dict of the `observation` vector and the `action_mask`, alike for every agent."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        """0 folds, 1 checks or calls, and the rest raise by the table's `raise_sizes`."""
         return self.action_spaces[agent]
 
     @property
@@ -90,6 +95,7 @@ class HoldemEnv(AECEnv):
             raise HoldemError("call reset() before using the environment") from None
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Starts an episode: afresh from a seed, or else with the next cards and button."""
         hand = self._game.reset(seed)
         agents = self.agents = list(compress(self.possible_agents, self._game.starting_stacks))
         self.rewards = dict.fromkeys(agents, 0.0)
@@ -103,11 +109,13 @@ class HoldemEnv(AECEnv):
             self.render()
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """What the agent sees, at any time. Its mask is all 0 out of turn."""
         if agent not in self._seats:
             raise HoldemError(f"{agent!r} is not one of {self.possible_agents}")
         return self.hand.observe(self._seats[agent])
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward since it acted, both end flags and info."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
@@ -120,9 +128,11 @@ class HoldemEnv(AECEnv):
         )
 
     def state(self) -> Array:
+        """Seat 0's observation, then each seat's hole cards: the input of a central critic."""
         return self.hand.state()
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """Yields the agent whose step is due, until the episode is over."""
         if not self._game.hands_dealt:
             raise HoldemError("call reset() before using the environment")
         while self.agents and max_iter > 0:
@@ -130,6 +140,7 @@ class HoldemEnv(AECEnv):
             yield self.agent_selection
 
     def step(self, action: Action | None) -> None:
+        """Plays the selected agent's number or RaiseTo; None once its episode has ended."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
@@ -224,6 +235,28 @@ class HoldemEnv(AECEnv):
 raw_env = HoldemEnv
 
 
-def env(table: TableLike = "no-limit", **options: Any) -> HoldemEnv:
-    """The PettingZoo environment. It checks order and legality itself, so it needs no wrapper."""
+@spelled_out(passed_to=HoldemEnv)
+def env(table: TableLike = "no-limit", **options: Unpack[EnvOptions]) -> HoldemEnv:
+    """The PettingZoo environment, in which every seat is yours: `player_0` onward.
+
+    An episode is one hand, and a reward is the net chips in big blinds. The environment checks
+    order and legality itself, so it needs no wrapper.
+
+    >>> game = env("no-limit", num_players=3)
+    >>> game.reset(seed=0)
+    >>> game.step(0)  # folds; 1 checks or calls, and 2 onward or RaiseTo(n) raise
+    >>> game.agent_selection
+    'player_0'
+
+    Args:
+        table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
+        hands: Makes an episode up to this many hands, with stacks carried over.
+        freeze_out: Makes an episode last until one player has every chip.
+        blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.
+        keep_seats: Delays a busted player's last step to the end of the episode.
+        all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
+        on_illegal: "raise" raises IllegalAction, and "check_fold" checks or folds instead.
+        on_hand: Is called with each finished Hand.
+        render_mode: "ansi", "human" or "rgb_array".
+    """
     return HoldemEnv(table, **options)

@@ -1,41 +1,73 @@
 """TableBatch: thousands of tables a call."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from holdem_env.arrays import Array, aligned_zeros
 from holdem_env.engine import lockstep
-from holdem_env.envs.options import substitutes
+from holdem_env.envs.options import OnHand, OnIllegal, substitutes
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.tables import Tables, split_actions
+from holdem_env.keywords import spelled_out
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.keys import RuleKeys, Stack
 from holdem_env.table.setup import seed_value, set_up, stack_array
 
 
 @dataclass(frozen=True, slots=True)
 class BatchStep:
-    """A batch's arrays, a row for each table. The next step overwrites them."""
+    """A batch's arrays, a row for each table. The next step overwrites them.
 
-    observations: Array  # the actor's
+    Attributes:
+        observations: What the player to act sees.
+        action_masks: 1 for each of that player's legal actions.
+        actors: That player's seat.
+        rewards: By seat, the big blinds that a hand which has just ended paid.
+        dones: Whether a hand has just ended. The row then shows the next one.
+        states: If asked for, the central state, with every player's cards.
+        final_observations: If asked for, each seat's last observation, valid where `dones`.
+    """
+
+    observations: Array
     action_masks: Array
     actors: Array
-    rewards: Array  # (tables, seats): what a hand that has just ended paid
-    dones: Array  # a hand has just ended, and the row shows the next one
+    rewards: Array
+    dones: Array
     states: Array | None
-    final_observations: Array | None  # (tables, seats, observation), valid where `dones`
+    final_observations: Array | None
 
 
 class TableBatch:
-    """Tables that step together. Table 0 gets the cards that `env()` gets from the same seed."""
+    """Tables that step together, every seat yours, and deal again as their hands end.
 
+    >>> batch = TableBatch("six-max", num_tables=4, seed=0)
+    >>> step = batch.reset()
+    >>> batch.step(step.action_masks.argmax(axis=1)).actors.tolist()
+    [3, 3, 3, 3]
+
+    Args:
+        table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
+        num_tables: At most 2,000,000.
+        seed: Fixes the cards. Table 0 gets those that `env()` gets from the same seed.
+        threads: Share a step's work, and never change its result.
+        stacks: The table's key, or an array (tables, seats) of chips; 0 leaves a seat empty.
+        duplicates: Gives each run of this many tables the same cards, hand after hand.
+        all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
+        states: Fills `BatchStep.states`.
+        final_observations: Fills `BatchStep.final_observations`.
+        on_illegal: "raise" raises IllegalAction, and "check_fold" checks or folds instead.
+        on_hand: Is called with each finished Hand.
+    """
+
+    @spelled_out()
     def __init__(
         self,
         table: TableLike = "no-limit",
@@ -43,19 +75,18 @@ class TableBatch:
         seed: int | None = None,
         threads: int = 1,
         *,
-        stacks: Any = None,
+        stacks: Stack | Sequence[Stack] | Sequence[Sequence[int]] | Array | None = None,
         duplicates: int = 1,
         all_in_ev: bool | int = False,
         states: bool = False,
         final_observations: bool = False,
-        on_illegal: str = "raise",
-        on_hand: Callable[[Hand], object] | None = None,
-        **table_keys: Any,
+        on_illegal: OnIllegal = "raise",
+        on_hand: OnHand | None = None,
+        **table_keys: Unpack[RuleKeys],
     ) -> None:
-        per_table = np.ndim(stacks) == 2
-        if stacks is not None and not per_table:
-            table_keys["stacks"] = stacks
-        self.table = TableConfig.load(table, **table_keys)
+        per_table = np.asarray(stacks, object).ndim == 2
+        for_all: dict[str, Any] = {} if stacks is None or per_table else {"stacks": stacks}
+        self.table = TableConfig.load(table, **table_keys, **for_all)
         setup = set_up(self.table, all_in_ev)
         self._tables = Tables(setup, num_tables)
         self.num_tables = count = len(self._tables.records)

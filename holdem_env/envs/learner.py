@@ -3,8 +3,7 @@
 The Gymnasium and Stable-Baselines3 environments are adapters on this.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -12,16 +11,13 @@ from holdem_env.arrays import Array
 from holdem_env.engine import learner as kernels
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.options import substitutes
+from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.agents import choose_moves, seated_agent
-from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import AgentLike
 from holdem_env.game.tables import Tables, split_actions
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.keys import TableKeys
 from holdem_env.table.setup import seed_value, set_up
-
-Opponents: TypeAlias = AgentLike | Sequence[AgentLike]
 
 
 class LearnerTables:
@@ -34,9 +30,9 @@ class LearnerTables:
         *,
         opponents: Opponents = "random",
         all_in_ev: bool | int = False,
-        on_illegal: str = "check_fold",
-        on_hand: Callable[[Hand], object] | None = None,
-        **table_keys: Any,
+        on_illegal: OnIllegal = "check_fold",
+        on_hand: OnHand | None = None,
+        **table_keys: Unpack[TableKeys],
     ) -> None:
         self.table = TableConfig.load(table, **table_keys)
         if not self.table.starting_stacks[0]:

@@ -1,6 +1,43 @@
-"""The options that the environments share."""
+"""The environments' options, typed for the calls that pass them on as `**options`.
+
+A test holds each TypedDict against the class that takes its keys.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeAlias
 
 from holdem_env.errors import ConfigError
+from holdem_env.game.hand import Hand
+from holdem_env.game.protocols import AgentLike
+from holdem_env.game.session import BlindLevel
+from holdem_env.table.keys import TableKeys
+
+OnIllegal: TypeAlias = Literal["raise", "check_fold"]
+OnHand: TypeAlias = Callable[[Hand], object]
+Opponents: TypeAlias = AgentLike | Sequence[AgentLike]
+BlindSchedule: TypeAlias = Sequence[BlindLevel | dict[str, Any]]
+
+
+class _PlayOptions(TableKeys, total=False):
+    all_in_ev: bool | int
+    on_illegal: OnIllegal
+    on_hand: OnHand | None
+
+
+class EnvOptions(_PlayOptions, total=False):
+    """The keywords of the PettingZoo environment."""
+
+    hands: int | None
+    freeze_out: bool
+    blind_schedule: BlindSchedule
+    keep_seats: bool
+    render_mode: str | None
+
+
+class LearnerOptions(_PlayOptions, total=False):
+    """The keywords of LearnerTables, and so of the Gymnasium and Stable-Baselines3 adapters."""
+
+    opponents: Opponents
 
 
 def substitutes(on_illegal: str) -> bool:

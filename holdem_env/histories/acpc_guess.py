@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.table.config import TableConfig
@@ -59,7 +60,11 @@ def guess_table(text: str) -> TableConfig:
     limit = _is_limit(hands)
     small = _folded_blind(hands, players, 0, 0)
     big = _folded_blind(hands, players, 1, 2 * small or (10 if limit else 100))
-    keys = {"num_players": players, "small_blind": min(small or big // 2, big), "big_blind": big}
+    keys: dict[str, Any] = {
+        "num_players": players,
+        "small_blind": min(small or big // 2, big),
+        "big_blind": big,
+    }
     if limit:
         return TableConfig.load("acpc-limit", **keys)
     stacks = _stack(hands, big * (100 if players == 6 else 200))

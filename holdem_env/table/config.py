@@ -1,22 +1,22 @@
 """TableConfig: everything that defines a table."""
 
 import os
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias, Unpack
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike
+from holdem_env.keywords import spelled_out
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import Settings, read_config, suggest, whole_number
 from holdem_env.table.gamefile import is_game_file, read_game
+from holdem_env.table.keys import Cap, Stack, TableKeys
 from holdem_env.table.presets import PRESETS
 from holdem_env.table.sizes import RaiseSize, parse_sizes
 
 Betting: TypeAlias = Literal["fixed_limit", "pot_limit", "no_limit"]
-Stack: TypeAlias = int | Literal["unlimited"]
-Cap: TypeAlias = int | Literal["none"]
 
 STRUCTURES = ["fixed_limit", "pot_limit", "no_limit"]
 _DEFAULT_SIZES: dict[str, tuple[RaiseSize, ...]] = {
@@ -54,7 +54,29 @@ def _antes_are_equal(keys: dict[str, Any]) -> bool:
 
 
 class TableConfig(Settings):
-    """A table's rules and stacks. docs/rules.md describes each key."""
+    """A table's rules and stakes, which cannot change once made. Amounts are whole chips.
+
+    >>> TableConfig(betting="pot_limit", num_players=3, stacks=[500, 0, 69]).starting_stacks
+    (500, 0, 69)
+
+    Attributes:
+        betting: "no_limit" (the default), "pot_limit" or "fixed_limit".
+        num_players: The seats, from 2 (the default) to 11.
+        small_blind: 1 by default.
+        big_blind: 2 by default.
+        stacks: One for all (200 by default) or one a seat: chips, "unlimited" or 0 for nobody.
+        ante: One for all (0 by default), or one for each position from the small blind.
+        ante_trimming: Whether antes count toward what a player can win; by default, if equal.
+        straddles: Further blinds for the positions after the big blind; 0 skips one.
+        small_bet: The first two streets' bet in fixed limit, else their minimum; the big blind.
+        big_bet: The same for the turn and river; by default twice `small_bet`.
+        streets: The betting rounds, from 2 to 4 (the default).
+        max_raises: A street's cap, one for all or one each: 3 in fixed limit, else "none".
+        raise_sizes: The numbered raises, from small to large: "min", pot fractions and "max".
+        allow_limp: If False, a player who could open with a raise may not just call the blind.
+
+    A key that is unknown or impossible raises ConfigError, which says what to do.
+    """
 
     betting: Annotated[Betting, BeforeValidator(_structure)] = "no_limit"
     num_players: Annotated[int, _number(2, MAX_PLAYERS)] = 2
@@ -77,7 +99,7 @@ class TableConfig(Settings):
     )
     allow_limp: bool = True
 
-    def __init__(self, /, **keys: Any) -> None:
+    def __init__(self, /, **keys: Unpack[TableKeys]) -> None:
         super().__init__(**{key: value for key, value in keys.items() if value is not None})
 
     @model_validator(mode="after")
@@ -113,30 +135,42 @@ class TableConfig(Settings):
         return self
 
     @classmethod
-    def load(cls, source: "TableLike", **changes: Any) -> "TableConfig":
-        """A preset, a TOML file with the same keys or an ACPC game file, with any `changes`."""
+    @spelled_out()
+    def load(cls, source: "TableLike", **changes: Unpack[TableKeys]) -> "TableConfig":
+        """A preset, a TOML file with the same keys or an ACPC game file, with any keys changed.
+
+        The presets are limit, pot-limit, no-limit, acpc-limit, acpc-no-limit, six-max, push-fold
+        and flop-holdem. A TableConfig or a dict of keys will do too.
+        """
         if isinstance(source, TableConfig):
             return source.replace(**changes) if changes else source
+        changed: dict[str, Any] = {**changes}
         if isinstance(source, dict):
-            return cls(**source | changes)
+            return cls(**source | changed)
         if not isinstance(source, str | os.PathLike):
             raise ConfigError(
                 f"a table is a preset's name, a path or a TableConfig, not {source!r}"
             )
         name = str(source).strip().lower().replace("_", "-")
         if isinstance(source, str) and name in PRESETS:
-            return cls(**PRESETS[name] | changes)
+            return cls(**PRESETS[name] | changed)
         if not os.path.exists(source):
             remedy = suggest(name, list(PRESETS))
             raise ConfigError(f"table '{source}' is neither a file nor a preset: {remedy}")
         keys = read_game(source) if is_game_file(source) else read_config(source)
         try:
-            return cls(**keys | changes)
+            return cls(**keys | changed)
         except ConfigError as error:
             raise ConfigError(f"{source}: {error}") from None
 
+    @spelled_out()
+    def replace(self, **changes: Unpack[TableKeys]) -> Self:  # type: ignore[override]
+        """A copy with some keys changed. Keys that were never given get their defaults anew."""
+        return super().replace(**changes)
+
     @property
     def num_actions(self) -> int:
+        """How many numbered actions there are: fold, check or call, and each raise size."""
         return 2 + len(self.raise_sizes)
 
     @property
@@ -153,5 +187,12 @@ class TableConfig(Settings):
     def __hash__(self) -> int:
         return hash(tuple(self.__dict__.values()))
 
+
+# None asks for the default, which for these keys depends on the others.
+_DEFAULTS: dict[str, Any] = {
+    key: None if field.default_factory else field.default
+    for key, field in TableConfig.model_fields.items()
+}
+spelled_out(**_DEFAULTS)(TableConfig.__init__)
 
 TableLike: TypeAlias = TableConfig | PathLike | dict[str, Any]
