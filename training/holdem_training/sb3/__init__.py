@@ -2,5 +2,6 @@
 
 from holdem_training.sb3.policy import Sb3Policy
 from holdem_training.sb3.vec_env import HoldemVecEnv
+from holdem_training.sb3.vec_features import VecFeatures
 
-__all__ = ["HoldemVecEnv", "Sb3Policy"]
+__all__ = ["HoldemVecEnv", "Sb3Policy", "VecFeatures"]

@@ -7,15 +7,25 @@ import numpy as np
 import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
+from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
-from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy
+from holdem_agents.inputs.features import feature_size, features
+from holdem_agents.networks.normalise import Normalise
+from holdem_agents.networks.policy import NetworkPolicy
 from holdem_agents.networks.saved import save_agent
 from holdem_env.arrays import Array
+from holdem_env.envs.batch import TableBatch
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_training.sb3.wrappers import normaliser_of
+
+_NO_EXPORT = (
+    "only MaskablePPO's MlpPolicy with Tanh or ReLU can be exported; "
+    "enter this model as file.py:name instead"
+)
 
 
 def actor_of(policy: Any) -> nn.Sequential:
@@ -24,11 +34,35 @@ def actor_of(policy: Any) -> nn.Sequential:
 
 
 class Sb3Policy:
-    """Plays a model's distribution, not its likeliest action, at the table that it learned at."""
+    """A Stable-Baselines3 model as an agent. It plays the distribution, not the likeliest action.
+
+    It gives the model the inputs that it learned on: the observations or, after `VecFeatures`,
+    their features, and normalised if its environment has a `VecNormalize`. The weights and those
+    statistics are shared and not copied, so the agent follows further training.
+
+    Args:
+        model: A MaskablePPO, PPO or A2C model. Its bare `policy` will do too, but that does not
+            know its environment, so pass `env` if it had a `VecNormalize`.
+        table: The table that it learned at: a preset's name, a file or a `TableConfig`.
+        env: The wrapped environment that it learned in, by default the model's own. A model from
+            a .zip file has none; if it needs statistics, pass `VecNormalize.load(path, tables)`.
+
+    Attributes:
+        table: The table, as a `TableConfig`.
+        raise_sizes: The sizes behind its numbered actions, which it keeps at other tables.
+        suit_symmetric: Whether renaming the suits changes nothing, as is so with the features.
+
+    Raises:
+        HoldemError: The model does not fit the table, its statistics are missing, or some other
+            wrapper changed its observations or actions.
+    """
 
     observation_version = OBSERVATION_VERSION
+    # For one that release 1 pickled:
+    suit_symmetric = _takes_features = False
+    _normalising: tuple[Any, float, float] | None = None
 
-    def __init__(self, model: Any, table: TableLike) -> None:
+    def __init__(self, model: Any, table: TableLike, *, env: VecEnv | None = None) -> None:
         self.table = TableConfig.load(table)
         self.raise_sizes = self.table.raise_sizes
         self._policy = getattr(model, "policy", model)
@@ -36,18 +70,47 @@ class Sb3Policy:
             raise HoldemError(
                 "the model must have an actor's distribution: MaskablePPO, PPO or A2C"
             )
-        wanted = (observation_size(self.table.num_players),), self.table.num_actions
-        found = self._policy.observation_space.shape, getattr(self._policy.action_space, "n", None)
-        if found != wanted:
+        if env is not None and not isinstance(env, VecEnv):
             raise HoldemError(
-                f"the model takes observations of the shape {found[0]} and has {found[1]} actions, "
-                f"but this table has {wanted[0]} and {wanted[1]}; name the table that it learned at"
+                "env must be a VecEnv, such as VecNormalize.load(path, tables), "
+                f"not a {type(env).__name__}"
             )
+        players, wanted = self.table.num_players, self.table.num_actions
+        raw, brief = (observation_size(players),), (feature_size(players),)
+        shape = self._policy.observation_space.shape
+        actions = getattr(self._policy.action_space, "n", None)
+        if shape not in (raw, brief) or actions != wanted:
+            raise HoldemError(
+                f"the model takes inputs of the shape {shape} and has {actions} actions, but this "
+                f"table has {raw}, or {brief} as features, and {wanted}; name the table that it "
+                "learned at. No wrapper but VecFeatures may have changed the shape"
+            )
+        self.suit_symmetric = self._takes_features = shape == brief
+        env = getattr(model, "env", None) if env is None else env
+        if (found := normaliser_of(model, env, self.table, self._takes_features)) is not None:
+            self._normalising = found.obs_rms, found.epsilon, found.clip_obs
+
+    def _normalise_layer(self) -> list[nn.Module]:
+        """The layer that does what the VecNormalize now does, or none."""
+        if self._normalising is None:
+            return []
+        statistics, epsilon, clip = self._normalising
+        layer = Normalise(len(statistics.mean))
+        layer.mean.copy_(torch.from_numpy(statistics.mean))
+        layer.deviation.copy_(torch.from_numpy(np.sqrt(statistics.var + epsilon)))
+        layer.clip.fill_(clip)
+        return [layer]
 
     @torch.no_grad()
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
-        masks = np.asarray(action_masks, bool)
-        inputs = self._policy.obs_to_tensor(np.asarray(observations, np.float32))[0]
+        """The chance of each action: a row for each observation, and 0 where its mask is 0."""
+        masks, seen = np.asarray(action_masks, bool), np.array(observations, np.float32)
+        if self._takes_features:
+            seen = features(seen, self.table)
+        for layer in self._normalise_layer():
+            seen = layer(torch.from_numpy(seen)).numpy()
+        self._policy.set_training_mode(False)  # as SB3's own predict does
+        inputs = self._policy.obs_to_tensor(seen)[0]
         if isinstance(self._policy, MaskableActorCriticPolicy):
             masked: Any = self._policy.get_distribution(inputs, masks)
             return masked.distribution.probs.cpu().numpy() * masks
@@ -58,25 +121,30 @@ class Sb3Policy:
         )
         return chances
 
-    def save(self, path: PathLike) -> None:
-        """Exports a MaskablePPO MlpPolicy as a saved agent, which needs no pickle to load."""
-        save_agent(self, path)
-
     def as_network(self) -> NetworkPolicy:
-        """A copy of a MaskablePPO MlpPolicy's play, which needs nothing of SB3."""
+        """A copy of the play as it now is, which training leaves alone and which needs no SB3.
+
+        Raises:
+            HoldemError: The model is no MaskablePPO `MlpPolicy` with Tanh or ReLU.
+        """
         policy = self._policy
-        activations: dict[type, Any] = {nn.Tanh: "tanh", nn.ReLU: "relu"}
-        plain = (
-            isinstance(policy, MaskableActorCriticPolicy) and policy.activation_fn in activations
-        )
-        if not plain or type(policy.pi_features_extractor) is not FlattenExtractor:
-            raise HoldemError(
-                "only MaskablePPO's MlpPolicy with Tanh or ReLU can be exported; "
-                "enter this model as file.py:name instead"
-            )
-        actor = copy.deepcopy(actor_of(policy)).cpu()
-        hidden = [layer.out_features for layer in actor if isinstance(layer, nn.Linear)][:-1]
-        config = NetworkConfig(
-            inputs="observation", hidden=tuple(hidden), activation=activations[policy.activation_fn]
-        )
-        return NetworkPolicy(actor, self.table, config)
+        if not (
+            isinstance(policy, MaskableActorCriticPolicy)
+            and type(policy.pi_features_extractor) is FlattenExtractor
+        ):
+            raise HoldemError(_NO_EXPORT)
+        try:
+            actor = copy.deepcopy(actor_of(policy)).cpu()
+            network = NetworkPolicy(nn.Sequential(*self._normalise_layer(), *actor), self.table)
+        except (AttributeError, TypeError, HoldemError):
+            raise HoldemError(_NO_EXPORT) from None
+        # A subclass may do more than its layers show.
+        step = TableBatch(self.table, 64, seed=0).reset()
+        chances = (a.probabilities(step.observations, step.action_masks) for a in (self, network))
+        if network.own_class or not np.allclose(next(chances), next(chances), atol=1e-4):
+            raise HoldemError(_NO_EXPORT)
+        return network
+
+    def save(self, path: PathLike) -> None:
+        """Writes `as_network()` as a saved agent, for `load_agent` and every command."""
+        save_agent(self, path)

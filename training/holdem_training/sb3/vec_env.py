@@ -1,21 +1,38 @@
 """A Stable-Baselines3 VecEnv that steps every table in one call."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from holdem_env.arrays import Array
-from holdem_env.envs.learner import LearnerTables, Opponents
+from holdem_env.envs.learner import LearnerTables
+from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.spaces import observation_box
+from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import check_render_mode, render
 from holdem_env.table.config import TableLike
 
 
 class HoldemVecEnv(VecEnv):
-    """One learner against opponents, a hand an episode, with the options of `Holdem-v0`."""
+    """One learner against opponents, at many tables, for Stable-Baselines3.
 
+    The learner has seat 0. An episode is one hand, and its reward the learner's net chips in big
+    blinds. A finished table is dealt again in the same step, as SB3 expects.
+
+    Args:
+        table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
+        num_envs: The number of tables.
+        seed: Fixes the deals and the opponents' draws from the first `reset` on.
+        opponents: An agent or its name, or a list from which each seat draws one every hand.
+        all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
+        on_illegal: "check_fold" checks or folds instead, and "raise" raises IllegalAction.
+        on_hand: Is called with each finished Hand.
+        render_mode: "ansi", "human" or "rgb_array".
+    """
+
+    @spelled_out(passed_to=LearnerTables)
     def __init__(
         self,
         table: TableLike = "no-limit",
@@ -23,7 +40,7 @@ class HoldemVecEnv(VecEnv):
         seed: int | None = None,
         *,
         render_mode: str | None = None,
-        **options: Any,
+        **options: Unpack[LearnerOptions],
     ) -> None:
         self._learner = LearnerTables(table, num_envs, **options)
         self.table, self.render_mode = self._learner.table, check_render_mode(render_mode)
@@ -32,20 +49,25 @@ class HoldemVecEnv(VecEnv):
         self._seeds[0] = seed
 
     def action_masks(self) -> Array:
+        """For each table, True for each action that the learner may take now."""
         return self._learner.masks.astype(bool)
 
     def set_opponents(self, opponents: Opponents) -> None:
+        """Replaces the opponents at every table, from their next action on."""
         self._learner.set_opponents(opponents)
 
     def reset(self) -> Array:
+        """Deals every table a hand, plays to the learner's turn and returns its observations."""
         self._learner.reset(self._seeds[0])
         self._reset_seeds()
         return self._learner.observe()
 
     def step_async(self, actions: Any) -> None:
+        """Takes the learner's action for each table, to be played by `step_wait`."""
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Plays to the learner's next turn. Returns observations, rewards, dones and infos."""
         learner = self._learner
         rewards, dones, illegal = learner.step(self._actions)
         infos: list[dict[str, Any]] = [{"illegal_action": flag} for flag in illegal.tolist()]
@@ -56,6 +78,7 @@ class HoldemVecEnv(VecEnv):
         return learner.observe(), rewards.astype(np.float32), dones, infos
 
     def get_images(self) -> list[Any]:
+        """Each table as the learner sees it, in the `render_mode`."""
         hands = map(self._learner.tables.hand, range(self.num_envs))
         return [render(hand.view(0), self.render_mode) for hand in hands]
 
@@ -68,18 +91,22 @@ class HoldemVecEnv(VecEnv):
         return len(list(self._get_indices(indices)))
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """The attribute, once for each table."""
         return [getattr(self, attr_name)] * self._count(indices)
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Sets the attribute for all the tables, whatever the `indices`."""
         setattr(self, attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
+        """Calls the method once. Each table gets the result, or its own row of `action_masks`."""
         result = getattr(self, method_name)(*args, **kwargs)
         if method_name == "action_masks":
             return list(result if indices is None else result[list(self._get_indices(indices))])
         return [result] * self._count(indices)
 
     def env_is_wrapped(self, wrapper_class: type[Any], indices: VecEnvIndices = None) -> list[bool]:
+        """False for each table, as none is a Gymnasium environment."""
         return [False] * self._count(indices)
