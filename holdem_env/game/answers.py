@@ -20,14 +20,15 @@ _PLAIN = str.maketrans(
 _KEY = r"(?:action|answer|decision|move)"
 _TAG = re.compile(rf"<(/?){_KEY}>")
 _LABEL = re.compile(
-    rf"(?:^[->' ]*+|[.!,] '?)(?:(?:my|final|best|chosen) ){{0,2}}{_KEY}'? ?(?:[:=]| is\b:?)"
+    rf"(?:^[->' ]*+|[.!,] '?)(?:(?:my|final|best|chosen) ){{0,2}}{_KEY}'?(?: is)? ?[:=]"
 )
 _SENTENCE_END = re.compile(r"(?<![.!;])[.!;]++(?= |$)|(?<=\?) |,? (?:so|therefore),? ")
 _ASIDE = re.compile(r"[()]|, | - | (?:because|since) | and (?:am |is |go )?(?=all)")
 # Words around an action that leave it what it is. Any other word could turn its sense.
 _LEAD = re.compile(
     r"(?:(?:ok(?:ay)?|so|therefore|thus|well|i(?:'ll|'m|'d)?|we(?:'ll)?|let's|am|will|would"
-    r"|should|think|like|want|choose|decide|going|go|move|to|with|just|now|a|an)[,:]? )*+"
+    r"|should|think|like|want|choose|decide|going|go|move|to|with|just|now|a|an"
+    rf"|(?:the|my) (?:(?:final|best|right|correct) )?(?:{_KEY}|play) is)[,:]? )*+"
 )
 _TRAIL = re.compile(r"(?: (?:here|now|please|total|it|this hand|my hand|the hand))+$")
 _RESPELLINGS = [

@@ -71,6 +71,7 @@ READ = {
             "A raise would be thin. My action is: call (the pot odds are good)",
             "Should I fold? No. I call.",
             "Fold or call? Call.",
+            "Action is on me. I think the best play is to call.",
         ],
         1200: ["3x", "Re-raise to 1200 - for value", "Action:\n- raise by 800"],
         1800: ["raise pot"],
@@ -106,6 +107,7 @@ REFUSED = {
         *(
             "Fold, no way",
             "If he bets; then fold",
+            "His action is fold",
             "." * 99_999 + "x",
             "call. " + "1" * 99_000 + " or",
         ),
