@@ -12,7 +12,8 @@ PAGE = """\
 An observation (version {version}) is a float32 vector that holds the whole hand as one seat sees
 it. Its length depends only on the number of seats: {sizes}.
 
-- Seats count clockwise from the observer, who is always seat 0.
+- Seats count clockwise from the observer, who is always seat 0. An
+  [empty seat](rules.md#empty-seats) keeps its place, and reads as 0 in every field.
 - Chips are divided by 100 of the current big blinds, so a usual stack reads as 1.
 - A card's number is `4 * rank + suit`, with ranks from 2 to A and suits in the order c, d, h, s.
 
