@@ -43,10 +43,3 @@ def parse_sizes(sizes: Any) -> tuple[RaiseSize, ...]:
 def size_array(sizes: Any) -> Array:
     """Raise sizes as the engine takes them."""
     return np.array([_fraction(size) for size in parse_sizes(sizes)])
-
-
-def action_names(sizes: Any) -> list[str]:
-    raises = [
-        f"raise {s}" if isinstance(s, str) else f"raise {s:g} pot" for s in parse_sizes(sizes)
-    ]
-    return ["fold", "check/call", *raises]

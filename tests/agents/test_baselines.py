@@ -70,7 +70,7 @@ def test_sampled_equity_is_near_the_truth_and_blind_to_suit_names():
     "hands", [("AsAd", "KsKd"), ("7h2c", "Ah7d"), ("Tc9c", "3c2c"), ("QdJh", "QsJd")]
 )
 def test_the_shipped_preflop_equities_are_exact(hands):
-    first, second = (holding_index(parse_cards(hand)) for hand in hands)
+    first, second = (holding_index(np.array(parse_cards(hand))) for hand in hands)
     assert preflop_matchups()[first, second] == pytest.approx(equity(hands)[0], abs=1e-9)
     assert preflop_equities()[168] == pytest.approx(0.85204, abs=1e-5)
 

@@ -22,9 +22,7 @@ def short_blind(hand):
 
 def splits_a_pot(hand):
     """PokerKit places some odd chips otherwise."""
-    t = hand._record[0]
-    strengths = [value for value in t["seats"]["strength"].tolist() if value]
-    return len(set(strengths)) < len(strengths)
+    return any(len(pot.winners) > 1 for pot in hand.pots)
 
 
 def assert_pokerkit_agrees(hand):
