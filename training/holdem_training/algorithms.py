@@ -11,7 +11,7 @@ import torch
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_env.arrays import Array
-from holdem_env.game.agents import Agent
+from holdem_env.game.protocols import Agent
 from holdem_training.config import TrainConfig
 
 # Each is also the name of its section in a config. A learner is imported only when it is used.
