@@ -8,13 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_arena.duplicate import Progress, Recorder, hands_a_deal, play_deals
-from holdem_arena.players.base import Networks, network_of_each, numbered_apart, seat_agent
+from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.transcripts import open_history
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import Moments, blend
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
+from holdem_env.game.protocols import AgentLike
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
@@ -135,7 +136,7 @@ def _recording(path: PathLike | None, names: list[str]) -> Iterator[Recorder | N
 
 
 def play_match(
-    agents: Sequence[Any],
+    agents: Sequence[AgentLike],
     table: TableLike = "no-limit",
     hands: int = 20_000,
     seed: int = 0,

@@ -33,3 +33,9 @@ def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
     finally:
         pool.shutdown(cancel_futures=True)
         set_torch_threads(usual)
+
+
+def safe_in_threads(agent: object) -> bool:
+    """Whether several threads may ask an agent at once. That is known only of our own code."""
+    ours = type(agent).__module__.startswith("holdem_agents.")
+    return ours and not getattr(agent, "own_class", None)

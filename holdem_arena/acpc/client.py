@@ -12,8 +12,8 @@ import numpy as np
 from holdem_agents import load_agent
 from holdem_arena.acpc.lines import Junk, Lines
 from holdem_arena.acpc.messages import VERSION, action_text
-from holdem_arena.players.base import NetworkLike
 from holdem_arena.players.player import agent_choice
+from holdem_arena.players.seating import NetworkLike
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import Action

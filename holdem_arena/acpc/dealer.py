@@ -8,10 +8,10 @@ import numpy as np
 from holdem_arena.acpc.links import DealerLink
 from holdem_arena.acpc.remote import START_SECONDS, AcpcBot
 from holdem_arena.match import REPORT_VERSION, check_hands
-from holdem_arena.players.base import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.players.clock import TimeBank
 from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.player import Player
+from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.variance.estimates import Moments
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand

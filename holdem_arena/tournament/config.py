@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
-from holdem_arena.players.base import numbered_apart
 from holdem_arena.players.clock import Clock
+from holdem_arena.players.seating import numbered_apart
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.session import BlindLevel, Game

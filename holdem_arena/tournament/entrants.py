@@ -13,12 +13,12 @@ from holdem_agents.loading import AGENT_FILE, is_user_code
 from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.acpc.links import TournamentLink
-from holdem_arena.players.base import seat_agent
 from holdem_arena.players.clock import Clock, TimeBank
 from holdem_arena.players.faults import FaultError
 from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.player import Player
 from holdem_arena.players.process import ProcessLink
+from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.config import Entrant
 from holdem_arena.tournament.keys import entrant_digest
 from holdem_env import Hand, choose_action, equity, rank_hand

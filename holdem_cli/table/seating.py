@@ -7,7 +7,7 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
-from holdem_arena.players.base import NetworkLike, Networks, network_of_each, numbered_apart
+from holdem_arena.players.seating import NetworkLike, Networks, network_of_each, numbered_apart
 from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.session import PERSON_NAME, Session

@@ -9,24 +9,25 @@ import webbrowser
 import uvicorn
 from starlette.types import ASGIApp
 
+from holdem_arena.loopback import LOOPBACK
 from holdem_env import HoldemError
 
-HOST, USUAL_PORT = "127.0.0.1", 8642
+USUAL_PORT = 8642
 
 
 def listen(port: int | None) -> socket.socket:
     """A socket on the given port; without one, on the usual port or else any that is free."""
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return socket.create_server((HOST, 0))
+            return socket.create_server((LOOPBACK, 0))
         reason = os.strerror(error.errno or 0)
         raise HoldemError(f"cannot listen on port {port}: {reason}; try another --port") from None
 
 
 def address(listener: socket.socket) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}/"
+    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
 def make_server(app: ASGIApp) -> uvicorn.Server:

@@ -11,12 +11,12 @@ import time
 import pytest
 
 from holdem_arena.duplicate import play_deals
-from holdem_arena.players.base import seat_agent
 from holdem_arena.players.clock import TimeBank
 from holdem_arena.players.faults import FaultError
 from holdem_arena.players.guard import RESTARTS, GuardedPlayer, Link
 from holdem_arena.players.player import certain
 from holdem_arena.players.process import ProcessLink
+from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.run import run_tournament
 from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig

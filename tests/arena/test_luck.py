@@ -5,7 +5,7 @@ import pytest
 
 from holdem_arena.duplicate import play_deals
 from holdem_arena.match import play_match
-from holdem_arena.players.base import seat_agent
+from holdem_arena.players.seating import seat_agent
 from holdem_arena.variance.estimates import Moments, blend, mean_and_half, student_t, wilson
 from holdem_env import TableBatch, TableConfig
 from holdem_env.game.agents import sample

@@ -1,40 +1,21 @@
 import numpy as np
 import pytest
 
-from holdem_training.ppo.advantages import estimate
+from holdem_training.ppo.advantages import Critique, Play, estimate
 
 
-def run(values, policy, actions, actors, rewards, dones, trace=1.0, sampled_share=1.0):
+def run(values, policy, actions, actors, rewards, dones, live=None):
     """One table with a pot of 1 and no priors, so that `values` are the critic's."""
     values, policy = np.array(values, np.float32)[:, None], np.array(policy, np.float32)[:, None]
-    steps, _, width, players = values.shape
+    steps, _, _, players = values.shape
     actions = np.array(actions)[:, None]
     chances = np.take_along_axis(policy, actions[..., None], 2)[..., 0]
-    gains, targets = (
-        np.zeros((steps, 1, width), np.float32),
-        np.zeros((steps, 1, players), np.float32),
-    )
-    priors, scales = np.zeros((steps, 1, 2, players), np.float32), np.ones_like(gains)
-    played = (
-        np.array(actors)[:, None],
-        np.array(rewards, np.float32)[:, None],
-        np.array(dones)[:, None],
-    )
-    estimate(
-        values,
-        priors,
-        scales,
-        np.zeros((steps, 1, 2), bool),
-        policy,
-        chances,
-        actions,
-        *played,
-        trace,
-        sampled_share,
-        np.zeros(players),
-        gains,
-        targets,
-    )
+    priors, scales = np.zeros((steps, 1, 2, players), np.float32), np.ones_like(policy)
+    live = np.array(live or [2**players - 1] * steps)[:, None]
+    critique = Critique(values, priors, scales, np.zeros((steps, 1, 2), bool), live)
+    rest = np.array(actors), np.array(rewards, np.float32), np.array(dones)
+    play = Play(policy, chances, actions, *(array[:, None] for array in rest))
+    gains, targets = estimate(critique, play, trace=1.0, sampled_share=1.0)
     return gains[:, 0], targets[:, 0]
 
 
@@ -67,3 +48,11 @@ def test_advantages_are_unbiased_whatever_the_critic_says(critic_error):
     assert (found[0] == pytest.approx(found[1])) == (
         critic_error == 0
     )  # a true critic leaves no luck
+
+
+def test_the_critics_error_about_an_empty_seat_reaches_nobody():
+    values = [[[1, -1, 0], [2, -2, 0]], [[0, 0, 0], [3, 0, -3]]]
+    hand = [[0.5, 0.5]] * 2, [1, 1], [0, 1], [[0, 0, 0], [-3, 3, 0]], [False, True], [0b011, 0b101]
+    wrong = np.array(values) + np.array([[[0, 0, 7]], [[0, -5, 0]]])
+    for found, expected in zip(run(wrong, *hand), run(values, *hand), strict=True):
+        assert found.tolist() == expected.tolist()

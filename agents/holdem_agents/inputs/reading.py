@@ -10,6 +10,8 @@ from holdem_env.errors import HoldemError
 from holdem_env.kernels import RULES, card_bit, inlined, lowest
 from holdem_env.layout import observation_layout, observation_size
 
+HOLE = observation_layout(2)["hole"]  # the same at any table
+
 
 @cache
 def offsets(num_players: int) -> Array:
@@ -45,6 +47,6 @@ def with_holdings(observation: Array, holdings: Array = HOLDINGS) -> Array:
     """The observation as it would be with each of these hole cards."""
     out = np.empty((len(holdings), len(observation)), np.float32)
     out[:] = observation
-    out[:, :52] = 0
+    out[:, HOLE] = 0
     out[np.arange(len(holdings))[:, None], holdings] = 1
     return out

@@ -3,52 +3,77 @@
 A return here is a vector with an entry for each seat, carried back through every player's
 decisions, so a player is credited with what is settled on others' turns. It follows the expected
 value of each decision rather than the action that happened to be drawn (Expected SARSA(λ)).
+
+Every array is by step and table, and then by action, by seat or both.
 """
 
+from typing import NamedTuple
+
+import numpy as np
+
 from holdem_env.arrays import Array
-from holdem_env.kernels import inlined, threaded
+from holdem_env.kernels import count, has, inlined, threaded
+
+
+class Critique(NamedTuple):
+    """What the critic made of each decision. Seats count from the actor."""
+
+    corrections: Array  # by action and seat: its outputs, which are added to the priors
+    priors: Array  # by seat, after a fold and after a call
+    scales: Array  # by action: the big blinds that a correction of 1 stands for
+    settled: Array  # whether the priors of a fold and of a call are exact
+    live: Array  # a bit for each seat in the hand. The others' priors are always exact
+
+
+class Play(NamedTuple):
+    """What happened at each decision."""
+
+    policy: Array
+    chances: Array  # with which the action taken was drawn, exploration included
+    actions: Array
+    actors: Array
+    rewards: Array
+    dones: Array
+
+
+class Estimates(NamedTuple):
+    advantages: Array  # for every action, in pots
+    targets: Array  # by seat: the correction that the critic should have given the action taken
 
 
 @inlined
-def _constrain(correction: Array, settled: Array) -> None:
+def _constrain(correction: Array, settled: Array, live: int) -> None:
     """Makes values sum to zero. Otherwise errors grow with each raise's larger pot, and diverge."""
     num_actions, players = correction.shape
     for action in range(num_actions):
         mean = 0.0
         for place in range(players):
-            mean += correction[action, place] / players
+            mean += has(live, place) * correction[action, place] / count(live)
         for place in range(players):
-            known = action < 2 and settled[action]
+            known = (action < 2 and settled[action]) or not has(live, place)
             correction[action, place] = 0.0 if known else correction[action, place] - mean
 
 
 @threaded
-def estimate(
-    corrections: Array,  # (steps, tables, actions, seats from the actor): the critic's outputs
-    priors: Array,
-    scales: Array,
-    settled: Array,
-    policy: Array,
-    chances: Array,  # with which each action taken was drawn, exploration included
-    actions: Array,
-    actors: Array,
-    rewards: Array,
-    dones: Array,
+def _carry_back(
+    critique: Critique,
+    play: Play,
     trace: float,
     sampled_share: float,
-    future: Array,  # scratch, by seat
-    advantages: Array,  # out: for every action, in pots
-    targets: Array,  # out: the correction that the critic should have given the action taken
+    future: Array,
+    out: Estimates,
 ) -> None:
+    corrections, priors, scales, settled, live = critique
+    advantages, targets = out
     steps, tables, num_actions, players = corrections.shape
     for row in range(tables):
         for step in range(steps - 1, -1, -1):
             correction, prior, scale = corrections[step, row], priors[step, row], scales[step, row]
-            taken, own = actions[step, row], policy[step, row]
-            weight = own[taken] / chances[step, row]
-            _constrain(correction, settled[step, row])
+            taken, own = play.actions[step, row], play.policy[step, row]
+            weight = own[taken] / play.chances[step, row]
+            _constrain(correction, settled[step, row], live[step, row])
             for place in range(players):
-                seat = (actors[step, row] + place) % players
+                seat = (play.actors[step, row] + place) % players
                 expected = 0.0
                 for action in range(num_actions):
                     value = prior[min(action, 1), place] + scale[action] * correction[action, place]
@@ -58,16 +83,23 @@ def estimate(
                 predicted = prior[min(taken, 1), place] + scale[taken] * correction[taken, place]
                 if taken < 2 and settled[step, row, taken]:
                     surprise = 0.0
-                elif dones[step, row]:
-                    surprise = rewards[step, row, seat] - predicted
+                elif play.dones[step, row]:
+                    surprise = play.rewards[step, row, seat] - predicted
                 else:
                     surprise = future[seat] - predicted if step < steps - 1 else 0.0
                 targets[step, row, place] = correction[taken, place] + surprise / scale[taken]
                 future[seat] = expected + trace * min(weight, 1.0) * surprise
                 if place == 0:
                     # What the hand showed beyond the critic's guess keeps its errors out.
-                    seen = sampled_share * surprise / scale[0] / chances[step, row]
+                    seen = sampled_share * surprise / scale[0] / play.chances[step, row]
                     advantages[step, row, taken] += seen
                     mean = expected / scale[0] + own[taken] * seen
                     for action in range(num_actions):
                         advantages[step, row, action] -= mean
+
+
+def estimate(critique: Critique, play: Play, trace: float, sampled_share: float) -> Estimates:
+    """`trace` is λ, and `sampled_share` how much of the critic's error an advantage takes in."""
+    out = Estimates(np.empty_like(play.policy), np.empty_like(play.rewards))
+    _carry_back(critique, play, trace, sampled_share, np.zeros(play.rewards.shape[-1]), out)
+    return out

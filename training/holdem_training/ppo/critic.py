@@ -6,11 +6,11 @@ win if the hand were checked down after a fold or a call. Seats count from the a
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from holdem_agents.inputs.cards import SCRATCH, write_card_features
-from holdem_agents.inputs.features import feature_size
 from holdem_agents.inputs.slots import CARD_FEATURES, STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_INDEX
@@ -35,6 +35,7 @@ from holdem_env.kernels import (
     threaded,
 )
 from holdem_env.limits import MAX_PLAYERS
+from holdem_training.ppo.advantages import Critique
 
 # What the critic is told of each opponent's cards: the features that sum a hand up.
 _SEAT_SLOTS = np.r_[: Card.LOW_CARD, Card.RAMPS : Card.RAMPS + STRENGTH_RAMPS]
@@ -55,8 +56,19 @@ _MEMO = np.dtype(
 )
 
 
-def critic_size(num_players: int) -> int:
-    return feature_size(num_players) + 2 * num_players + _SEAT_FEATURES * (num_players - 1)
+class _Work(NamedTuple):
+    """Tables to look things up in, and room to work."""
+
+    matchups: Array
+    preflop: Array
+    scratch: Array
+    spare: Array
+    memos: Array
+
+
+def hidden_size(num_players: int) -> int:
+    """How many of the critic's inputs describe cards that the actor cannot see."""
+    return 2 * num_players + _SEAT_FEATURES * (num_players - 1)
 
 
 @inlined
@@ -119,19 +131,10 @@ def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
 
 @threaded
 def _inspect(
-    rules: Array,
-    tables: Array,
-    sizes: Array,
-    matchups: Array,
-    preflop: Array,
-    scratch: Array,
-    spare: Array,
-    memos: Array,
-    inputs: Array,
-    priors: Array,
-    scales: Array,
-    settled: Array,
+    rules: Array, tables: Array, sizes: Array, work: _Work, inputs: Array, critique: Critique
 ) -> None:
+    matchups, preflop, scratch, spare, memos = work
+    _, priors, scales, settled, live_places = critique
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
     for row in range(len(tables)):
@@ -145,9 +148,11 @@ def _inspect(
 
         pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
         at = len(out) - 2 * players - _SEAT_FEATURES * (players - 1)
+        live_places[row] = 0
         for place in range(players):
             seat = (t.actor + place) % players
             share, live = memo.shares[seat], has(t.live, seat)
+            live_places[row] |= live << place
             paid = t.seats[seat].committed + t.seats[seat].ante
             after_fold = share / others if others > 1e-3 else live / (count(t.live) - 1)
             priors[row, 0, place] = ((after_fold * t.pot if place else 0.0) - paid) * unit
@@ -180,7 +185,7 @@ class Inspector:
         memos = np.zeros(len(tables.records), _MEMO)
         memos["random"] = rng.integers(2**63, size=len(memos))
         preflop = preflop_equities(tables.setup.table.streets)
-        self._work = (
+        self._work = _Work(
             _matchups(),
             preflop,
             np.zeros(1, SCRATCH),
@@ -188,18 +193,7 @@ class Inspector:
             memos,
         )
 
-    def inspect(self, inputs: Array, priors: Array, scales: Array, settled: Array) -> None:
-        """Fills the end of each row of inputs, the priors, each action's unit of value, and
-        whether a fold or a call needs no correction.
-        """
-        setup = self._tables.setup
-        _inspect(
-            setup.rules,
-            self._tables.records,
-            setup.sizes,
-            *self._work,
-            inputs,
-            priors,
-            scales,
-            settled,
-        )
+    def inspect(self, inputs: Array, critique: Critique) -> None:
+        """Fills the end of each table's inputs, and all of its critique but the corrections."""
+        tables, setup = self._tables, self._tables.setup
+        _inspect(setup.rules, tables.records, setup.sizes, self._work, inputs, critique)

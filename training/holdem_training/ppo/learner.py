@@ -1,47 +1,70 @@
-"""Our trainer: masked PPO in self-play, with one policy in every seat."""
+"""Our trainer: masked PPO, in self-play and against a league."""
 
 import copy
+from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import nn
 
-from holdem_agents.inputs.features import feature_size
-from holdem_agents.networks.policy import MASKED_LOGIT, NetworkPolicy, perceptron
+from holdem_agents.cores import safe_in_threads
+from holdem_agents.networks.policy import NetworkPolicy, perceptron
 from holdem_env.arrays import Array
 from holdem_training.algorithms import Assignment
-from holdem_training.ppo.critic import critic_size
-from holdem_training.ppo.muon import Muon
+from holdem_training.ppo.league import League
 from holdem_training.ppo.remote import Gather, ray_gather
-from holdem_training.ppo.rollout import Job, Rollout, collect
+from holdem_training.ppo.rollout import Job, Rollout, collect, critic_size
+from holdem_training.ppo.seating import LEARNER
+from holdem_training.ppo.updates import Actor, Critic, Objective
 from holdem_training.sections.values import scheduled
 from holdem_training.tensors import Parts, flatten, move_toward, restore
 
 
+def _zero_last_layer(module: nn.Module) -> None:
+    for parameter in list(module.parameters())[-2:]:
+        nn.init.zeros_(parameter)
+
+
+def _gatherer(assignment: Assignment) -> Gather:
+    agents = [agent for agent, _ in assignment.opponents]
+    if assignment.workers:
+        modules = [getattr(agent, "module", None) for agent in agents]
+        return ray_gather(assignment.workers, [assignment.network, *agents, *modules])
+    return assignment.threads.map if all(map(safe_in_threads, agents)) else map
+
+
 class SelfPlay:
-    """All its randomness comes from the seed and the iteration's number."""
+    """A `Learner`. The agent that it hands over is a running average of the actor's weights."""
 
     def __init__(self, assignment: Assignment) -> None:
-        config, network, device = assignment.config, assignment.network, assignment.device
-        self._config, self._device, self._threads = config, device, assignment.threads
-        self._own_class = assignment.own_class
-        workers = assignment.workers
-        self.gather: Gather = ray_gather(workers, [network]) if workers else self._threads.map
-        table, settings = config.table, config.self_play
-        self.actor = config.network.build(table, network).to(device).eval()
+        self._config = config = assignment.config
+        self._threads, self._own_class = assignment.threads, assignment.own_class
+        self.gather = _gatherer(assignment)
+        table, device = config.table, assignment.device
+
+        actor = config.network.build(table, assignment.network).to(device).eval()
+        if assignment.start is not None:
+            actor.load_state_dict(assignment.start.module.state_dict())
+        elif assignment.network is None:
+            _zero_last_layer(actor)  # uniform play
+        self._magnet, self._average = copy.deepcopy(actor), copy.deepcopy(actor)
+        self._actor = Actor(actor, config.network.input_size(table), LEARNER, self._magnet)
+        self._league = League(assignment, actor)
+
+        inputs = critic_size(table.num_players, self._league.distinct_rivals)
         outputs = table.num_actions * table.num_players
-        self.critic = perceptron(
-            critic_size(table.num_players), settings.critic_hidden, outputs
-        ).to(device)
-        for module in (self.critic, self.actor) if network is None else (self.critic,):
-            for parameter in list(module.parameters())[-2:]:
-                nn.init.zeros_(parameter)  # start from uniform play and from the prior's values
-        self.magnet, self.average = copy.deepcopy(self.actor), copy.deepcopy(self.actor)
-        self.pool = [
-            copy.deepcopy(self.actor) for _ in range(settings.pool_size * bool(settings.pool_share))
-        ]
-        self._actor_optimiser = Muon(self.actor.parameters())
-        self._critic_optimiser = Muon(self.critic.parameters())
+        critic = perceptron(inputs, config.self_play.critic_hidden, outputs).to(device)
+        _zero_last_layer(critic)  # the priors' values
+        self._critic = Critic(critic)
+
+    def _parts(self) -> Parts:
+        return self._league.parts() | {
+            "actor": self._actor.network,
+            "critic": self._critic.network,
+            "magnet": self._magnet,
+            "average": self._average,
+            "actor_optimiser": self._actor.optimiser,
+            "critic_optimiser": self._critic.optimiser,
+        }
 
     def arrays(self) -> dict[str, Array]:
         return flatten(self._parts())
@@ -50,133 +73,55 @@ class SelfPlay:
         restore(self._parts(), arrays)
 
     def agent(self) -> NetworkPolicy:
-        module = copy.deepcopy(self.average).cpu()
+        module = copy.deepcopy(self._average).cpu()
         return NetworkPolicy(module, self._config.table, self._config.network, self._own_class)
 
-    def _parts(self) -> Parts:
-        return {
-            "actor": self.actor,
-            "critic": self.critic,
-            "magnet": self.magnet,
-            "average": self.average,
-            "pool": nn.ModuleList(self.pool),
-            "actor_optimiser": self._actor_optimiser,
-            "critic_optimiser": self._critic_optimiser,
-        }
-
-    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
-        """Plays and learns once. Returns the decisions made, and figures for the log."""
+    def _play(self, iteration: int, progress: float) -> list[Rollout]:
+        """Minibatches in a random order. Each is a run of one shard's steps, so none is copied."""
         config, settings = self._config, self._config.self_play
         rng = np.random.default_rng((config.seed, iteration))
-        exploration = scheduled(settings.exploration, progress)
-        filled = self.pool[: 1 + iteration // settings.pool_every]
         jobs = [
             Job(
                 config,
-                self.actor,
-                self.critic,
-                filled[rng.integers(len(filled))] if filled else None,
-                exploration,
+                self._actor.network,
+                self._critic.network,
+                self._league.rivals(iteration, rng),
+                scheduled(settings.exploration, progress),
                 (config.seed, iteration, shard + 1),
             )
             for shard in range(settings.shards)
         ]
-        shards = list(self.gather(collect, jobs))
-
-        # A minibatch is a run of steps from one shard's tables, which needs no copying.
-        size, rows = settings.minibatch, settings.steps * settings.tables
         batches = [
-            Rollout(*(a[at : at + size] for a in shard))
-            for shard in shards
-            for at in range(0, rows, size)
+            Rollout(*(array[at : at + settings.minibatch] for array in shard))
+            for shard in self.gather(collect, jobs)
+            for at in range(0, len(shard.actions), settings.minibatch)
         ]
-        order = [
-            batches[at] for _ in range(settings.epochs) for at in rng.permutation(len(batches))
-        ]
-        critic_loss = self._threads.submit(self._train_critic, order, progress)
-        figures = self._threads.submit(self._train_actor, order, progress).result()
-        figures["critic_loss"] = critic_loss.result()
+        return [batches[at] for _ in range(settings.epochs) for at in rng.permutation(len(batches))]
 
-        move_toward(self.magnet, self.actor, 1 / settings.magnet_lag)
-        move_toward(self.average, self.actor, 1 / (1 + settings.averaging * iteration))
-        if self.pool and (iteration + 1) % settings.pool_every == 0:
-            move_toward(
-                self.pool[(iteration + 1) // settings.pool_every % len(self.pool)], self.average, 1
-            )
-        return rows * settings.shards, figures
-
-    def _tensors(self, *arrays: np.ndarray) -> list[torch.Tensor]:
-        return [torch.from_numpy(array).to(self._device) for array in arrays]
-
-    def _train_actor(self, batches: list[Rollout], progress: float) -> dict[str, float]:
-        settings, num_features = (
-            self._config.self_play,
-            feature_size(self._config.table.num_players),
+    def _learn(
+        self, batches: Sequence[Rollout], progress: float, warmth: float
+    ) -> dict[str, float]:
+        settings = self._config.self_play
+        objective = Objective(
+            learning_rate=scheduled(settings.learning_rate, progress) * warmth,
+            clip=settings.clip,
+            entropy=scheduled(settings.entropy, progress),
+            barrier=scheduled(settings.barrier, progress),
+            magnet=scheduled(settings.magnet, progress),
         )
-        entropy_weight, pull = (
-            scheduled(settings.entropy, progress),
-            scheduled(settings.magnet, progress),
-        )
-        for batch in batches:
-            seen = (
-                batch.observations
-                if batch.observations.size
-                else batch.critic_inputs[:, :num_features]
-            )
-            inputs, weights = self._tensors(seen, batch.weights)
-            # Actions run down the columns, where torch's softmax and sums are faster.
-            illegal, old, gains = (
-                t.T.contiguous()
-                for t in self._tensors(batch.masks == 0, batch.policy, batch.advantages)
-            )
+        rate = scheduled(settings.critic_learning_rate, progress)
+        critic = self._threads.submit(self._critic.train, batches, rate)
+        actor = self._threads.submit(self._actor.train, batches, objective)
+        if exploiter := self._league.exploiter:
+            self._threads.submit(exploiter.train, batches, objective._replace(magnet=0)).result()
+        return actor.result() | critic.result()
 
-            logs = _log_policy(self.actor, inputs, illegal)
-            policy = logs.exp()
-            # PPO's clipped objective, summed over all actions as the critic values them all.
-            clipped = policy.clamp(old * (1 - settings.clip), old * (1 + settings.clip))
-            objective = torch.minimum(policy * gains, clipped * gains).sum(0)
-            entropy = -(policy * logs).sum(0)
-            objective = objective + entropy_weight * entropy
-            # Entropy alone lets an action's chance, and with it its gradient, vanish for good.
-            objective = objective + scheduled(settings.barrier, progress) * (logs * ~illegal).sum(0)
-            if pull:
-                with torch.no_grad():
-                    anchor = _log_policy(self.magnet, inputs, illegal)
-                objective = objective - pull * (policy * (logs - anchor)).sum(0)
-            loss = -(objective * weights).sum() / weights.sum().clamp(min=1e-6)
-            _descend(self._actor_optimiser, loss, scheduled(settings.learning_rate, progress))
-        return {
-            "entropy": entropy.mean().item(),
-            "policy_change": (policy - old).abs().sum(0).mean().item(),
-        }
-
-    def _train_critic(self, batches: list[Rollout], progress: float) -> float:
-        for batch in batches:
-            inputs, actions, targets, weights = self._tensors(
-                batch.critic_inputs, batch.actions, batch.targets, batch.weights
-            )
-            values = self.critic(inputs).view(len(actions), -1, targets.shape[1])
-            taken = values.gather(1, actions[:, None, None].expand(-1, 1, targets.shape[1]))[:, 0]
-            loss = ((taken - targets).square().mean(1) * weights).sum() / weights.sum().clamp(
-                min=1e-6
-            )
-            _descend(
-                self._critic_optimiser,
-                loss,
-                scheduled(self._config.self_play.critic_learning_rate, progress),
-            )
-        return loss.item()
-
-
-def _log_policy(module: nn.Module, inputs: torch.Tensor, illegal: torch.Tensor) -> torch.Tensor:
-    logs = module(inputs).T.contiguous().masked_fill(illegal, MASKED_LOGIT).log_softmax(0)
-    return logs.clamp(min=-30)  # smaller probabilities would be denormal, which is very slow
-
-
-def _descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor, rate: float) -> None:
-    group = optimiser.param_groups[0]
-    group["lr"] = rate
-    optimiser.zero_grad()
-    loss.backward()
-    nn.utils.clip_grad_norm_(group["params"], 1.0, foreach=True)
-    optimiser.step()
+    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
+        settings, actor = self._config.self_play, self._actor.network
+        decisions = settings.shards * settings.tables * settings.steps
+        warmth = min(1.0, (iteration + 1) * decisions / max(settings.warm_up, 1))
+        figures = self._learn(self._play(iteration, progress), progress, warmth)
+        move_toward(self._magnet, actor, 1 / settings.magnet_lag)
+        move_toward(self._average, actor, 1 / (1 + settings.averaging * iteration))
+        self._league.refresh(iteration + 1, self._average)
+        return decisions, figures

@@ -1,24 +1,28 @@
-"""Plays a shard of self-play and turns it into training data.
+"""Plays a shard of tables and turns it into training data.
 
 A shard depends only on its job, so it gives the same data in any thread or on any machine.
 """
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
-from holdem_agents.inputs.features import features
+from holdem_agents.inputs.features import feature_size, features
 from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
-from holdem_env.envs.batch import TableBatch
 from holdem_env.game.agents import sample
+from holdem_env.game.tables import Tables
+from holdem_env.kernels import NOBODY
+from holdem_env.table.setup import set_up
 from holdem_training.config import TrainConfig
-from holdem_training.ppo import advantages
-from holdem_training.ppo.critic import Inspector, critic_size
+from holdem_training.ppo.advantages import Critique, Play, estimate
+from holdem_training.ppo.critic import Inspector, hidden_size
+from holdem_training.ppo.fixed_play import play_fixed
+from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
 from holdem_training.ppo.variety import jitter_raises, varied_stacks
 
 _ALL_IN_BOARDS = 32
@@ -29,16 +33,21 @@ class Job:
     config: TrainConfig
     actor: nn.Module
     critic: nn.Module
-    rival: nn.Module | None  # a past agent, who takes all seats but one at some tables
+    rivals: tuple[Rival, ...]
     exploration: float
     seed: tuple[int, ...]
 
     def on_cpu(self) -> "Job":
         """A copy for a machine that may have no GPU."""
-        job = copy.deepcopy(self)
-        for module in filter(None, (job.actor, job.critic, job.rival)):
-            module.cpu()
-        return job
+
+        def moved(module: nn.Module) -> nn.Module:
+            return copy.deepcopy(module).cpu()
+
+        rivals = tuple(
+            rival if rival.network is None else replace(rival, network=moved(rival.network))
+            for rival in self.rivals
+        )
+        return replace(self, actor=moved(self.actor), critic=moved(self.critic), rivals=rivals)
 
 
 class Rollout(NamedTuple):
@@ -52,6 +61,13 @@ class Rollout(NamedTuple):
     advantages: Array
     targets: Array
     weights: Array
+    owners: Array  # who decided: LEARNER, or a rival by its number
+
+
+def critic_size(num_players: int, distinct_rivals: int) -> int:
+    """The critic's inputs: the actor's features, who sits at the table, and the hidden cards."""
+    roles = role_size(distinct_rivals, num_players)
+    return feature_size(num_players) + roles + hidden_size(num_players)
 
 
 def _run(module: nn.Module, inputs: Array) -> torch.Tensor:
@@ -63,57 +79,116 @@ def _distribution(actor: nn.Module, inputs: Array, masks: Array) -> Array:
     return logits.T.contiguous().softmax(0).T.contiguous().numpy()
 
 
+class _Shard:
+    """Tables at which every step is one decision each, and the record of those steps."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.table, self.config = job, job.config.table, job.config.self_play
+        self.rng = rng = np.random.default_rng(job.seed)
+        self.tables = tables = Tables(set_up(self.table, _ALL_IN_BOARDS), self.config.tables)
+        tables.stacks = varied_stacks(self.table, self.config, rng)
+        tables.deal(tables.all_rows, int(rng.integers(2**63)), tables.all_rows)
+        self.inspector = Inspector(tables, rng)
+        self.seating = Seating(job.rivals, tables.stacks, rng)
+
+        shape = self.config.steps, self.config.tables
+        self.jitter = np.exp(rng.normal(0, self.config.size_jitter, shape) * (tables.all_rows % 2))
+
+        def buffer(*each: int, dtype: type = np.float32) -> Array:
+            return np.empty((*shape, *each), dtype)
+
+        players, width = self.table.num_players, self.table.num_actions
+        raw = job.config.network.inputs == "observation"
+        self.inputs = buffer(critic_size(players, sum(rival.distinct for rival in job.rivals)))
+        self.observations = buffer(raw * tables.setup.observation_size)
+        self.masks, self.owners = buffer(width, dtype=np.int8), buffer(dtype=np.int8)
+        self.critique = Critique(
+            corrections=buffer(width, players),
+            priors=buffer(2, players),
+            scales=buffer(width),
+            settled=buffer(2, dtype=bool),
+            live=buffer(dtype=np.int64),
+        )
+        self.play = Play(
+            policy=buffer(width),
+            chances=buffer(),
+            actions=buffer(dtype=np.int64),
+            actors=buffer(dtype=np.int64),
+            rewards=buffer(players),
+            dones=buffer(dtype=bool),
+        )
+
+    def _criticise(self, step: int, seen: Array) -> None:
+        inputs, known = self.inputs[step], seen.shape[1]
+        critique = Critique(*(array[step] for array in self.critique))
+        inputs[:, :known] = seen
+        roles = inputs[:, known : -hidden_size(self.table.num_players)]
+        self.seating.describe(self.play.actors[step], roles)
+        self.inspector.inspect(inputs, critique)
+        values = _run(self.job.critic, inputs).cpu().numpy()
+        critique.corrections[:] = values.reshape(critique.corrections.shape)
+
+    def _network_acts(
+        self, step: int, rows: Array | slice, seen: Array, rival: Rival | None
+    ) -> None:
+        """Draws the actions of the learner, or of a rival that is a network like it."""
+        network = self.job.actor if rival is None or rival.network is None else rival.network
+        masks = self.masks[step, rows]
+        behaviour = self.play.policy[step, rows] = _distribution(network, seen[rows], masks)
+        if rival is None or rival.exploits:
+            uniform = masks / (masks @ np.ones((masks.shape[1], 1), np.float32))
+            behaviour = behaviour + self.job.exploration * (uniform - behaviour)
+        actions = self.play.actions[step, rows] = sample(behaviour, self.rng.random(len(masks)))
+        self.play.chances[step, rows] = behaviour[np.arange(len(masks)), actions]
+
+    def _choose(self, step: int, seen: Array, menus: Array) -> Array:
+        """Every table's move. Only the learner's own raises are jittered."""
+        tables, play, owners = self.tables, self.play, self.owners[step]
+        own = owners == LEARNER
+        if own.any():
+            self._network_acts(step, slice(None) if own.all() else np.flatnonzero(own), seen, None)
+        moves = np.empty(len(menus), np.int64)
+        for number, rival in enumerate(self.job.rivals):
+            if not len(rows := np.flatnonzero(owners == number)):
+                continue
+            if rival.player is None:
+                self._network_acts(step, rows, seen, rival)
+                moves[rows] = menus[rows, play.actions[step, rows]]
+            else:
+                played = play_fixed(rival.player, tables, rows, menus[rows], self.rng)
+                moves[rows], play.actions[step, rows], play.policy[step, rows] = played
+                play.chances[step, rows] = play.policy[step, rows, played.actions]
+        actions = np.where(own, play.actions[step], 0)
+        moves = np.where(own, menus[tables.all_rows, actions], moves)
+        jitter_raises(tables.records, tables.setup.sizes, actions, self.jitter[step], moves)
+        return moves
+
+    def take_step(self, step: int) -> None:
+        tables, rows, play = self.tables, self.tables.all_rows, self.play
+        actors = play.actors[step] = tables.actors
+        self.owners[step] = self.seating.to_act(actors)
+        self.masks[step], menus = tables.menu(rows, tables.setup.sizes)
+        observations = tables.observe(rows, actors)
+        seen = features(observations, self.table)
+        self._criticise(step, seen)
+        if self.observations.size:
+            seen = self.observations[step] = observations
+        tables.play(rows, self._choose(step, seen, menus))
+        play.rewards[step], play.dones[step] = tables.rewards, tables.actors == NOBODY
+        tables.deal_again(np.flatnonzero(play.dones[step]))
+
+    def rollout(self) -> Rollout:
+        config, play = self.config, self.play
+        gains, targets = estimate(self.critique, play, config.trace, config.sampled_share)
+        weights = self.critique.scales[..., 0] ** np.float32(config.pot_weight)
+        seen = (self.inputs, self.observations, self.masks)
+        arrays = (*seen, play.policy, play.actions, gains, targets, weights, self.owners)
+        return Rollout(*(array.reshape(weights.size, *array.shape[2:]) for array in arrays))
+
+
 @torch.inference_mode()
 def collect(job: Job) -> Rollout:
-    table, config = job.config.table, job.config.self_play
-    steps, count, players, width = config.steps, config.tables, table.num_players, table.num_actions
-    rng = np.random.default_rng(job.seed)
-    stacks = varied_stacks(table, config, rng)
-    batch = TableBatch(
-        table, count, int(rng.integers(2**63)), stacks=stacks, all_in_ev=_ALL_IN_BOARDS
-    )
-    tables, raw = batch._tables, job.config.network.inputs == "observation"
-    inspector = Inspector(tables, rng)
-
-    def buffer(*shape: int, dtype: type = np.float32) -> Array:
-        return np.empty((steps, count, *shape), dtype)
-
-    inputs, observations = buffer(critic_size(players)), buffer(raw * tables.setup.observation_size)
-    masks, policy, scales = buffer(width, dtype=np.int8), buffer(width), buffer(width)
-    actions, actors, dones = buffer(dtype=np.int64), buffer(dtype=np.int64), buffer(dtype=bool)
-    priors, rewards, chances = buffer(2, players), buffer(players), buffer()
-    corrections, learning = buffer(width, players), np.ones((steps, count), bool)
-    settled = buffer(2, dtype=bool)
-    rival_tables = tables.all_rows < (config.pool_share * count if job.rival else 0)
-    jitter = np.exp(rng.normal(0, config.size_jitter, (steps, count)) * (tables.all_rows % 2))
-    amounts = np.zeros(count, np.int64)
-
-    now = batch.reset()
-    for step in range(steps):
-        seen = features(now.observations, table)
-        inputs[step, :, : seen.shape[1]] = seen
-        inspector.inspect(inputs[step], priors[step], scales[step], settled[step])
-        corrections[step] = _run(job.critic, inputs[step]).cpu().numpy().reshape(count, width, -1)
-        if raw:
-            seen = observations[step] = now.observations
-        mask = masks[step] = now.action_masks
-        policy[step] = _distribution(job.actor, seen, mask)
-        if job.rival is not None:
-            theirs = rival_tables & (now.actors != 0)
-            policy[step, theirs] = _distribution(job.rival, seen[theirs], mask[theirs])
-            learning[step] = ~theirs
-        uniform = mask / (mask @ np.ones((width, 1), np.float32))
-        behaviour = policy[step] + job.exploration * (uniform - policy[step])
-        actions[step], actors[step] = sample(behaviour, rng.random(count)), now.actors
-        chances[step] = behaviour[tables.all_rows, actions[step]]
-        jitter_raises(tables.records, tables.setup.sizes, actions[step], jitter[step], amounts)
-        now = batch.step(actions[step], raise_to=amounts)
-        rewards[step], dones[step] = now.rewards, now.dones
-
-    gains, targets = buffer(width), buffer(players)
-    played = (policy, chances, actions, actors, rewards, dones)
-    mixing = (config.trace, config.sampled_share, np.zeros(players))
-    advantages.estimate(corrections, priors, scales, settled, *played, *mixing, gains, targets)
-    weights = scales[..., 0] ** np.float32(config.pot_weight) * learning
-    arrays = (inputs, observations, masks, policy, actions, gains, targets, weights)
-    return Rollout(*(array.reshape(steps * count, *array.shape[2:]) for array in arrays))
+    shard = _Shard(job)
+    for step in range(job.config.self_play.steps):
+        shard.take_step(step)
+    return shard.rollout()

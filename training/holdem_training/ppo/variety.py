@@ -1,4 +1,4 @@
-"""Stack depths and bet sizes beyond the table's own, so that an agent learns to answer them."""
+"""Depths, table sizes and bets beyond the table's own, so that an agent learns to answer them."""
 
 import numpy as np
 
@@ -18,17 +18,28 @@ def varied_stacks(table: TableConfig, config: SelfPlayConfig, rng: np.random.Gen
         factors = factors * rng.uniform(0.5, 1.5, (config.tables, table.num_players))
     varied = np.clip(usual * factors, 1, MAX_CHIPS).astype(np.int64)
     chosen = rng.random((config.tables, 1)) < config.varied_stacks
-    return np.where(chosen & (usual != UNLIMITED), varied, usual)
+    stacks = np.where(chosen & (usual > 0) & (usual != UNLIMITED), varied, usual)
+    return _with_empty_seats(stacks, config.short_handed, rng) if config.short_handed else stacks
+
+
+def _with_empty_seats(stacks: Array, share: float, rng: np.random.Generator) -> Array:
+    """At a share of the tables, only from two players to all but one stay, in random seats."""
+    seated = int(np.count_nonzero(stacks[0]))
+    fewer = rng.integers(2, max(3, seated), (len(stacks), 1))
+    staying = np.where(rng.random((len(stacks), 1)) < share, fewer, seated)
+    turns = (rng.random(stacks.shape) + (stacks == 0)).argsort(axis=1).argsort(axis=1)
+    return np.where(turns < staying, stacks, 0)
 
 
 @threaded
 def jitter_raises(
-    tables: Array, sizes: Array, actions: Array, factors: Array, amounts: Array
+    tables: Array, sizes: Array, actions: Array, factors: Array, moves: Array
 ) -> None:
-    """The amount for each pot-fraction raise with its size times a factor, and 0 for the rest.
+    """Changes the move of each pot-fraction raise to one of its size times a factor.
 
     The bettor still chose the size roughly, so the other players meet a range that goes with it.
     """
     for row in range(len(tables)):
         size = sizes[actions[row] - 2] if actions[row] >= 2 else 0.0
-        amounts[row] = raise_amount(tables[row], size * factors[row]) if 0 < size < np.inf else 0
+        if 0 < size < np.inf:
+            moves[row] = raise_amount(tables[row], size * factors[row])

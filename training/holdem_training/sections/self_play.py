@@ -27,6 +27,7 @@ class SelfPlayConfig(Settings):
     epochs: Count = 1
     learning_rate: Schedule = (3e-3, 2e-4)
     critic_learning_rate: Schedule = (3e-3, 5e-4)
+    warm_up: Annotated[int, Field(ge=0)] = 0
     clip: Weight = 0.3
     entropy: Schedule = (0.06, 0.015)
     barrier: Schedule = (0.003, 0.0001)
@@ -41,9 +42,12 @@ class SelfPlayConfig(Settings):
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
     varied_stacks: Share = 0.25
     stack_range: Annotated[tuple[float, float], AfterValidator(_ascending)] = (0.1, 2.0)
+    short_handed: Share = 0.0
     pool_share: Share = 0.0
     pool_size: Annotated[int, Field(ge=1, le=100)] = 8
     pool_every: Count = 100
+    exploiter_share: Share = 0.0
+    exploiter_every: Count = 100
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

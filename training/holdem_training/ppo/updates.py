@@ -1,0 +1,106 @@
+"""One pass of gradient steps over a list of minibatches, for an actor and for the critic."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import nn
+
+from holdem_agents.networks.policy import MASKED_LOGIT
+from holdem_env.arrays import Array
+from holdem_training.ppo.muon import Muon
+from holdem_training.ppo.rollout import Rollout
+
+
+class Objective(NamedTuple):
+    """The actor's settings at one moment of a run."""
+
+    learning_rate: float
+    clip: float
+    entropy: float
+    barrier: float
+    magnet: float
+
+
+def _tensors(module: nn.Module, *arrays: Array) -> list[torch.Tensor]:
+    device = next(module.parameters()).device
+    return [torch.from_numpy(array).to(device) for array in arrays]
+
+
+def _log_policy(module: nn.Module, inputs: torch.Tensor, illegal: torch.Tensor) -> torch.Tensor:
+    logs = module(inputs).T.contiguous().masked_fill(illegal, MASKED_LOGIT).log_softmax(0)
+    return logs.clamp(min=-30)  # smaller probabilities would be denormal, which is very slow
+
+
+def _weighted_mean(values: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    return (values * weights).sum() / weights.sum().clamp(min=1e-6)
+
+
+def _descend(optimiser: Muon, loss: torch.Tensor, rate: float) -> None:
+    group = optimiser.param_groups[0]
+    group["lr"] = rate
+    optimiser.zero_grad()
+    loss.backward()
+    nn.utils.clip_grad_norm_(group["params"], 1.0, foreach=True)
+    optimiser.step()
+
+
+class Actor:
+    """A policy network that learns from the decisions of one `owner`."""
+
+    def __init__(self, network: nn.Module, inputs: int, owner: int, magnet: nn.Module) -> None:
+        self.network, self.optimiser = network, Muon(network.parameters())
+        self._inputs, self._owner, self._magnet = inputs, owner, magnet
+
+    def _own_rows(self, batch: Rollout) -> list[Array]:
+        raw = batch.observations.size
+        seen = batch.observations if raw else batch.critic_inputs[:, : self._inputs]
+        arrays = [seen, batch.weights, batch.masks == 0, batch.policy, batch.advantages]
+        own = batch.owners == self._owner
+        return arrays if own.all() else [array[own] for array in arrays]
+
+    def train(self, batches: Sequence[Rollout], settings: Objective) -> dict[str, float]:
+        """Returns figures for the log, from the last minibatch."""
+        policy = None
+        for batch in batches:
+            inputs, weights, *by_action = _tensors(self.network, *self._own_rows(batch))
+            if not len(inputs):
+                continue
+            # Actions run down the columns, where torch's softmax and sums are faster.
+            illegal, old, gains = (each.T.contiguous() for each in by_action)
+            logs = _log_policy(self.network, inputs, illegal)
+            policy = logs.exp()
+            # PPO's clipped objective, summed over all actions as the critic values them all.
+            clipped = policy.clamp(old * (1 - settings.clip), old * (1 + settings.clip))
+            objective = torch.minimum(policy * gains, clipped * gains).sum(0)
+            entropy = -(policy * logs).sum(0)
+            objective = objective + settings.entropy * entropy
+            # Entropy alone lets an action's chance, and with it its gradient, vanish for good.
+            objective = objective + settings.barrier * (logs * ~illegal).sum(0)
+            if settings.magnet:
+                with torch.no_grad():
+                    anchor = _log_policy(self._magnet, inputs, illegal)
+                objective = objective - settings.magnet * (policy * (logs - anchor)).sum(0)
+            _descend(self.optimiser, -_weighted_mean(objective, weights), settings.learning_rate)
+        if policy is None:
+            return {}
+        change = (policy - old).abs().sum(0).mean()
+        return {"entropy": entropy.mean().item(), "policy_change": change.item()}
+
+
+class Critic:
+    """The value network, which learns from every seat's decisions."""
+
+    def __init__(self, network: nn.Module) -> None:
+        self.network, self.optimiser = network, Muon(network.parameters())
+
+    def train(self, batches: Sequence[Rollout], learning_rate: float) -> dict[str, float]:
+        for batch in batches:
+            inputs, actions, targets, weights = _tensors(
+                self.network, batch.critic_inputs, batch.actions, batch.targets, batch.weights
+            )
+            values = self.network(inputs).view(len(actions), -1, targets.shape[1])
+            taken = values.gather(1, actions[:, None, None].expand(-1, 1, targets.shape[1]))[:, 0]
+            loss = _weighted_mean((taken - targets).square().mean(1), weights)
+            _descend(self.optimiser, loss, learning_rate)
+        return {"critic_loss": loss.item()}
