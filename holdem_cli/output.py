@@ -3,8 +3,10 @@
 import contextlib
 import ctypes
 import json
+import logging
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -53,3 +55,23 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
 
     with _stdout_kept_clean(), bar, contextlib.redirect_stdout(sys.stderr):
         yield report
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+@contextlib.contextmanager
+def notices(logger: str) -> Iterator[None]:
+    """Meanwhile, what this logger has to say and any warning are plain lines on stderr."""
+    log, handler = logging.getLogger(logger), _Notices()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)
+            yield
+    finally:
+        log.removeHandler(handler)

@@ -1,6 +1,5 @@
 """holdem tournament"""
 
-import logging
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +7,7 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress
-
-
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
+from holdem_cli.output import notices, print_json, progress
 
 
 def command(
@@ -39,13 +33,11 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run a round-robin or repeated freeze-outs. After a kill, the same command resumes."""
-    from holdem_arena.tournament.run import log, run_tournament
+    from holdem_arena.tournament.run import run_tournament
     from holdem_cli.standings import print_tournament
 
-    log.handlers, log.propagate = [_Notices()], False
-    log.setLevel(logging.INFO)
     out = out or Path("runs", f"{config.stem}-results")
-    with progress("Matches") as report:
+    with progress("Matches") as report, notices("holdem_arena"):
         result = run_tournament(
             config, out, workers=workers, ray=ray, record=record, fresh=fresh, progress=report
         )

@@ -2,12 +2,34 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from holdem_cli.options import Json, Network
-from holdem_cli.output import print_json, progress
+from holdem_cli.output import notices, print_json, progress
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """A key and its value as TOML writes it. Words need no quotes, and take any letter case."""
+    from holdem_env import HoldemError
+    from holdem_env.files import parse_toml, quoted
+
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise HoldemError(f"--set takes KEY=VALUE, as in seed=1, not {quoted(text)}")
+    if value.lower() in ("true", "false"):
+        return key, value.lower() == "true"
+    try:
+        (parsed,) = parse_toml(f"value = {value}").values()
+    except ValueError:
+        if value[0] in "[{":
+            raise HoldemError(
+                f"--set {key}: {quoted(value)} is not valid TOML; inside brackets, put words in "
+                "quotes, as in '[\"min\", 0.5]'"
+            ) from None
+        return key, value
+    return key, parsed
 
 
 def command(
@@ -25,6 +47,25 @@ def command(
         int | None, typer.Option(help="Stop after this many decisions, which repeats exactly.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="[default: the config's, or 0]")] = None,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(help="Train against this fixed agent and not in self-play. Repeatable."),
+    ] = None,
+    init: Annotated[
+        str | None, typer.Option(help="Start from this saved agent, run or pretrained.")
+    ] = None,
+    imitate: Annotated[
+        list[Path] | None,
+        typer.Option(help="First clone the play in this hand history. Repeatable."),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="Change any setting, as in self_play.entropy=0.02. Repeatable.",
+        ),
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the run in --out.")
@@ -37,11 +78,13 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Train an agent by self-play, and print its win rates against the baselines."""
+    """Train an agent, by default in self-play, and print its win rates against the baselines."""
+    from holdem_arena.reports.sheets import Sheet, interval, printable
     from holdem_training import train
 
+    overrides = dict(map(_setting, settings or ()))
     try:
-        with progress("Training") as report:
+        with progress("Training") as report, notices("holdem_training"):
             result = train(
                 config,
                 out,
@@ -56,6 +99,10 @@ def command(
                 minutes=minutes,
                 decisions=decisions,
                 seed=seed,
+                opponents=opponent or None,
+                init=init,
+                imitate=imitate or None,
+                overrides=overrides,
             )
     except KeyboardInterrupt as stop:
         print("Stopped", *stop.args, sep="; ", file=sys.stderr)
@@ -64,14 +111,11 @@ def command(
         figures = {key: getattr(result, key) for key in ("decisions", "seconds", "win_rates")}
         print_json({"out": str(result.folder)} | figures)
         return
-    print(
-        f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions. "
-        f"The agent is in {result.folder}"
-    )
-    if result.win_rates:
-        print(f"\n{'Against':<8} {'bb/100':>9}   {'95%':<8} {'hands':>8}")
-    for row in result.win_rates:
-        print(
-            f"{row['opponent']:<8} {row['bb_per_100']:>+9.1f}   ± {row['ci95']:<6.1f} "
-            f"{row['hands']:>8,}"
-        )
+    told = f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions."
+    print(told, printable(f"The agent is in {result.folder}"))
+    if rows := [
+        [row["opponent"], interval(row["bb_per_100"], row["ci95"]), f"{row['hands']:,}"]
+        for row in result.win_rates
+    ]:
+        note = "bb/100 is the big blinds won in 100 hands, and ± is half its 95% interval."
+        print(Sheet("", ["Against", "bb/100", "Hands"], rows, note).as_text())

@@ -1,13 +1,13 @@
 from holdem_training import TrainConfig, train
 from tests.ray_cluster import ray_cluster  # noqa: F401
-from tests.training.test_runs import OWN_NETWORK, TINY, weights
+from tests.training.support import OWN_NETWORK, TINY, weights
 
 
 def test_ray_gives_the_local_weights_though_a_node_is_killed(ray_cluster, tmp_path):  # noqa: F811
     (tmp_path / "tiny.toml").write_text(TINY)
     (tmp_path / "net.py").write_text(OWN_NETWORK)
     config, network = (
-        TrainConfig.load(tmp_path / "tiny.toml", decisions=10_000),
+        TrainConfig.load(tmp_path / "tiny.toml", decisions=10_000, opponents="equity"),
         f"{tmp_path}/net.py:Net",
     )
 

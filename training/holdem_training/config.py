@@ -2,22 +2,57 @@
 
 import importlib.resources
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
+from holdem_agents import BASELINES
 from holdem_agents.networks.policy import NetworkConfig
+from holdem_agents.shipped import SHIPPED_NAMES
+from holdem_agents.user_code import is_user_code
 from holdem_env.errors import ConfigError
-from holdem_env.files import PathLike
+from holdem_env.files import PathLike, quoted
 from holdem_env.settings import Settings, read_config, suggest
 from holdem_env.table.config import TableConfig
+from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
+from holdem_training.sections.opponents import Opponents, shares_of
 from holdem_training.sections.self_play import SelfPlayConfig
 from holdem_training.sections.values import Weight
 
 
+def _text(path: Any) -> Any:
+    return os.fspath(path) if isinstance(path, os.PathLike) else path
+
+
+def _texts(paths: Any) -> Any:
+    return tuple(map(_text, paths if isinstance(paths, tuple) else (paths,)))
+
+
+def _with_one_length(changes: dict[str, Any]) -> dict[str, Any]:
+    lengths = {"minutes": None, "decisions": None}
+    return lengths | changes if changes.keys() & lengths else changes
+
+
+def _located(spec: str, folder: Path) -> str:
+    """An agent or a file that is in `folder`, named so that any working folder finds it."""
+    if spec.strip().lower() in (*BASELINES, *SHIPPED_NAMES):
+        return spec
+    source, name = spec.rpartition(":")[::2] if is_user_code(spec) else (spec, "")
+    path = os.path.abspath(folder / os.path.expanduser(source))
+    found = source.lower().endswith(".py") if name else True
+    return f"{path}:{name}".removesuffix(":") if found and os.path.exists(path) else spec
+
+
 class TrainConfig(Settings):
+    """All the settings of a training run. docs/training.md describes each key.
+
+    >>> TrainConfig(table="limit", minutes=5, self_play={"entropy": 0.02}).self_play.entropy
+    (0.02, 0.02)
+    """
+
     algorithm: Literal["self_play", "maskable_ppo"] = "self_play"
     table: Annotated[TableConfig, BeforeValidator(lambda table: TableConfig.load(table))] = Field(
         default_factory=TableConfig
@@ -27,10 +62,61 @@ class TrainConfig(Settings):
     decisions: Annotated[int, Field(ge=0)] | None = None
     evaluations: Annotated[int, Field(ge=0, le=1000)] = 8
     evaluation_hands: Annotated[int, Field(ge=100)] = 10_000
+    kept_agents: Annotated[int, Field(ge=0, le=1000)] = 0
     checkpoint_seconds: Weight = 30.0
+    opponents: Opponents = ()
+    init: Annotated[str | None, BeforeValidator(_text)] = None
+    imitate: Annotated[tuple[str, ...], BeforeValidator(_texts)] = ()
+    imitation: ImitationConfig = Field(default_factory=ImitationConfig)
     network: NetworkConfig = Field(default_factory=NetworkConfig)
     self_play: SelfPlayConfig = Field(default_factory=SelfPlayConfig)
     maskable_ppo: Sb3Config = Field(default_factory=Sb3Config)
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        self._shares()
+        return self
+
+    def _shares(self) -> list[float]:
+        league = self.self_play.pool_share + self.self_play.exploiter_share
+        return shares_of(self.opponents, league if self.algorithm == "self_play" else 0)
+
+    def _located_in(self, folder: Path) -> Self:
+        """The same, with absolute paths for those of its agents and files that are in `folder`."""
+        keys: dict[str, Any] = {}
+        if self.opponents:
+            keys["opponents"] = [
+                each.replace(
+                    agent=_located(each.agent, folder),
+                    network=each.network and _located(each.network, folder),
+                )
+                for each in self.opponents
+            ]
+        if self.init:
+            keys["init"] = _located(self.init, folder)
+        if self.imitate:
+            keys["imitate"] = [_located(path, folder) for path in self.imitate]
+        return self.replace(**keys)
+
+    def _overridden(self, overrides: Mapping[str, Any]) -> "TrainConfig":
+        """A copy with single keys changed, those of a section named as in `self_play.entropy`."""
+        changes: dict[str, Any] = {}
+        sections: dict[str, dict[str, Any]] = {}
+        for key, value in overrides.items():
+            name, dot, inner = key.strip().lower().partition(".")
+            if dot:
+                sections.setdefault(name, {})[inner] = value
+            else:
+                changes[name] = value
+        config = self.replace(**_with_one_length(changes))
+        names = [name for name, value in config if isinstance(value, Settings)]
+        for name, keys in sections.items():
+            if name not in names:
+                raise ConfigError(f"{quoted(name)} is no section: {suggest(name, names)}")
+            section = getattr(config, name)
+            given = {key: getattr(section, key) for key in section.model_fields_set}
+            config = config.replace(**{name: given | keys})
+        return config
 
     @classmethod
     def load(cls, source: "PathLike | TrainConfig | None" = None, **changes: Any) -> "TrainConfig":
@@ -38,9 +124,7 @@ class TrainConfig(Settings):
 
         A length among the changes, in minutes or decisions, replaces the config's own.
         """
-        changes = {key: value for key, value in changes.items() if value is not None}
-        if changes.keys() & {"minutes", "decisions"}:
-            changes = {"minutes": None, "decisions": None} | changes
+        changes = _with_one_length({k: value for k, value in changes.items() if value is not None})
         if source is None:
             return cls(**changes)
         if isinstance(source, TrainConfig):
@@ -53,7 +137,7 @@ class TrainConfig(Settings):
             config = cls(**keys)
         except ConfigError as error:
             raise ConfigError(f"{source}: {error}") from None
-        return config.replace(**changes)
+        return config._located_in(path.parent).replace(**changes)
 
 
 def shipped_configs() -> Path:

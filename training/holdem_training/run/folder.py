@@ -1,15 +1,18 @@
 """A run's folder: its config, versions, checkpoints and agent."""
 
+import contextlib
 import importlib.metadata
 import json
 import platform
 import shutil
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 import torch
+from filelock import FileLock, Timeout
 
 from holdem_agents.loading import AGENT_FILE
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
@@ -19,6 +22,7 @@ from holdem_env.files import write_atomically
 from holdem_env.settings import CONFIG_VERSION
 from holdem_training.algorithms import ALGORITHMS
 from holdem_training.config import TrainConfig
+from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
@@ -26,8 +30,8 @@ _PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-
 _CONTENTS = (
     "checkpoints",
     "tensorboard",
-    "evaluations.csv",
-    "learning_curve.png",
+    EVALUATIONS_FILE,
+    CURVE_FILE,
     AGENT_FILE,
     "config.toml",
     "run.json",
@@ -53,7 +57,28 @@ class RunFolder:
     def holds_run(self) -> bool:
         return (self.path / "run.json").is_file()
 
-    def create(self, config: TrainConfig, overwrite: bool) -> None:
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = FileLock(self.path / ".lock", timeout=0)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise HoldemError(f"another process is training in {self.path}") from None
+        except OSError as error:
+            raise HoldemError(
+                f"cannot use {self.path} as a run's folder: {error.strerror}"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def kept_agent(self, decisions: int) -> Path:
+        return self.path / "agents" / f"{decisions:012}.safetensors"
+
+    def in_the_way(self, overwrite: bool) -> list[Path]:
+        """What a new run here would replace. Raises unless it may."""
         taken = [self.path / name for name in _CONTENTS if (self.path / name).exists()]
         if taken and not self.holds_run:
             raise HoldemError(f"{taken[0]} exists and belongs to no run; choose another --out")
@@ -62,7 +87,13 @@ class RunFolder:
                 f"{self.path} already holds a run; continue it with --resume, replace it with "
                 "--overwrite, or choose another --out"
             )
-        for path in taken:
+        # Only these: `agents` is a likely name for a folder of the user's own.
+        return taken + (
+            sorted(self.path.glob(f"agents/{'[0-9]' * 12}.safetensors")) if taken else []
+        )
+
+    def create(self, config: TrainConfig, overwrite: bool) -> None:
+        for path in self.in_the_way(overwrite):
             if path.is_dir():
                 shutil.rmtree(path)
             else:
@@ -80,6 +111,7 @@ class RunFolder:
 
     def write_config(self, config: TrainConfig) -> None:
         unused = ALGORITHMS.keys() - {config.algorithm}
+        unused |= set() if config.imitate else {"imitation"}
         keys = {"version": CONFIG_VERSION} | config.model_dump(exclude_none=True, exclude=unused)
         write_atomically(self.path / "config.toml", tomli_w.dumps(keys))
 

@@ -1,18 +1,14 @@
-"""What a run leaves for people to look at: TensorBoard events, evaluations and a learning curve."""
+"""A run's TensorBoard events."""
 
-import csv
-import io
 import os
 import time
 from pathlib import Path
-from typing import Any
 
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from holdem_env.errors import HoldemError
-from holdem_env.files import write_atomically
 
 
 class EventLog:
@@ -38,36 +34,3 @@ class EventLog:
             Summary.Value(tag=f"{group}/{name}", simple_value=x) for name, x in figures.items()
         ]
         self._write(Event(step=step, summary=Summary(value=values)))
-
-
-def write_evaluations(folder: Path, rows: list[dict[str, Any]]) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(folder / "evaluations.csv", text.getvalue())
-    write_atomically(folder / "learning_curve.png", _learning_curve(rows))
-
-
-def _learning_curve(rows: list[dict[str, Any]]) -> bytes:
-    from matplotlib.figure import Figure  # slow to import, and not needed before the first result
-
-    figure = Figure(figsize=(7, 4), dpi=110, layout="constrained")
-    axes = figure.subplots()
-    axes.axhline(0, color="0.6", linewidth=0.8)
-    for opponent in dict.fromkeys(row["opponent"] for row in rows):
-        own = [row for row in rows if row["opponent"] == opponent]
-        x, y, spread = ([row[key] for row in own] for key in ("decisions", "bb_per_100", "ci95"))
-        axes.errorbar(
-            [n / 1e6 for n in x], y, spread, marker="o", markersize=4, capsize=2, label=opponent
-        )
-    axes.set(xlabel="Million decisions", ylabel="bb/100", xlim=(0, None))
-    axes.set_title(
-        f"Win rate against the baselines (95% intervals, {rows[-1]['hands']:,} hands each)",
-        fontsize=11,
-    )
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right center", frameon=False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    return picture.getvalue()

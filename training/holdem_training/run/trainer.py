@@ -1,120 +1,192 @@
-"""Runs a learner to the end of its budget, with checkpoints, evaluations and logs."""
+"""`train`: turns what a user asks for into a config, a learner and a run."""
 
 import contextlib
 import itertools
-import signal
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-import numpy as np
 import torch
-from filelock import FileLock, Timeout
 
 from holdem_agents.baselines import BASELINES
 from holdem_agents.cores import usable_cores, worker_threads
-from holdem_agents.loading import AGENT_FILE
-from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
-from holdem_agents.networks.saved import save_agent
+from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.user_code import import_object
-from holdem_arena.match import play_match
+from holdem_arena.duplicate import Progress
 from holdem_arena.workers.cluster import RayWorkers
+from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
-from holdem_env.settings import whole_number
+from holdem_env.game.protocols import Agent
+from holdem_env.keywords import spelled_out
+from holdem_env.settings import Settings, whole_number
+from holdem_env.table.config import TableLike
 from holdem_training.algorithms import Assignment, Learner, make_learner
 from holdem_training.config import TrainConfig
+from holdem_training.opponents import Named, Roster
+from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
-from holdem_training.run.logs import EventLog, write_evaluations
+from holdem_training.run.loop import Callback, Run
+from holdem_training.start import starting_agent, suited_to_start
 
 DEFAULT_MINUTES = 2.0
-_LEAST_SECONDS_BETWEEN_EVALUATIONS = 10
+_FIXED_FOR_A_RUN = ("algorithm", "table", "seed", "network", "opponents", "init", "imitate")
 
 
 @dataclass(frozen=True)
 class TrainResult:
+    """What a run made. `agent` is also saved in `folder`, which any command takes as an agent.
+
+    `win_rates` is the last evaluation: a dict for each baseline and opponent, with `opponent`,
+    `bb_per_100`, `ci95` (half the 95% interval) and `hands`.
+    """
+
     folder: Path
     agent: NetworkPolicy
     decisions: int
     seconds: float
-    win_rates: list[dict[str, Any]]  # against each baseline: opponent, bb_per_100, ci95, hands
+    win_rates: list[WinRate]
 
 
+class TrainKeys(TypedDict, total=False):
+    """The keys of a TrainConfig but `network`, as `train` takes them. None leaves one as it is."""
+
+    algorithm: str | None
+    table: TableLike | None
+    seed: int | None
+    minutes: float | None
+    decisions: int | None
+    evaluations: int | None
+    evaluation_hands: int | None
+    kept_agents: int | None
+    checkpoint_seconds: float | None
+    opponents: Sequence[Agent | PathLike | Mapping[str, Any]] | Agent | PathLike | None
+    init: NetworkPolicy | PathLike | None
+    imitate: Sequence[PathLike] | PathLike | None
+    imitation: Mapping[str, Any] | Settings | None
+    self_play: Mapping[str, Any] | Settings | None
+    maskable_ppo: Mapping[str, Any] | Settings | None
+
+
+@spelled_out()
 def train(
     config: PathLike | TrainConfig | None = None,
     out: PathLike | None = None,
     *,
     resume: bool = False,
     overwrite: bool = False,
-    network: NetworkClass | str | None = None,
+    network: NetworkClass | str | Mapping[str, Any] | NetworkConfig | None = None,
+    overrides: Mapping[str, Any] | None = None,
     device: str = "cpu",
     threads: int | None = None,
     ray: str | None = None,
-    progress: Callable[[float, float], None] | None = None,
-    **changes: Any,
+    progress: Progress | None = None,
+    callback: Callback | None = None,
+    **changes: Unpack[TrainKeys],
 ) -> TrainResult:
-    """Trains an agent by self-play into the folder `out` (default: a new one under runs/).
+    """Trains an agent into the folder `out` (default: a new one under runs/).
 
-    `changes` are config keys such as table, minutes, decisions and seed. Ctrl-C saves a
-    checkpoint and the agent before it raises KeyboardInterrupt.
+    Args:
+        config: A TOML file, the name of a shipped config, or a TrainConfig.
+        resume: Go on with the run in `out`. With `overwrite` it is replaced instead.
+        network: Settings such as `{"hidden": [128, 128]}`, or a torch class of your own.
+        overrides: Single keys that go on top of all else, as in `{"self_play.entropy": 0.02}`.
+        device: "cpu" or "cuda". `threads` is the cores to use, and `ray` a cluster to play on.
+        progress: Called with the share that is done, and 1.
+        callback: Called with a TrainState after each iteration, and may stop the run.
+        changes: Config keys such as `table`, `minutes`, `decisions` and `seed`. A section given
+            here replaces the config's. `opponents` and `init` take agents as well as names.
+
+    Ctrl-C saves a checkpoint and the agent before it raises KeyboardInterrupt.
     """
     if resume and (overwrite or out is None):
         raise ConfigError(
             "--resume needs --out, the run to continue, and cannot go with --overwrite"
         )
     folder = RunFolder(_new_folder(config) if out is None else Path(out))
-    settings = _resumed_config(folder, config, changes) if resume else _config(config, changes)
-    if settings.algorithm != "self_play" and (network or ray):
-        raise ConfigError('--network and --ray need algorithm = "self_play"')
+    keys: dict[str, Any] = dict(changes)
+    if isinstance(network, Mapping | NetworkConfig):
+        keys["network"], network = network, None
     own = import_object(network) if isinstance(network, str) else network
+    roster, stored = Roster(own), folder.read_config() if resume else None
+    settings = _settings(stored if config is None else config, keys, overrides or {}, roster)
+    if stored:
+        _check_unchanged(stored, settings, folder)
+    else:
+        folder.in_the_way(overwrite)
+    if settings.algorithm != "self_play" and (own or ray):
+        raise ConfigError('--network and --ray need algorithm = "self_play"')
     cores = min(usable_cores(), 8) if threads is None else whole_number(threads, 1, 256, "threads")
+    where, opponents = _device(device), roster.opponents(settings)
 
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(worker_threads(cores))
         stack.enter_context(torch.random.fork_rng(devices=[]))
         torch.manual_seed(settings.seed)
+        if resume:
+            stack.enter_context(folder.locked())
+        checkpoint = folder.load_checkpoint() if resume else None
+        start = None if checkpoint else starting_agent(settings, roster, own)
         workers = stack.enter_context(RayWorkers(ray)) if ray else None
-        assignment = Assignment(settings, pool, _device(device), own, workers)
+        shares = [(each.agent, each.share) for each in opponents]
+        assignment = Assignment(settings, pool, where, own, workers, shares, start)
         learner = make_learner(assignment)
-        stack.enter_context(_locked(folder.path))
         position = Position(own_class=assignment.own_class)
         if resume:
-            position = _resume(folder, learner, position)
+            position = _restore(learner, *checkpoint, own, folder) if checkpoint else position
             folder.write_config(settings)
         else:
+            stack.enter_context(folder.locked())  # only now, so that a refusal leaves no folder
             folder.create(settings, overwrite)
-        return _Run(settings, folder, learner, position).to_the_end(progress)
+        run = Run(settings, folder, learner, position, _yardsticks(settings, opponents))
+        rates = run.to_the_end(progress, callback)
+        return TrainResult(
+            folder.path, learner.agent(), position.decisions, position.seconds, rates
+        )
 
 
-def _config(source: PathLike | TrainConfig | None, changes: dict[str, Any]) -> TrainConfig:
-    config = TrainConfig.load(source, **changes)
-    unbounded = config.minutes is None and config.decisions is None
-    return config.replace(minutes=DEFAULT_MINUTES) if unbounded else config
-
-
-def _resumed_config(
-    folder: RunFolder, source: PathLike | TrainConfig | None, changes: dict[str, Any]
+def _settings(
+    source: PathLike | TrainConfig | None,
+    changes: dict[str, Any],
+    overrides: Mapping[str, Any],
+    roster: Roster,
 ) -> TrainConfig:
-    stored = folder.read_config()
-    config = _config(stored if source is None else source, changes)
-    for key in ("algorithm", "table", "seed", "network", stored.algorithm):
-        if stored.model_dump()[key] != config.model_dump()[key]:
+    if (opponents := changes.get("opponents")) is not None:
+        listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+        changes["opponents"] = [roster.named(each) for each in listed]
+    changes["init"] = roster.named(changes.get("init"))
+    config = TrainConfig.load(source, **changes)._overridden(overrides)._located_in(Path.cwd())
+    if config.minutes is None and config.decisions is None:
+        config = config.replace(minutes=DEFAULT_MINUTES)
+    return suited_to_start(config, roster)
+
+
+def _check_unchanged(stored: TrainConfig, config: TrainConfig, folder: RunFolder) -> None:
+    before, now = stored.model_dump(), config.model_dump()
+    for key in (*_FIXED_FOR_A_RUN, stored.algorithm):
+        if before[key] != now[key]:
             raise ConfigError(
                 f"'{key}' differs from the run in {folder.path}; only its length may change. "
                 "Give just --out and --resume to go on as before"
             )
-    return config
 
 
-def _resume(folder: RunFolder, learner: Learner, start: Position) -> Position:
-    checkpoint = folder.load_checkpoint()
-    if checkpoint is None:
-        return start
-    position, arrays = checkpoint
-    if position.own_class and not start.own_class:
+def _yardsticks(config: TrainConfig, opponents: list[Named]) -> dict[str, Agent]:
+    baselines: dict[str, Agent] = {name: kind(config.table) for name, kind in BASELINES.items()}
+    return baselines | {
+        each.name: each.agent for each in opponents if each.name.strip().lower() not in baselines
+    }
+
+
+def _restore(
+    learner: Learner,
+    position: Position,
+    arrays: dict[str, Array],
+    network: NetworkClass | None,
+    folder: RunFolder,
+) -> Position:
+    if position.own_class and network is None:
         raise HoldemError(
             f"this run trains your own network {position.own_class!r}; name it with --network"
         )
@@ -143,114 +215,3 @@ def _device(name: str) -> torch.device:
             f"device {name}: torch finds {torch.cuda.device_count()} CUDA devices; use --device cpu"
         )
     return torch.device(name.lower())
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = FileLock(path / ".lock", timeout=0)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise HoldemError(f"another process is training in {path}") from None
-    except OSError as error:
-        raise HoldemError(f"cannot use {path} as a run's folder: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextlib.contextmanager
-def _deferred_interrupt() -> Iterator[threading.Event]:
-    """Lets the first Ctrl-C wait for the end of an iteration, when the state is consistent."""
-    asked = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield asked
-        return
-
-    def ask(*_: Any) -> None:
-        asked.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    usual = signal.signal(signal.SIGINT, ask)
-    try:
-        yield asked
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-class _Run:
-    def __init__(
-        self, config: TrainConfig, folder: RunFolder, learner: Learner, position: Position
-    ) -> None:
-        self._config, self._folder, self._learner, self._at = config, folder, learner, position
-        self._log = EventLog(folder.path / "tensorboard", position.decisions)
-
-    def _share_done(self) -> float:
-        config, at = self._config, self._at
-        budgets = ((at.seconds / 60, config.minutes), (at.decisions, config.decisions))
-        return max(
-            used / budget if budget else 1.0 for used, budget in budgets if budget is not None
-        )
-
-    def _save(self) -> None:
-        arrays = self._learner.arrays()
-        if not all(np.isfinite(array).all() for array in arrays.values()):
-            raise HoldemError(
-                "training diverged, and the weights are not finite; lower learning_rate"
-            )
-        at = self._at
-        self._folder.save_checkpoint(arrays, at)
-        note = {"seed": self._config.seed, "decisions": at.decisions, "seconds": round(at.seconds)}
-        save_agent(self._learner.agent(), self._folder.path / AGENT_FILE, note)
-
-    def _evaluate(self) -> list[dict[str, Any]]:
-        """Plays each baseline in all the other seats, on deals that training never uses."""
-        config, at, agent = self._config, self._at, self._learner.agent()
-        rows: list[dict[str, Any]] = []
-        seed = int(np.random.default_rng((config.seed, at.iteration, 0, 1)).integers(2**31))
-        for name in BASELINES:
-            seats = [agent, *[name] * (config.table.num_players - 1)]
-            match = play_match(seats, config.table, config.evaluation_hands, seed, side_lines=False)
-            won = match.players[0]
-            when = {"decisions": at.decisions, "seconds": round(at.seconds, 1), "opponent": name}
-            rows.append(
-                when | {"bb_per_100": won.bb_per_100, "ci95": won.ci95, "hands": match.hands}
-            )
-        at.evaluations = [row for row in at.evaluations if row["decisions"] < at.decisions] + rows
-        self._log.add(
-            at.decisions, "bb_per_100", {row["opponent"]: row["bb_per_100"] for row in rows}
-        )
-        write_evaluations(self._folder.path, at.evaluations)
-        return rows
-
-    def to_the_end(self, progress: Callable[[float, float], None] | None) -> TrainResult:
-        config, at = self._config, self._at
-        saved = evaluated = at.seconds
-        start = time.monotonic() - at.seconds
-        with _deferred_interrupt() as interrupted:
-            while (before := self._share_done()) < 1 and not interrupted.is_set():
-                decisions, figures = self._learner.iterate(at.iteration, before)
-                if not at.iteration:
-                    start = time.monotonic()  # the first may have waited for the compiler
-                at.iteration, at.decisions = at.iteration + 1, at.decisions + decisions
-                at.seconds = time.monotonic() - start
-                self._log.add(at.decisions, "train", figures)
-                done = min(self._share_done(), 1.0)
-                due = int(before * config.evaluations) < int(done * config.evaluations) and done < 1
-                if due and at.seconds - evaluated > _LEAST_SECONDS_BETWEEN_EVALUATIONS:
-                    self._evaluate()
-                    evaluated = time.monotonic() - start
-                if at.iteration == 1 or at.seconds - saved >= config.checkpoint_seconds:
-                    self._save()
-                    saved = at.seconds
-                if progress:
-                    progress(done, 1.0)
-            self._save()
-        if interrupted.is_set():
-            raise KeyboardInterrupt(f"to go on: holdem train --resume --out {self._folder.path}")
-        win_rates = self._evaluate() if config.evaluations else []
-        return TrainResult(
-            self._folder.path, self._learner.agent(), at.decisions, at.seconds, win_rates
-        )

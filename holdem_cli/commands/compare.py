@@ -1,0 +1,43 @@
+"""`holdem compare`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from holdem_cli.options import Json
+from holdem_cli.output import print_json
+
+
+def command(
+    runs: Annotated[list[Path], typer.Argument(help="The folders of training runs.")],
+    out: Annotated[
+        Path, typer.Option(help="The name of the picture and the CSV file, less .png and .csv.")
+    ] = Path("runs", "comparison"),
+    as_json: Json = False,
+) -> None:
+    """Overlay training runs, with the mean and interval over those that differ only in seed."""
+    from holdem_arena.reports.sheets import Sheet, interval, printable
+    from holdem_training.run.compare import compare_runs, write_comparison
+
+    groups = compare_runs(runs)
+    picture, table = write_comparison(groups, out)
+    if as_json:
+        files = {"picture": str(picture), "csv": str(table)}
+        print_json({"version": 1, "groups": [asdict(group) for group in groups]} | files)
+        return
+    rows = [
+        [
+            group.label,
+            row["opponent"],
+            interval(row["bb_per_100"], row["ci95"]),
+            *(f"{row[key]:,}" for key in ("seeds", "hands", "decisions")),
+        ]
+        for group in groups
+        for row in {row["opponent"]: row for row in group.rows}.values()
+    ]
+    header = ["Runs", "Against", "bb/100", "Seeds", "Hands", "Decisions"]
+    note = "± is half a 95% interval over seeds. For one seed it covers only the luck of the deals."
+    print(Sheet("At the last evaluation", header, rows, note, (0, 1)).as_text())
+    print(printable(f"Saved {picture} and {table}"))

@@ -1,0 +1,35 @@
+import torch
+
+from holdem_agents import load_agent
+
+TINY = """
+table = "no-limit"
+decisions = 40000
+evaluations = 0
+checkpoint_seconds = 0.2
+network = { hidden = [16] }
+maskable_ppo = { envs = 64, n_steps = 8, batch_size = 256, n_epochs = 1, pool_every = 3 }
+[self_play]
+tables = 32
+steps = 8
+minibatch = 128
+critic_hidden = [16]
+pool_share = 0.3
+pool_every = 5
+magnet = 0.1
+"""
+OWN_NETWORK = """
+from torch import nn
+class Net(nn.Module):
+    def __init__(self, inputs, actions):
+        super().__init__()
+        self.norm, self.out = nn.LayerNorm(inputs), nn.Linear(inputs, actions)
+    def forward(self, x):
+        return self.out(self.norm(x))
+"""
+
+
+def weights(folder, **options):
+    return torch.cat(
+        [each.flatten() for each in load_agent(folder, **options).module.parameters()]
+    ).tolist()

@@ -1,0 +1,54 @@
+"""Finds the fixed opponents of a run, which are named in its config or given as objects."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from holdem_agents import load_agent
+from holdem_agents.networks.policy import NetworkClass
+from holdem_env.errors import HoldemError
+from holdem_env.game.protocols import Agent, check_fit
+from holdem_env.table.config import TableConfig
+from holdem_training.config import TrainConfig
+from holdem_training.sections.opponents import Opponent
+
+
+class Named(NamedTuple):
+    name: str
+    agent: Agent
+    share: float
+
+
+class Roster:
+    """A config holds only names, so an agent object gets one like `<MyBot>` and is kept here."""
+
+    def __init__(self, network: NetworkClass | None) -> None:
+        self._network = network
+        self._objects: dict[str, Any] = {}
+
+    def named(self, agent: Any) -> Any:
+        """An agent, or an opponent's settings, as a config takes it."""
+        if agent is None or isinstance(agent, str | os.PathLike | Opponent):
+            return agent
+        if isinstance(agent, Mapping):
+            return {
+                key: self.named(value) if key == "agent" else value for key, value in agent.items()
+            }
+        name = f"<{type(agent).__name__} {len(self._objects) + 1}>"
+        self._objects[name] = agent
+        return name
+
+    def find(self, name: str, table: TableConfig | None, network: str | None = None) -> Agent:
+        if name in self._objects:
+            if table is not None:
+                check_fit(self._objects[name], table, name)
+            return self._objects[name]
+        if name.startswith("<") and name.endswith(">"):
+            raise HoldemError(f"this run was given {name} as an object; pass it to train() again")
+        return load_agent(name, table, network=network or self._network)
+
+    def opponents(self, config: TrainConfig) -> list[Named]:
+        return [
+            Named(each.agent, self.find(each.agent, config.table, each.network), share)
+            for each, share in zip(config.opponents, config._shares(), strict=True)
+        ]
