@@ -68,3 +68,10 @@ def test_maskable_ppo_self_play_learns_to_beat_call(tmp_path):
     train("sb3", tmp_path, decisions=400_000, evaluations=0)
     won = play_match([tmp_path, "call"], "no-limit", 4000, seed=1).players[0]
     assert won.bb_per_100 > won.ci95
+
+
+def test_the_vec_env_takes_opponents_by_name_and_table_keys():
+    tables = HoldemVecEnv("no-limit", 50, seed=0, opponents="fold", big_blind=10, small_blind=5)
+    tables.reset()
+    _, rewards, dones, _ = tables.step(np.ones(50, int))
+    assert dones.all() and (rewards == 0.5).all()  # the button has folded its small blind

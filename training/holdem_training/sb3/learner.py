@@ -1,75 +1,91 @@
 """Stable-Baselines3's MaskablePPO against a refreshed pool of its own snapshots."""
 
 import copy
+import math
+from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecEnvWrapper
-from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from torch import nn
 
+from holdem_agents.networks.normalise import is_normalised
 from holdem_agents.networks.policy import NetworkPolicy
 from holdem_env.arrays import Array
+from holdem_env.errors import ConfigError
 from holdem_training.algorithms import Assignment
-from holdem_training.config import TrainConfig
+from holdem_training.ppo.muon import Muon
 from holdem_training.sb3.policy import actor_of
-from holdem_training.sb3.vec_env import HoldemVecEnv
+from holdem_training.sb3.pot_units import PotBuffer
+from holdem_training.sb3.training_tables import TrainingTables
+from holdem_training.sb3.vec_features import VecFeatures
 from holdem_training.sections.values import scheduled
 from holdem_training.tensors import Parts, flatten, move_toward, restore
 
-_REWARD_SCALE = 0.05  # keeps the value loss from swamping the shared gradient clip
 
-
-class _NetworkInputs(VecEnvWrapper):
-    """Gives the model the same inputs that the saved agent will get."""
-
-    def __init__(self, tables: HoldemVecEnv, config: TrainConfig) -> None:
-        super().__init__(tables, Box(-np.inf, np.inf, (config.network.input_size(config.table),)))
-        self._config = config
-
-    def _encode(self, observations: Array) -> Array:
-        return self._config.network.encode(observations, self._config.table)
-
-    def reset(self) -> Array:
-        return self._encode(np.asarray(self.venv.reset()))
-
-    def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, dones, infos = self.venv.step_wait()
-        for info in infos:
-            info.pop(
-                "terminal_observation", None
-            )  # read only after a time limit, and there is none
-        return self._encode(np.asarray(observations)), rewards * _REWARD_SCALE, dones, infos
+def _muon(policy: Any) -> Muon:
+    """Muon for the hidden layers. It gives its last two parameters Adam's step, as heads need."""
+    heads = [policy.action_net.weight, policy.value_net.weight]
+    rest = [each for each in policy.parameters() if not any(each is head for head in heads)]
+    return Muon([*rest, *heads])
 
 
 class Sb3SelfPlay:
     """Each iteration seeds everything anew, so a checkpoint needs only the weights."""
 
     def __init__(self, assignment: Assignment) -> None:
-        config, device = assignment.config, assignment.device
-        self._config, settings = config, config.maskable_ppo
-        self._tables = HoldemVecEnv(config.table, settings.envs, all_in_ev=True)
+        config = self._config = assignment.config
+        self._threads = assignment.threads
+        settings, network = config.maskable_ppo, config.network
+        tables = self._tables = TrainingTables(
+            config.table, settings.envs, assignment.opponents, settings.pot_units
+        )
+        keywords = settings.model_dump(
+            include={"n_steps", "batch_size", "n_epochs", "clip_range", "gae_lambda"}
+        )
+        if settings.pot_units:
+            keywords |= {
+                "rollout_buffer_class": PotBuffer,
+                "rollout_buffer_kwargs": {"stakes": tables.stakes},
+                "normalize_advantage": False,  # so that ent_coef is in pots too
+            }
         self._rate = settings.learning_rate[0]
         self._model = MaskablePPO(
             "MlpPolicy",
-            _NetworkInputs(self._tables, config),
+            VecFeatures(tables) if network.inputs == "features" else tables,
             learning_rate=lambda _: self._rate,
             gamma=1.0,
             policy_kwargs={
-                "net_arch": list(config.network.hidden),
-                "activation_fn": nn.ReLU if config.network.activation == "relu" else nn.Tanh,
+                "net_arch": list(network.hidden),
+                "activation_fn": nn.ReLU if network.activation == "relu" else nn.Tanh,
             },
-            device=device,
-            **settings.model_dump(
-                include={"n_steps", "batch_size", "n_epochs", "clip_range", "gae_lambda"}
-            ),
+            device=assignment.device,
+            **keywords,
         )
         self._model.set_logger(Logger(None, []))
-        self._actor = actor_of(self._model.policy)
+        policy: Any = self._model.policy
+        if settings.pot_units:
+            # Start from the check-down values, and raise no more often than fold or call.
+            nn.init.zeros_(policy.value_net.weight)
+            policy.action_net.bias.data[2:] = -math.log(len(config.table.raise_sizes))
+        if settings.optimizer == "muon":
+            policy.optimizer = _muon(policy)
+        self._actor = actor_of(policy)
+        if assignment.start is not None:
+            self._begin_as(assignment.start)
         self.average = copy.deepcopy(self._actor).cpu()
         self._pool = [copy.deepcopy(self.average) for _ in range(settings.pool_size)]
+
+    def _begin_as(self, start: NetworkPolicy) -> None:
+        config = self._config
+        same = start.config == config.network and start.raise_sizes == config.table.raise_sizes
+        if not same or start.own_class or is_normalised(start.module):
+            raise ConfigError(
+                f"the agent to start from must be a plain perceptron with this run's network "
+                f"({config.network}) and raise sizes, {list(config.table.raise_sizes)}"
+            )
+        names, weights = self._actor.state_dict(), start.module.state_dict().values()
+        self._actor.load_state_dict(dict(zip(names, weights, strict=True)))
 
     def arrays(self) -> dict[str, Array]:
         return flatten(self._parts())
@@ -98,7 +114,8 @@ class Sb3SelfPlay:
         model.ent_coef = scheduled(settings.ent_coef, progress)
         model.set_random_seed(int(np.random.default_rng((config.seed, iteration)).integers(2**31)))
         # One rollout and one update. Logging every second one leaves the figures for us.
-        model.learn(settings.envs * settings.n_steps, log_interval=2)
+        # A worker thread flushes denormal numbers, which would be slow, to zero.
+        self._threads.submit(model.learn, settings.envs * settings.n_steps, log_interval=2).result()
 
         move_toward(self.average, self._actor, 1 / (1 + settings.averaging * iteration))
         if iteration % settings.pool_every == 0:
