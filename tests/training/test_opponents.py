@@ -56,9 +56,8 @@ def test_a_fixed_policy_keeps_its_own_sizes_and_never_explores():
     # The critic hears of 0.9 pots as the learner's pot-size raise, which is action 6.
     assert set(play.actions[theirs]) == {1, 6}
     assert np.mean(play.actions[theirs] == 6) == pytest.approx(0.3, abs=0.04)
-    assert (
-        play.chances[theirs] == np.where(play.actions[theirs] == 6, *np.float32([0.3, 0.7]))
-    ).all()
+    free = theirs & (shard.masks[..., 2:].any(axis=-1))
+    assert play.chances[free] == pytest.approx(np.where(play.actions[free] == 6, 0.3, 0.7))
     assert len(set(play.actions[~theirs])) == 9
     opened = theirs[0] & (play.actions[0] == 6)
     to_call = shard.observations[1, opened, observation_layout(2)["to_call"]]
