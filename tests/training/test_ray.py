@@ -7,7 +7,9 @@ def test_ray_gives_the_local_weights_though_a_node_is_killed(ray_cluster, tmp_pa
     (tmp_path / "tiny.toml").write_text(TINY)
     (tmp_path / "net.py").write_text(OWN_NETWORK)
     config, network = (
-        TrainConfig.load(tmp_path / "tiny.toml", decisions=10_000, opponents="equity"),
+        TrainConfig.load(
+            tmp_path / "tiny.toml", decisions=10_000, opponents=["equity", "pretrained-v1"]
+        ),
         f"{tmp_path}/net.py:Net",
     )
 

@@ -18,10 +18,11 @@ class League:
     def __init__(self, assignment: Assignment, actor: nn.Module) -> None:
         config = assignment.config
         self._settings = settings = config.self_play
-        self._lasting = [
-            Rival(share, player=seat_agent(agent, config.table, None))
-            for agent, share in assignment.opponents
-        ]
+        self._lasting: list[Rival] = []
+        for agent, share in assignment.opponents:
+            player = seat_agent(agent, config.table, None)
+            player.reset()
+            self._lasting.append(Rival(share, player=player))
         self.exploiter: Actor | None = None
         if settings.exploiter_share:
             network, inputs = copy.deepcopy(actor), config.network.input_size(config.table)

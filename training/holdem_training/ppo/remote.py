@@ -24,7 +24,7 @@ def ray_gather(workers: RayWorkers, users_code: Iterable[object]) -> Gather:
     from ray import cloudpickle
 
     for module in {each.__module__ for each in users_code if each is not None}:
-        if not module.startswith("holdem_"):
+        if not module.startswith(("holdem_", "torch.")):
             cloudpickle.register_pickle_by_value(sys.modules[module])
 
     def gather(collect: Callable[[Job], Rollout], jobs: list[Job]) -> list[Rollout]:
