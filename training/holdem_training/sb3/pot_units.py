@@ -80,9 +80,9 @@ def appraise(tables: Tables, rng: np.random.Generator) -> Array:
 class PotBuffer(MaskableRolloutBuffer):
     """A rollout buffer that gives advantages in pots.
 
-    The value net learns only what to add to the `check_down` value, which takes much of the luck
-    of the cards out of the advantages. `stakes` is a list that the environment adds to: by the end
-    of a rollout it must end with the STAKES before each step and those after the last.
+    The value net learns only what to add to the `check_down` value, so that good cards do not
+    pass for good play. `stakes` is a list that the environment adds to: by the end of a rollout it
+    must end with the STAKES before each step and those after the last.
     """
 
     def __init__(self, *arguments: Any, stakes: list[Array], **keywords: Any) -> None:
