@@ -7,10 +7,7 @@ from unittest import mock
 
 import pytest
 
-from holdem_arena.workers.cluster import LOOPBACK, loopback_only
-
-# A socket's path may have 107 bytes (103 on macOS), and Ray adds 70 to its folder's.
-LONGEST_FOLDER = 103 - 70
+from holdem_arena.workers.cluster import LONGEST_FOLDER, LOOPBACK, loopback_only
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import socket
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 from unittest import mock
@@ -15,6 +16,8 @@ from holdem_env.errors import HoldemError
 RETRIES = 8  # of a task whose worker or node died
 _STORE_BYTES = 300 * 2**20
 _CONNECT_SECONDS = 5
+# A socket's path may have 107 bytes (103 on macOS), and Ray adds 70 to its folder's.
+LONGEST_FOLDER = 103 - 70
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -24,7 +27,7 @@ def _import_ray() -> Any:
     try:
         import ray
     except ImportError:
-        raise HoldemError("--ray needs Ray: pip install ray") from None
+        raise HoldemError('--ray needs Ray: in the clone, pip install ".[ray]"') from None
     return ray
 
 
@@ -43,6 +46,12 @@ def loopback_only() -> Iterator[None]:
             mock.patch("ray._private.node.Node.start_api_server"),
         ):
             yield
+
+
+def _short_folder() -> dict[str, str]:
+    """The setting that keeps Ray's sockets out of a temporary folder whose path is too long."""
+    too_long = os.name == "posix" and len(os.fsencode(tempfile.gettempdir())) > LONGEST_FOLDER
+    return {"RAY_TMPDIR": "/tmp"} if too_long and "RAY_TMPDIR" not in os.environ else {}
 
 
 def _require_listener(address: str) -> None:
@@ -81,6 +90,8 @@ class RayWorkers:
             host = self.address.rpartition("://")[2].rpartition(":")[0]
             if self.address == "local" or host in (LOOPBACK, "localhost"):
                 cleanup.enter_context(loopback_only())
+            if self.address == "local":
+                cleanup.enter_context(mock.patch.dict(os.environ, _short_folder()))
             self._ray = _import_ray()
             if not self._ray.is_initialized():
                 cleanup.callback(self._ray.shutdown)
@@ -103,7 +114,7 @@ class RayWorkers:
             _require_listener(self.address)
         try:
             self._ray.init(self.address, **options)
-        except (ConnectionError, RuntimeError, self._ray.exceptions.RayError) as error:
+        except (OSError, RuntimeError, self._ray.exceptions.RayError) as error:
             raise HoldemError(f"cannot join the Ray cluster at {self.address}: {error}") from None
 
     def __exit__(self, *exception: object) -> None:

@@ -24,6 +24,7 @@ from holdem_env.kernels import CALL
 from tests.arena.support import HOLDEM, wait_for, write
 
 TABLE = TableConfig.load("no-limit")
+PATIENT = {"bank": 300, "start": 300}  # a clock that no busy machine runs out
 # Answers every turn of a heads-up hand with the action in its first argument.
 ACPC_PROGRAM = """
     import socket, sys, time
@@ -178,7 +179,10 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
                     print(json.dumps([os.getpid(), view.board]), file=file)
     """
     write(tmp_path / "spy.py", source)
-    config = write(tmp_path / "t.toml", 'hands = 10\nentrants = ["spy:Spy", "call"]')
+    config = write(
+        tmp_path / "t.toml",
+        'hands = 10\nentrants = ["spy:Spy", "call"]\nclock = { bank = 300, start = 300 }',
+    )
     assert not faults(run_tournament(config, tmp_path, workers=1).players[0])
     pids, boards = zip(*map(json.loads, (tmp_path / "seen.jsonl").open()), strict=True)
     assert boards[:5] == boards[5:]
@@ -202,11 +206,14 @@ def test_a_killed_tournament_leaves_no_hung_bot_behind(tmp_path):
                 while True: pass
     """
     write(tmp_path / "bot.py", source)
-    write(tmp_path / "t.toml", 'entrants = ["bot.py:Bot", "call"]\nclock = { bank = 60 }')
+    write(
+        tmp_path / "t.toml",
+        'entrants = ["bot.py:Bot", "call"]\nclock = { bank = 300, start = 300 }',
+    )
     with subprocess.Popen([*HOLDEM, "tournament", "t.toml"], cwd=tmp_path) as process:
         (file,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
         os.kill(process.pid, signal.SIGKILL)
-    assert wait_for(lambda: not any(map(is_running, file.stem.split("-"))), seconds=20)
+    assert wait_for(lambda: not any(map(is_running, file.stem.split("-"))))
 
 
 @pytest.fixture
@@ -217,14 +224,15 @@ def program(tmp_path, monkeypatch):
 
 def test_a_program_started_by_a_command_plays_duplicate(program):
     config = {"hands": 20, "entrants": [{"name": "p", "command": [*program, "c"]}, "raise"]}
-    player = run_tournament(config, workers=1).players[0]
+    player = run_tournament(config | {"clock": PATIENT}, workers=1).players[0]
     assert (player.bb_per_100, player.ci95, player.showdown, faults(player)) == (0, 0, 1, {})
 
 
 @pytest.mark.parametrize(("action", "kind"), [("silence", "timeout"), ("r1", "illegal")])
 def test_a_program_is_under_the_same_time_bank_and_rules(program, action, kind):
     entrants = [{"command": [*program, action]}, "raise"]
-    config = {"hands": 4, "entrants": entrants, "clock": {"bank": 0.5, "per_hand": 0.5}}
+    clock = PATIENT | ({"bank": 0.5} if kind == "timeout" else {})
+    config = {"hands": 4, "entrants": entrants, "clock": clock}
     player = run_tournament(config, workers=1).players[0]
     assert (player.raw_bb_per_100, faults(player)) == (-75, {kind: 4})
 
@@ -234,8 +242,9 @@ def test_a_program_on_a_port_plays_every_match_and_never_meets_a_deal_twice(prog
         port = free.getsockname()[1]
     with subprocess.Popen([*program, "c", "127.0.0.1", str(port)]) as client:
         try:
-            result = run_tournament({"hands": 20, "entrants": [{"port": port}, "call", "raise"]})
-            client.wait(20)
+            entrants = [{"port": port}, "call", "raise"]
+            result = run_tournament({"hands": 20, "entrants": entrants, "clock": PATIENT})
+            client.wait(300)
         finally:
             client.kill()
     assert (result.players[0].name, faults(result.players[0])) == (f"port {port}", {})

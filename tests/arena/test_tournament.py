@@ -116,15 +116,32 @@ def test_only_missing_damaged_or_changed_matches_are_played_again(league, tmp_pa
 
 
 def test_after_a_kill_the_same_command_gives_the_same_standings(tmp_path):
-    text = 'hands = 12000\nmatch_hands = 2000\nentrants = ["random", "equity", "call"]'
+    # While `hold` exists the last entrant never answers, so the run cannot end before the kill.
+    source = """
+        import os, time
+        class Bot:
+            def act(self, view):
+                while os.path.exists("hold"):
+                    time.sleep(0.05)
+                return 1
+    """
+    write(tmp_path / "held.py", source)
+    (tmp_path / "hold").touch()
+    text = """
+        hands = 40
+        match_hands = 20
+        entrants = ["random", "equity", "held.py:Bot"]
+        clock = { bank = 600, start = 600 }
+    """
     config = write(tmp_path / "cup.toml", text)
     command = ["tournament", "cup.toml", "--json"]
     with subprocess.Popen([*HOLDEM, *command], cwd=tmp_path) as process:
         wait_for(lambda: len(list(tmp_path.glob("runs/cup-results/matches/*.json"))) > 1)
         os.kill(process.pid, signal.SIGKILL)
+    (tmp_path / "hold").unlink()
     assert not (tmp_path / "runs/cup-results/results.json").exists()
     resumed = holdem(*command, cwd=tmp_path)
-    assert "of 18 matches were saved" in resumed.stderr
+    assert "2 of 6 matches were saved" in resumed.stderr
     assert json.loads(resumed.stdout) == run_tournament(config, workers=1).to_dict()
 
 

@@ -103,8 +103,12 @@ def test_the_command_starts_a_local_cluster(tmp_path):
     assert json.loads(done.stdout) == run_tournament(config).to_dict()
 
 
-def test_a_local_cluster_stays_on_loopback_and_runs_no_api_server():
+def test_a_local_cluster_stays_on_loopback_and_runs_no_api_server(tmp_path, monkeypatch):
     ray = pytest.importorskip("ray")
+    # Too long for the paths of Ray's sockets, as the usual temporary folder is on macOS.
+    (folder := tmp_path / ("long" * 10)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr("tempfile.tempdir", None)
 
     def refuse(message):
         raise HoldemError(message)

@@ -177,7 +177,9 @@ def test_a_silent_or_lost_program_folds_and_the_match_goes_on(seat, fault):
     bot, link = seat
     if fault == "disconnected":
         link.close()
-    dealer = AcpcDealer([bot, "raise"], TABLE, bank=0.05, per_hand=0.01)
+    dealer = AcpcDealer(
+        [bot, "raise"], TABLE, bank=0.05 if fault == "timeout" else 300, per_hand=0.01
+    )
     dealer.play(2)
     player = dealer.report()["players"][0]
     assert (player["faults"], player["chips"]) == ({fault: 2}, -150)
@@ -226,7 +228,7 @@ def test_a_wrong_greeting_is_turned_away_and_the_port_stays_open():
             dial(bot.listen(), b"VERSION:1.0.0\r\n"),
             pytest.raises(TimeoutError, match="turned away"),
         ):
-            bot.start(0.5)
+            bot.start(3)
         with dial(bot.port) as link:
             bot.start(30)
             link.sendall(f"{FIRST}:c\r\n".encode())

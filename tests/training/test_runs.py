@@ -16,12 +16,31 @@ from holdem_training.config import shipped_configs
 from tests.command import HOLDEM, refusal, report
 from tests.training.support import OWN_NETWORK, weights
 
+HELD_OPPONENT = """
+import pathlib, time
+HERE = pathlib.Path(__file__).parent
+class Held:
+    calls = 0
+    def probabilities(self, observations, masks):
+        self.calls += 1
+        while self.calls == 100 and (HERE / "hold").exists():
+            (HERE / "held").touch()
+            time.sleep(0.01)
+        return masks / masks.sum(axis=1, keepdims=True)
+"""
+
 
 def test_self_play_nears_the_push_fold_equilibrium(tmp_path):
     config = TrainConfig.load("push-fold", decisions=500_000, evaluations=0)
     # A tenth of the shipped run, in smaller steps so that it makes about as many.
     result = train(config, tmp_path, self_play=config.self_play.replace(minibatch=512))
     assert exact_best_response(result.agent, "push-fold").mbb_per_hand < 20
+
+
+def test_the_weights_do_not_depend_on_the_number_of_threads(tiny, tmp_path):
+    for threads in (1, 3):
+        train(tiny, tmp_path / str(threads), decisions=5000, threads=threads)
+    assert weights(tmp_path / "1") == weights(tmp_path / "3")
 
 
 def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
@@ -55,21 +74,24 @@ def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
-    out, length = tmp_path / "broken", 150_000
-    run = subprocess.Popen(
-        [*HOLDEM, "train", tiny, "--out", out, "--decisions", str(length)],
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    while len(list(out.glob("checkpoints/*.safetensors"))) < 2 and run.poll() is None:
+    out, length = tmp_path / "broken", 30_000
+    options = ["--out", out, "--decisions", str(length), "--set", "checkpoint_seconds=0"]
+    # The opponent hangs on for as long as the file `hold` exists, so the run cannot end too soon.
+    (tmp_path / "slow.py").write_text(HELD_OPPONENT)
+    opponent, hold, held = f"{tmp_path}/slow.py:Held", tmp_path / "hold", tmp_path / "held"
+    hold.touch()
+    command = [*HOLDEM, "train", tiny, *options, "--opponent", opponent]
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    while not held.exists() and run.poll() is None:
         time.sleep(0.01)
     run.send_signal(stop)
+    hold.unlink()
     said = run.communicate()[1]
     assert run.returncode == (130 if stop == signal.SIGINT else -stop)
     assert stop == signal.SIGKILL or f"--resume --out {out}" in said
     stopped = weights(out)
     train(out=out, resume=True)
-    train(tiny, tmp_path / "whole", decisions=length, threads=1)
+    train(tiny, tmp_path / "whole", decisions=length, opponents=opponent, threads=1)
     assert stopped != weights(out) == weights(tmp_path / "whole")
 
 
