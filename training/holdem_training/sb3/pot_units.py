@@ -1,8 +1,7 @@
 """Measures values and advantages in pots, so that small pots are learned as well as large ones.
 
-In big blinds, one all-in outweighs a hundred small pots, and an entropy bonus that suits it makes
-play in all the others random. Dividing the advantages of one decision by a number that the player
-can see leaves the best action the same.
+In big blinds, one all-in outweighs a hundred small pots, and no entropy bonus suits both. Dividing
+the advantages of one decision by a number that the player can see leaves the best action the same.
 """
 
 from typing import Any
