@@ -67,7 +67,7 @@ def test_a_pickle_is_never_opened(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade"),
+        ({"version": 3}, "upgrade"),
         ({"observation_version": 2}, "upgrade"),
         ({"own_class": "this:s"}, "--network"),
     ],

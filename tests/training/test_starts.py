@@ -36,6 +36,14 @@ def test_fine_tuning_has_its_own_defaults_and_stays_near_its_start(tmp_path):
     assert 0 < np.abs(play_of(tuned) - play_of(start)).sum(axis=1).mean() < 0.1
 
 
+@pytest.mark.parametrize("name", ["sb3", "push-fold"])
+def test_a_shipped_configs_schedules_give_way_to_those_for_fine_tuning(name, tmp_path):
+    train(name, tmp_path, init="pretrained-v1", decisions=0, evaluations=0)
+    shipped, stored = TrainConfig.load(name), TrainConfig.load(tmp_path / "config.toml")
+    expected = getattr(shipped, shipped.algorithm).model_dump() | FINE_TUNING[shipped.algorithm]
+    assert getattr(stored, stored.algorithm).model_dump() == expected
+
+
 def test_a_run_resumes_after_its_init_is_gone(tiny, tmp_path):
     train(tiny, tmp_path / "first", decisions=1)
     train(tiny, tmp_path / "second", init=tmp_path / "first", decisions=1)

@@ -25,7 +25,7 @@ FINE_TUNING: dict[str, dict[str, Any]] = {
         "barrier": (0.0003, 0.0001),
         "exploration": (0.03, 0.01),
     },
-    "maskable_ppo": {"learning_rate": (1e-4, 2e-5)},
+    "maskable_ppo": {"learning_rate": (1e-4, 2e-5), "ent_coef": (0.02, 0.015)},
 }
 _NEW_SIZE_HANDICAP = 2.0  # in logits, against the old size that a new one is copied from
 _SMALLEST, _LARGEST = 0.2, 30.0  # the pot fractions that "min" and "max" are most like
@@ -45,6 +45,13 @@ def _initial_agent(config: TrainConfig, roster: Roster) -> NetworkPolicy:
             "record a match of it and use --imitate"
         )
     return agent
+
+
+def without_schedules(config: TrainConfig) -> TrainConfig:
+    """The config, leaving unsaid the keys that have defaults for fine-tuning."""
+    section = getattr(config, config.algorithm)
+    kept = section.model_fields_set - FINE_TUNING[config.algorithm].keys()
+    return config.replace(**{config.algorithm: {key: getattr(section, key) for key in kept}})
 
 
 def suited_to_start(config: TrainConfig, roster: Roster) -> TrainConfig:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +29,7 @@ from holdem_training.opponents import Named, Roster
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.loop import Callback, Run
-from holdem_training.start import starting_agent, suited_to_start
+from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
 _FIXED_FOR_A_RUN = ("algorithm", "table", "seed", "network", "opponents", "init", "imitate")
@@ -156,7 +157,11 @@ def _settings(
         listed = opponents if isinstance(opponents, list | tuple) else [opponents]
         changes["opponents"] = [roster.named(each) for each in listed]
     changes["init"] = roster.named(changes.get("init"))
-    config = TrainConfig.load(source, **changes)._overridden(overrides)._located_in(Path.cwd())
+    config = TrainConfig.load(source, **changes)
+    shipped = isinstance(source, str) and not os.path.isfile(source)
+    if shipped and (config.init or config.imitate) and not changes.get(config.algorithm):
+        config = without_schedules(config)  # ours are for random weights
+    config = config._overridden(overrides)._located_in(Path.cwd())
     if config.minutes is None and config.decisions is None:
         config = config.replace(minutes=DEFAULT_MINUTES)
     return suited_to_start(config, roster)
