@@ -342,3 +342,13 @@ def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
         viewer.wait_for_timeout(10)
     held[0].continue_()
     expect(viewer).to_have_url(re.compile(r"#2\.2$"))
+
+
+def test_a_name_that_is_cut_short_keeps_its_number_in_view(visit):
+    session = session_of("call", "call")
+    session.film.names[2] = "a name far too long for its plate (2)"
+    name = visit(play_app(session)).locator(".name").nth(2)
+    expect(name).to_have_text(session.film.names[2])
+    whole, stem = name.bounding_box(), name.locator(".stem").bounding_box()
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth + 1")
+    assert 0 < stem["width"] < whole["width"] - 10

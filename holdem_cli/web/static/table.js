@@ -85,6 +85,12 @@ function arrange() {
   });
 }
 
+// A name that does not fit is cut short before its number, which tells equal names apart.
+function nameElement(name) {
+  const [, stem, number = ""] = name.match(/^(.*?)( \(\d+\))?$/s);
+  return make("span", "name", make("span", "stem", stem), number);
+}
+
 function seatElements(name, position, hasButton) {
   const seat = {
     cards: make("div", "cards"),
@@ -95,7 +101,7 @@ function seatElements(name, position, hasButton) {
   const plate = make(
     "div",
     "plate",
-    make("span", "name", name),
+    nameElement(name),
     make("span", "row", make("small", "", position), seat.stack),
   );
   plate.title = name;
