@@ -137,8 +137,9 @@ def test_compare_reads_evaluations_as_a_spreadsheet_saves_them_and_refuses_the_r
     assert compare_runs([run])[0].rows == [clean[0].rows[0] | {"opponent": "Call"}]
     with pytest.raises(HoldemError, match="same settings and seed"):
         compare_runs([run, run])
-    path.write_text(path.read_text().replace(",", ";"))
-    with pytest.raises(HoldemError, match=r"evaluations\.csv, line 3"):
-        compare_runs([run])
+    for damaged in (path.read_text().replace(",", ";"), path.read_text().replace("Call", "")):
+        path.write_text(damaged)
+        with pytest.raises(HoldemError, match=r"evaluations\.csv, line 3"):
+            compare_runs([run])
     with pytest.raises(HoldemError, match="not the folder of a training run"):
         compare_runs([tmp_path])

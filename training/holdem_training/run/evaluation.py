@@ -68,7 +68,7 @@ def read_evaluations(folder: Path) -> list[WinRate]:
         for line in lines:
             cells = dict(zip(header, line, strict=True))
             numbers = {key: kind(cells[key]) for key, kind in _NUMBERS.items()}
-            if not all(map(math.isfinite, numbers.values())):
+            if not (cells["opponent"] and all(map(math.isfinite, numbers.values()))):
                 raise ValueError
             rows.append(numbers | {"opponent": cells["opponent"]})
     except (StopIteration, KeyError, ValueError, OverflowError, csv.Error):
