@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import secrets
+import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -116,6 +117,15 @@ def write_atomically(path: PathLike, data: bytes | str) -> None:
     draft = Draft(path)
     draft.write(data)
     draft.commit()
+
+
+def make_writable_folder(path: PathLike) -> None:
+    """Makes the folder and tries it, so that long work is not begun that could not be saved."""
+    try:
+        os.makedirs(path, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise HoldemError(f"cannot write to {path}: {error.strerror}") from None
 
 
 def quoted(text: object, most: int = 60) -> str:

@@ -11,7 +11,7 @@ from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_agents.user_code import import_object, is_user_code
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.protocols import Agent, check_fit, is_policy
+from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy
 from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig, TableLike
 
@@ -35,9 +35,8 @@ def _from_code(spec: str, table: TableConfig) -> Any:
 
 
 def _from_file(path: Path, network: Any) -> Agent:
-    from holdem_agents.networks.saved import (
-        read_agent,  # torch is slow to import, and baselines need none
-    )
+    # Torch is slow to import, and baselines need none.
+    from holdem_agents.networks.saved import read_agent
 
     if path.is_dir():
         if not (path / AGENT_FILE).exists():
@@ -77,6 +76,14 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
         raise HoldemError(f"agent '{spec}' is no file, folder, module:name or built-in: {remedy}")
     own = getattr(agent, "table", None)
     check_fit(agent, own if table is None and isinstance(own, TableConfig) else config, str(spec))
+    return agent
+
+
+def as_agent(agent: AgentLike, table: TableConfig, network: Any = None) -> Agent:
+    """The agent, loaded if it is given by name, and checked to fit the table."""
+    if isinstance(agent, str | os.PathLike):
+        return load_agent(agent, table, network=network)
+    check_fit(agent, table)
     return agent
 
 

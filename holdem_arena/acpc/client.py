@@ -2,14 +2,13 @@
 
 import contextlib
 import math
-import os
 import re
 import socket
 import time
 
 import numpy as np
 
-from holdem_agents import load_agent
+from holdem_agents.loading import as_agent
 from holdem_arena.acpc.lines import Junk, Lines
 from holdem_arena.acpc.messages import VERSION, action_text
 from holdem_arena.players.player import agent_choice
@@ -18,7 +17,7 @@ from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy
+from holdem_env.game.protocols import AgentLike, is_policy
 from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
@@ -57,10 +56,7 @@ class AcpcClient:
         network: NetworkLike | None = None,
     ) -> None:
         self.table = load_acpc_table(table)
-        if isinstance(agent, str | os.PathLike):
-            agent = load_agent(agent, self.table, network=network)
-        check_fit(agent, self.table)
-        self.agent: Agent = agent
+        self.agent = as_agent(agent, self.table, network)
         self.payoffs: list[int] = []
         self.junk = 0
         self._rng = np.random.default_rng(seed)

@@ -3,14 +3,12 @@
 import contextlib
 import hashlib
 import json
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from holdem_arena.tournament.jobs import Job, JobResult
-from holdem_env.errors import HoldemError
-from holdem_env.files import write_atomically
+from holdem_env.files import make_writable_folder, write_atomically
 
 STORE_VERSION = 1
 
@@ -24,11 +22,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise HoldemError(f"cannot write to {folder}: {error.strerror}") from None
+        make_writable_folder(folder)
 
     def _path(self, job: Job) -> Path:
         return self._folder / f"{job.key}.json"
