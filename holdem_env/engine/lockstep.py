@@ -1,4 +1,4 @@
-"""Entry points for a batch in which every table acts at each step."""
+"""Entry points for a batch, whose tables act together. Actions have a line for each of `rows`."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next
-from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE
+from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record
 
 _LINE = 64
 _AHEAD = 4  # tables
@@ -46,27 +46,39 @@ def _prefetch_table(address: int, players: int) -> None:
     prefetch(address + _POTS + _LINE)
 
 
+@inlined
+def show(r: Record, t: Record, state: State, out: Outputs, row: int) -> None:
+    """Writes what the table's actor sees and may do."""
+    out.actors[row] = t.actor
+    state.menus[row] = offered(t, state.sizes)
+    write_mask(state.menus[row], out.masks[row])
+    write_observation(r, t, wide(t.actor), out.observations[row])
+
+
 @threaded
-def first_illegal(state: State, actions: Array, raises: Array) -> int:
+def first_illegal(state: State, rows: Array, actions: Array, raises: Array) -> int:
     _, tables, sizes, _, menus, _ = state
-    for row in range(len(tables)):
-        if raises[row]:
-            if resolve(tables[row], sizes, 0, 0, raises[row]) == NO_MOVE:
-                return row
-        elif not (0 <= actions[row] < len(sizes) + 2 and menus[row] >> actions[row] & 1):
-            return row
+    for line, row in enumerate(rows):
+        if raises[line]:
+            if resolve(tables[row], sizes, 0, 0, raises[line]) == NO_MOVE:
+                return line
+        elif not (0 <= actions[line] < len(sizes) + 2 and menus[row] >> actions[line] & 1):
+            return line
     return -1
 
 
 @threaded
-def step(state: State, actions: Array, raises: Array, out: Outputs, start: int, stop: int) -> None:
-    """Steps tables `start` to `stop`. An illegal action checks or folds."""
+def step(
+    state: State, rows: Array, actions: Array, raises: Array, out: Outputs, start: int, stop: int
+) -> None:
+    """Plays lines `start` to `stop`. An illegal action checks or folds."""
     rules, tables, sizes, stacks, menus, finished = state
     r = rules[0]
-    for row in range(start, stop):
-        _prefetch_table(tables.ctypes.data + (row + _AHEAD) * _SIZE, r.num_players)
+    for line in range(start, stop):
+        row, ahead = rows[line], rows[min(line + _AHEAD, stop - 1)]
+        _prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
         t = tables[row]
-        move = resolve(t, sizes, menus[row], actions[row], raises[row])
+        move = resolve(t, sizes, menus[row], actions[line], raises[line])
         act(r, t, check_or_fold(t) if move == NO_MOVE else move)
         for seat in range(r.num_players):
             out.rewards[row, seat] = t.seats[seat].reward
@@ -75,7 +87,4 @@ def step(state: State, actions: Array, raises: Array, out: Outputs, start: int, 
             if len(finished):
                 finished[row] = t
             deal_next(r, t, stacks[row])
-        out.actors[row] = t.actor
-        menus[row] = offered(t, sizes)
-        write_mask(menus[row], out.masks[row])
-        write_observation(r, t, wide(t.actor), out.observations[row])
+        show(r, t, state, out, row)

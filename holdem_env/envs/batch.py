@@ -7,7 +7,9 @@ from typing import Any, Unpack
 import numpy as np
 
 from holdem_env.arrays import Array, aligned_zeros
-from holdem_env.engine import lockstep
+from holdem_env.engine import branching, lockstep
+from holdem_env.engine.stream import branch
+from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
 from holdem_env.envs.options import OnHand, OnIllegal, substitutes
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
@@ -66,6 +68,8 @@ class TableBatch:
         on_illegal: "raise" raises IllegalAction, and "check_fold" checks or folds instead.
         on_hand: Is called with each finished Hand.
     """
+
+    _copyings = 0  # since the seed was set, so that each draws other cards
 
     @spelled_out()
     def __init__(
@@ -129,7 +133,7 @@ class TableBatch:
         """Deals every table a hand: afresh from a seed, or else the next of its stream."""
         tables, step, rows = self._tables, self._step, self._tables.all_rows
         if seed is not None:
-            self._seed, self._dealt = seed_value(seed), False
+            self._seed, self._dealt, self._copyings = seed_value(seed), False, 0
         if self._dealt:
             tables.deal_again(rows)
         else:
@@ -145,19 +149,44 @@ class TableBatch:
         tables.observe(rows, step.actors, step.observations)
         step.action_masks[:] = tables.menu(rows, tables.setup.sizes)[0]
         self._menus[:] = step.action_masks @ (1 << np.arange(self.table.num_actions))
-        if step.states is not None:
-            tables.states(rows, step.states)
+        self._show_states(rows)
         return step
 
-    def step(self, actions: Any, raise_to: Any = None) -> BatchStep:
+    def _require_dealt(self, method: str) -> None:
+        if not self._dealt:
+            raise HoldemError(f"call reset() before {method}()")
+
+    def _for_kernels(self) -> tuple[lockstep.State, lockstep.Outputs]:
+        tables, setup, step = self._tables, self._tables.setup, self._step
+        finished = self._finished.records if self._finished else tables.records[:0]
+        return (
+            lockstep.State(
+                setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
+            ),
+            lockstep.Outputs(
+                step.observations, step.action_masks, step.actors, step.rewards, step.dones
+            ),
+        )
+
+    def _show_states(self, rows: Array) -> None:
+        if (states := self._step.states) is None:
+            return
+        if rows is self._tables.all_rows:
+            self._tables.states(rows, states)
+        else:
+            states[rows] = self._tables.states(rows)
+
+    def step(self, actions: Any, raise_to: Any = None, *, rows: Any = None) -> BatchStep:
         """Plays one action at each table and deals again where a hand ends.
 
         `actions` holds numbers, RaiseTo or both. The faster way to name amounts is the array
-        `raise_to`, whose non-zero entries take the place of those actions.
+        `raise_to`, whose non-zero entries take the place of those actions. With `rows`, there is
+        an action for each of those tables only, and the others wait.
         """
-        if not self._dealt:
-            raise HoldemError("call reset() before step()")
-        tables, step, count = self._tables, self._step, self.num_tables
+        self._require_dealt("step")
+        tables, step = self._tables, self._step
+        rows = tables.all_rows if rows is None else distinct_rows(rows, self.num_tables, "rows")[0]
+        count = len(rows)
         numbers, raises = split_actions(actions, count)
         if raise_to is not None:
             amounts = np.asarray(raise_to)
@@ -167,24 +196,66 @@ class TableBatch:
             raises = amounts if raises is None else np.where(amounts != 0, amounts, raises)
         elif raises is None:
             raises = self._no_raises
-        setup, finished = (
-            tables.setup,
-            self._finished.records if self._finished else tables.records[:0],
-        )
-        state = lockstep.State(
-            setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
-        )
-        if not self._substitutes and (row := lockstep.first_illegal(state, numbers, raises)) >= 0:
-            raise tables.refusal(row, RaiseTo(int(raises[row])) if raises[row] else actions[row])
-        outputs = lockstep.Outputs(
-            step.observations, step.action_masks, step.actors, step.rewards, step.dones
-        )
-        run_split(lockstep.step, (state, numbers, raises, outputs), count, self.threads)
-        if step.states is not None:
-            tables.states(tables.all_rows, step.states)
+        state, outputs = self._for_kernels()
+        line = -1 if self._substitutes else lockstep.first_illegal(state, rows, numbers, raises)
+        if line >= 0:
+            action = RaiseTo(int(raises[line])) if raises[line] else actions[line]
+            raise tables.refusal(int(rows[line]), action)
+        if count < self.num_tables:
+            step.rewards.fill(0)
+            step.dones.fill(False)
+        run_split(lockstep.step, (state, rows, numbers, raises, outputs), count, self.threads)
+        self._show_states(rows)
         if self._finished:
             self._report(self._finished, np.flatnonzero(step.dones))
         return step
+
+    def load(
+        self, hands: Hand | Sequence[Hand], rows: Any = None, *, resample: Any = False
+    ) -> BatchStep:
+        """Puts copies of hands in play on the tables, and returns the batch's arrays.
+
+        A list goes to the first rows, and a single Hand to every row, unless `rows` says where.
+        The hands must have the batch's rules, but bring their own stacks. `resample` is as in
+        `copy_rows`.
+        """
+        records = records_of([hands] if isinstance(hands, Hand) else hands, self.table)
+        if rows is None and len(records) > self.num_tables:
+            raise HoldemError(f"{len(records):,} hands do not fit {self.num_tables:,} tables")
+        if rows is None:
+            rows = range(self.num_tables if isinstance(hands, Hand) else len(records))
+        targets, _ = distinct_rows(rows, self.num_tables, "rows")
+        sources = one_for_each(range(len(records)), len(targets), len(records), "hands")
+        return self._copy(records, sources, targets, resample)
+
+    def copy_rows(self, sources: Any, targets: Any, *, resample: Any = False) -> BatchStep:
+        """Copies the hand at each source row to its target row, and returns the batch's arrays.
+
+        All sources are read before any target is written, and one source may serve every target.
+        A copy has the same cards, those to come included. With `resample=True`, every card that
+        its player to act cannot see is dealt anew; a seat, or one for each target, names another
+        player. Once a copy ends, its table goes on with its own stacks and its own deals.
+        """
+        self._require_dealt("copy_rows")
+        targets, written = distinct_rows(targets, self.num_tables, "targets")
+        sources = one_for_each(sources, len(targets), self.num_tables, "sources")
+        records = self._tables.records
+        if written[sources].any():
+            records, sources = records.take(sources), np.arange(len(sources))
+        return self._copy(records, sources, targets, resample)
+
+    def _copy(self, records: Array, sources: Array, targets: Array, resample: Any) -> BatchStep:
+        seats = viewers(resample, records, sources, self.table.num_players)
+        if not self._dealt:
+            self.reset()
+        self._copyings += 1
+        seed = branch(self._seed, -self._copyings)  # the tables' streams have the numbers from 0
+        copies = branching.Copies(records, sources, targets, seats, seed)
+        state, outputs = self._for_kernels()
+        words = tuple(each[:, None].view(np.int64) for each in (records, state.tables))
+        run_split(branching.copy, (state, copies, words, outputs), len(targets), self.threads)
+        self._show_states(targets)
+        return self._step
 
     def _report(self, finished: Tables, rows: Array) -> None:
         if (finals := self._step.final_observations) is not None:
@@ -196,6 +267,5 @@ class TableBatch:
 
     def hand(self, row: int) -> Hand:
         """A copy of the hand in play at one table. Its events go back 128 actions at most."""
-        if not self._dealt:
-            raise HoldemError("call reset() before hand()")
+        self._require_dealt("hand")
         return self._tables.hand(row)

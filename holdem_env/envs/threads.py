@@ -10,6 +10,10 @@ MAX_THREADS = 256
 _CHUNK = 1024  # rows that repay waking a thread
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One pool a process: a forked child has none of its parent's threads."""
@@ -17,10 +21,14 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 def run_split(
-    kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int, threads: int
+    kernel: Callable[..., None],
+    arguments: tuple[Any, ...],
+    rows: int,
+    threads: int,
+    least: int = _CHUNK,
 ) -> None:
-    """Calls `kernel(*arguments, start, stop)` over all rows."""
-    threads = min(threads, rows // _CHUNK)
+    """Calls `kernel(*arguments, start, stop)` over all rows, with at `least` so many a thread."""
+    threads = min(threads, rows // least)
     if threads < 2:
         kernel(*arguments, 0, rows)
         return

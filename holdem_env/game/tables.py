@@ -26,7 +26,7 @@ def split_actions(actions: Any, count: int) -> tuple[Array, Array | None]:
         given = np.empty(0)
     if given.shape != (count,):
         raise IllegalAction(f"give one action a table, in the shape ({count},), not {given.shape}")
-    if given.dtype.kind in "iu":
+    if given.dtype.kind in "iu" or not count:
         return np.ascontiguousarray(given, np.int64), None
     numbers, raises = np.array([split_action(action) for action in actions]).T.copy()
     return numbers, raises
