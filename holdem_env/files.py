@@ -81,7 +81,7 @@ class Draft:
         except OSError as error:
             raise HoldemError(f"cannot write {path}: {error.strerror}") from None
 
-    def write(self, data: bytes | str) -> None:
+    def write(self, data: bytes | memoryview | str) -> None:
         with self._discarding_on_failure():
             self._file.write(data.encode(errors="replace") if isinstance(data, str) else data)
 

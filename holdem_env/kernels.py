@@ -12,7 +12,7 @@ from holdem_env.engine.jit import compiled, inlined, threaded
 from holdem_env.engine.menu import raise_amount
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.play import act
-from holdem_env.engine.pots import build_pots
+from holdem_env.engine.pots import build_pots, rake_on
 from holdem_env.engine.ranking import (
     CATEGORY_SHIFT,
     FLUSH,

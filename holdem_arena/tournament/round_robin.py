@@ -94,7 +94,7 @@ def runoff_ranks(means: Mapping[tuple[int, ...], Sequence[float]], players: int)
 
 
 def _cell(meetings: Sequence[_Meeting], player: int, other: int) -> Cell:
-    # Half the difference, which heads-up is just what the one wins from the other.
+    # Half the difference, which heads-up and unraked is just what the one wins from the other.
     value, half = _estimate(meetings, {player: 0.5, other: -0.5})
     return Cell(value, half, abs(value) > half + 1e-9)
 

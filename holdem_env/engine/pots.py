@@ -1,4 +1,4 @@
-"""Ends a hand: uncalled bets, side pots, the showdown and the rewards."""
+"""Ends a hand: uncalled bets, side pots, the rake, the showdown and the rewards."""
 
 from holdem_env.engine.bits import count, has, lowest, next_seat, wide
 from holdem_env.engine.dealing import board_set, board_size, draw, hole_set
@@ -65,6 +65,15 @@ def build_pots(r: Record, t: Record) -> None:
 
 
 @inlined
+def rake_on(r: Record, pot: int) -> int:
+    """The house's part of a pot of matched chips, in a hand that has seen a flop."""
+    if not r.rake_numerator:
+        return 0
+    whole, rest = divmod(pot, r.rake_denominator)  # in two parts, or the product could overflow
+    return min(whole * r.rake_numerator + rest * r.rake_numerator // r.rake_denominator, r.rake_cap)
+
+
+@inlined
 def pot_winners(t: Record, contenders: int, board: int) -> int:
     """The best hands that were shown. If all of a pot's contenders muck, they split it."""
     shown = contenders & t.shown
@@ -76,12 +85,15 @@ def _award(r: Record, t: Record, board: int) -> None:
     """Sets what each seat wins on this board."""
     for seat in range(r.num_players):
         t.seats[seat].won = 0
+    rake = rake_on(r, t.pot)
     for pot in range(t.num_pots):
+        # The main pot pays the rake, and a side pot only what that cannot.
+        chips, rake = max(0, t.pot_sizes[pot] - rake), max(0, rake - t.pot_sizes[pot])
         winners = pot_winners(t, t.pot_contenders[pot], board)
         if count(winners) == 1:
-            t.seats[lowest(winners)].won += t.pot_sizes[pot]
+            t.seats[lowest(winners)].won += chips
             continue
-        share, odd_chips = divmod(t.pot_sizes[pot], count(winners))
+        share, odd_chips = divmod(chips, count(winners))
         seat = wide(t.button)
         for place in range(count(winners)):
             seat = next_seat(winners, seat)
@@ -115,7 +127,7 @@ def settle(r: Record, t: Record) -> None:
     _return_uncalled(r, t)
     missing = 0
     if count(t.live) == 1:
-        t.seats[lowest(t.live)].won = t.pot
+        t.seats[lowest(t.live)].won = t.pot - (rake_on(r, t.pot) if t.street else 0)
     else:
         known, final = board_size(t.street), board_size(r.streets - 1)
         missing = final - known if r.ev_samples else 0

@@ -38,6 +38,9 @@ RULES = np.dtype(
         ("small_blind", "i8"),
         ("big_blind", "i8"),
         ("reward_unit", "i8"),  # the first level's big blind
+        ("rake_numerator", "i8"),  # the share as a fraction, which rounds down exactly
+        ("rake_denominator", "i8"),
+        ("rake_cap", "i8"),
         ("bet_sizes", "i8", 4),  # by street
         ("caps", "i8", 4),
         ("antes", "i8", MAX_PLAYERS),  # by position, from the small blind

@@ -172,8 +172,13 @@ class Hand:
 
     @property
     def pot(self) -> int:
-        """Every chip put in, this street's bets included. At the end: the chips that were won."""
+        """Every chip put in, this street's bets included. At the end: those won or raked."""
         return int(self._record["pot"][0])
+
+    @property
+    def rake(self) -> int:
+        """The chips that the house took out of `pot`; 0 until the hand is over."""
+        return self.pot - sum(self._by_seat("won")) if self.done else 0
 
     @property
     def pots(self) -> list[Pot]:

@@ -60,6 +60,9 @@ def _game(view: View, players: int) -> str:
         parts.append(f"Bets and raises are {table.small_bet}{later}.")
     if table.streets < len(STREET_NAMES):
         parts.append(f"No cards come after the {STREET_NAMES[table.streets - 1]}.")
+    if table.rake:
+        cap = "" if table.rake_cap == "none" else f", up to {table.rake_cap}"
+        parts.append(f"The house takes {100 * table.rake:g}% of a pot that sees a flop{cap}.")
     return " ".join(parts)
 
 

@@ -22,7 +22,17 @@ from holdem_env.table.gamefile import one_or_each
 
 OWN_FIELD = "_holdem"
 OWN_VERSION = 1
-OWN_KEYS = ("betting", "small_bet", "big_bet", "streets", "max_raises", "raise_sizes", "allow_limp")
+OWN_KEYS = (
+    "betting",
+    "small_bet",
+    "big_bet",
+    "streets",
+    "max_raises",
+    "raise_sizes",
+    "allow_limp",
+    "rake",
+    "rake_cap",
+)
 LIMIT_CAP = 4  # PHH has no field for the cap, and this is PokerKit's
 
 _OTHER_VARIANTS = {
@@ -104,11 +114,13 @@ def _bet(fields: _Fields, own: _Fields, key: str, limit: bool) -> Money:
 
 def _hashable(value: Any) -> Any:
     if isinstance(value, list):
-        return tuple(float(item) if isinstance(item, Decimal) else _flat(item) for item in value)
+        return tuple(map(_flat, value))
     return _flat(value)
 
 
 def _flat(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
     if not isinstance(value, str | int) or (type(value) is int and abs(value) > MAX_CHIPS):
         raise Mismatch(f"{OWN_FIELD} holds a value that no table has")
     return value

@@ -39,7 +39,7 @@ def _split(hand: Hand, pots: _Pots, unit: Chips, all_to_first: bool) -> list[Chi
 def _fair_payoffs(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
     """The engine's payoffs, then those under the other ways of placing a tied pot's odd chips."""
     yield hand._net()
-    if not hand.done or int(hand._record["live"][0]).bit_count() < 2:
+    if not hand.done or hand.rake or int(hand._record["live"][0]).bit_count() < 2:
         return
     cent = Fraction(1, 100) / Fraction(script.chip)
     for merged in (False, True):

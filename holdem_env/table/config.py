@@ -1,6 +1,7 @@
 """TableConfig: everything that defines a table."""
 
 import os
+from numbers import Real
 from typing import Annotated, Any, Literal, Self, TypeAlias, Unpack
 
 import numpy as np
@@ -26,8 +27,8 @@ _DEFAULT_SIZES: dict[str, tuple[RaiseSize, ...]] = {
 }
 
 
-def _number(least: int, most: int = MAX_CHIPS) -> BeforeValidator:
-    return BeforeValidator(lambda value: whole_number(value, least, most))
+def _number(least: int, most: int = MAX_CHIPS, word: str = "") -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, least, most, word=word))
 
 
 def _numbers(least: int, most: int = MAX_CHIPS, word: str = "") -> BeforeValidator:
@@ -47,6 +48,17 @@ def _structure(value: Any) -> str:
     if name not in STRUCTURES:
         raise ValueError(f"{value!r} is no betting structure: {suggest(name, STRUCTURES)}")
     return name
+
+
+def _share(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < 1:
+        raise ValueError(f"must be a share from 0 to below 1, such as 0.05 for 5%, not {value!r}")
+    return float(value)
+
+
+def _added_later(default: Any) -> Any:
+    """A key that is stored only where it is used, so that earlier releases read other tables."""
+    return Field(default, exclude_if=lambda value: value == default)
 
 
 def _antes_are_equal(keys: dict[str, Any]) -> bool:
@@ -74,6 +86,8 @@ class TableConfig(Settings):
         max_raises: A street's cap, one for all or one each: 3 in fixed limit, else "none".
         raise_sizes: The numbered raises, from small to large: "min", pot fractions and "max".
         allow_limp: If False, a player who could open with a raise may not just call the blind.
+        rake: The house's share of a pot that sees a flop, such as 0.05; 0 by default.
+        rake_cap: The most chips raked from one hand, or "none" (the default).
 
     A key that is unknown or impossible raises ConfigError, which says what to do.
     """
@@ -98,6 +112,8 @@ class TableConfig(Settings):
         default_factory=lambda keys: _DEFAULT_SIZES[keys["betting"]]
     )
     allow_limp: bool = True
+    rake: Annotated[float, BeforeValidator(_share)] = _added_later(0.0)
+    rake_cap: Annotated[Cap, _number(0, word="none")] = _added_later("none")
 
     def __init__(self, /, **keys: Unpack[TableKeys]) -> None:
         super().__init__(**{key: value for key, value in keys.items() if value is not None})

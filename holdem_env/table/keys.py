@@ -28,6 +28,8 @@ class RuleKeys(TypedDict, total=False):
     max_raises: Cap | Sequence[Cap] | None
     raise_sizes: Sequence[float | Literal["min", "max", "pot", "all_in"]] | None
     allow_limp: bool
+    rake: float
+    rake_cap: Cap
 
 
 class TableKeys(RuleKeys, total=False):

@@ -1,6 +1,7 @@
 """Turns a user's table, seed and stacks into the arrays that the engine takes."""
 
 import secrets
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -56,6 +57,9 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
         samples = EV_SAMPLES if all_in_ev is True else all_in_ev
         r["ev_samples"] = whole_number(samples, 0, 10**6, "all_in_ev")
     r["reward_unit"] = reward_unit or table.big_blind
+    rake = Fraction(table.rake).limit_denominator(10**9)  # as a float, 0.29 of 100 is under 29
+    r["rake_numerator"], r["rake_denominator"] = rake.as_integer_ratio()
+    r["rake_cap"] = UNLIMITED if table.rake_cap == "none" else table.rake_cap
     r["bet_sizes"] = [table.small_bet] * 2 + [table.big_bet] * 2
     caps = table.max_raises if isinstance(table.max_raises, tuple) else (table.max_raises,)
     r["caps"][: table.streets] = [NO_CAP if cap == "none" else cap for cap in caps]

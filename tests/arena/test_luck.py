@@ -108,3 +108,13 @@ def test_quantiles_match_the_published_tables():
     assert found == pytest.approx([12.706, 2.447, 2.228, 2.042, 1.960], abs=6e-4)
     assert wilson(0.0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
     assert wilson(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+
+
+def test_on_a_raked_table_the_corrected_result_is_that_of_plain_play():
+    table = TableConfig(stacks=20, rake=0.2, rake_cap=6)
+    for player in play_match(["raise", "random"], table, 20_000).players:
+        assert player.bb_per_100 == pytest.approx(player.raw_bb_per_100, abs=1.5 * player.raw_ci95)
+        assert player.raw_ci95 < 15
+    # Every pot is 4 chips, of which the house takes 1.
+    for player in play_match(["call", "call"], TableConfig(rake=0.25), 2000).players:
+        assert player.bb_per_100 == pytest.approx(-25, abs=1.5 * player.ci95 + 1e-6)

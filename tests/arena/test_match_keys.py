@@ -100,6 +100,8 @@ def test_whatever_changes_a_result_changes_the_key():
         {"max_raises": 2},
         {"raise_sizes": ["max"]},
         {"allow_limp": False},
+        {"rake": 0.05},
+        {"rake": 0.05, "rake_cap": 3},
     ]
     levels = [{"small_blind": 2}, {"big_blind": 4}, {"ante": 1}, {"hands": 3}]
     configs = [
