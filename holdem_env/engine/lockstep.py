@@ -12,7 +12,7 @@ from holdem_env.engine.play import act, deal_next
 from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record
 
 _LINE = 64
-_AHEAD = 4  # tables
+AHEAD = 4  # tables
 _SIZE = TABLE.itemsize
 _SEATS, _LOG, _POTS = (TABLE.fields[name][1] for name in ("seats", "log", "num_pots"))  # type: ignore[index]
 
@@ -37,7 +37,7 @@ class Outputs(NamedTuple):
 
 
 @inlined
-def _prefetch_table(address: int, players: int) -> None:
+def prefetch_table(address: int, players: int) -> None:
     for offset in range(0, _SEATS + _LINE * players, _LINE):
         prefetch(address + offset)
     prefetch(address + _LOG)
@@ -75,8 +75,8 @@ def step(
     rules, tables, sizes, stacks, menus, finished = state
     r = rules[0]
     for line in range(start, stop):
-        row, ahead = rows[line], rows[min(line + _AHEAD, stop - 1)]
-        _prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
+        row, ahead = rows[line], rows[min(line + AHEAD, stop - 1)]
+        prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
         t = tables[row]
         move = resolve(t, sizes, menus[row], actions[line], raises[line])
         act(r, t, check_or_fold(t) if move == NO_MOVE else move)

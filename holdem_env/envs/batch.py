@@ -156,16 +156,17 @@ class TableBatch:
         if not self._dealt:
             raise HoldemError(f"call reset() before {method}()")
 
-    def _for_kernels(self) -> tuple[lockstep.State, lockstep.Outputs]:
-        tables, setup, step = self._tables, self._tables.setup, self._step
+    def _state(self) -> lockstep.State:
+        tables, setup = self._tables, self._tables.setup
         finished = self._finished.records if self._finished else tables.records[:0]
-        return (
-            lockstep.State(
-                setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
-            ),
-            lockstep.Outputs(
-                step.observations, step.action_masks, step.actors, step.rewards, step.dones
-            ),
+        return lockstep.State(
+            setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
+        )
+
+    def _outputs(self) -> lockstep.Outputs:
+        step = self._step
+        return lockstep.Outputs(
+            step.observations, step.action_masks, step.actors, step.rewards, step.dones
         )
 
     def _show_states(self, rows: Array) -> None:
@@ -175,6 +176,25 @@ class TableBatch:
             self._tables.states(rows, states)
         else:
             states[rows] = self._tables.states(rows)
+
+    def _legal(self, rows: Array, actions: Any, raise_to: Any) -> tuple[Array, Array]:
+        """The actions for these rows as the engine's numbers and amounts, checked if need be."""
+        count = len(rows)
+        numbers, raises = split_actions(actions, count)
+        if raise_to is not None:
+            amounts = np.asarray(raise_to)
+            if amounts.shape != (count,) or amounts.dtype.kind not in "iu":
+                raise IllegalAction(f"raise_to must be {count} whole numbers, 0 for no raise")
+            amounts = np.ascontiguousarray(amounts, np.int64)
+            raises = amounts if raises is None else np.where(amounts != 0, amounts, raises)
+        elif raises is None:
+            raises = self._no_raises
+        if not self._substitutes:
+            line = lockstep.first_illegal(self._state(), rows, numbers, raises)
+            if line >= 0:
+                action = RaiseTo(int(raises[line])) if raises[line] else actions[line]
+                raise self._tables.refusal(int(rows[line]), action)
+        return numbers, raises
 
     def step(self, actions: Any, raise_to: Any = None, *, rows: Any = None) -> BatchStep:
         """Plays one action at each table and deals again where a hand ends.
@@ -186,29 +206,12 @@ class TableBatch:
         self._require_dealt("step")
         tables, step = self._tables, self._step
         rows = tables.all_rows if rows is None else distinct_rows(rows, self.num_tables, "rows")[0]
-        count = len(rows)
-        numbers, raises = split_actions(actions, count)
-        if raise_to is not None:
-            amounts = np.asarray(raise_to)
-            if amounts.shape != (count,) or amounts.dtype.kind not in "iu":
-                raise IllegalAction(f"raise_to must be {count} whole numbers, 0 for no raise")
-            amounts = np.ascontiguousarray(amounts, np.int64)
-            raises = amounts if raises is None else np.where(amounts != 0, amounts, raises)
-        elif raises is None:
-            raises = self._no_raises
-        state, outputs = self._for_kernels()
-        line = -1 if self._substitutes else lockstep.first_illegal(state, rows, numbers, raises)
-        if line >= 0:
-            action = RaiseTo(int(raises[line])) if raises[line] else actions[line]
-            raise tables.refusal(int(rows[line]), action)
-        if count < self.num_tables:
+        arguments = self._state(), rows, *self._legal(rows, actions, raise_to), self._outputs()
+        if len(rows) < self.num_tables:
             step.rewards.fill(0)
             step.dones.fill(False)
-        run_split(lockstep.step, (state, rows, numbers, raises, outputs), count, self.threads)
-        self._show_states(rows)
-        if self._finished:
-            self._report(self._finished, np.flatnonzero(step.dones))
-        return step
+        run_split(lockstep.step, arguments, len(rows), self.threads)
+        return self._played(rows)
 
     def load(
         self, hands: Hand | Sequence[Hand], rows: Any = None, *, resample: Any = False
@@ -223,38 +226,65 @@ class TableBatch:
         if rows is None and len(records) > self.num_tables:
             raise HoldemError(f"{len(records):,} hands do not fit {self.num_tables:,} tables")
         if rows is None:
-            rows = range(self.num_tables if isinstance(hands, Hand) else len(records))
+            rows = np.arange(self.num_tables if isinstance(hands, Hand) else len(records))
         targets, _ = distinct_rows(rows, self.num_tables, "rows")
-        sources = one_for_each(range(len(records)), len(targets), len(records), "hands")
+        sources = one_for_each(np.arange(len(records)), len(targets), len(records), "hands")
         return self._copy(records, sources, targets, resample)
 
-    def copy_rows(self, sources: Any, targets: Any, *, resample: Any = False) -> BatchStep:
+    def copy_rows(
+        self, sources: Any, targets: Any, actions: Any = None, *, resample: Any = False
+    ) -> BatchStep:
         """Copies the hand at each source row to its target row, and returns the batch's arrays.
 
-        All sources are read before any target is written, and one source may serve every target.
-        A copy has the same cards, those to come included. With `resample=True`, every card that
-        its player to act cannot see is dealt anew; a seat, or one for each target, names another
-        player. Once a copy ends, its table goes on with its own stacks and its own deals.
+        All sources are read before any target is written. Once a copy has been played out, its
+        table goes on with its own stacks and its own deals.
+
+        Args:
+            sources: A row for each target, or one for them all.
+            targets: Rows without repeats. No other row of the arrays changes.
+            actions: One for each copy to play at once, as in `step`. Where it ends the hand, the
+                target gets `dones` and `rewards`, and keeps the hand that it had.
+            resample: A copy has the same cards, those to come included. With True, every card
+                that its player to act cannot see is dealt anew. A seat, or one for each target,
+                names another player.
         """
         self._require_dealt("copy_rows")
         targets, written = distinct_rows(targets, self.num_tables, "targets")
         sources = one_for_each(sources, len(targets), self.num_tables, "sources")
+        moves = None if actions is None else self._legal(sources, actions, None)
         records = self._tables.records
         if written[sources].any():
             records, sources = records.take(sources), np.arange(len(sources))
-        return self._copy(records, sources, targets, resample)
+        return self._copy(records, sources, targets, resample, moves)
 
-    def _copy(self, records: Array, sources: Array, targets: Array, resample: Any) -> BatchStep:
+    def _copy(
+        self,
+        records: Array,
+        sources: Array,
+        targets: Array,
+        resample: Any,
+        moves: tuple[Array, Array] | None = None,
+    ) -> BatchStep:
         seats = viewers(resample, records, sources, self.table.num_players)
         if not self._dealt:
             self.reset()
         self._copyings += 1
         seed = branch(self._seed, -self._copyings)  # the tables' streams have the numbers from 0
-        copies = branching.Copies(records, sources, targets, seats, seed)
-        state, outputs = self._for_kernels()
-        words = tuple(each[:, None].view(np.int64) for each in (records, state.tables))
-        run_split(branching.copy, (state, copies, words, outputs), len(targets), self.threads)
-        self._show_states(targets)
+        old, new = (each[:, None].view(branching.PART) for each in (records, self._tables.records))
+        actions, raises = moves or (self._no_raises[:0], self._no_raises)
+        copies = branching.Copies(old, new, sources, targets, seats, seed, actions, raises)
+
+        def copy(start: int, stop: int) -> None:
+            spare = np.zeros(new.shape[1], branching.PART)
+            branching.copy(self._state(), copies, self._outputs(), spare, start, stop)
+
+        run_split(copy, (), len(targets), self.threads)
+        return self._played(targets)
+
+    def _played(self, rows: Array) -> BatchStep:
+        self._show_states(rows)
+        if self._finished:
+            self._report(self._finished, rows[self._step.dones[rows]])
         return self._step
 
     def _report(self, finished: Tables, rows: Array) -> None:

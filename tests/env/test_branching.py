@@ -1,12 +1,16 @@
 import pickle
 import random
+import re
+import runpy
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from holdem_arena import play_match
 from holdem_env import Hand, HoldemError, IllegalAction, TableBatch, TableConfig
 from tests.env.playing import play, random_action, random_legal, random_table
 
@@ -49,6 +53,32 @@ def test_loaded_and_copied_hands_play_on_as_the_hands_do(seed):
         assert np.flatnonzero(step.dones).tolist() == ended
         assert step.rewards * table.big_blind == pytest.approx(expected, rel=1e-6)
         playing = {row: hand for row, hand in playing.items() if not hand.done}
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**32))
+def test_a_copy_with_an_action_is_a_copy_that_has_played_it(seed):
+    rng, ended = random.Random(seed), []
+    table = random_table(rng, stacks=200)
+    hands = hands_in_play(rng, table, 6)
+    batch = TableBatch(table, 6, seed, on_hand=ended.append)
+    batch.load(hands)
+    sources, targets = rng.choices(range(6), k=4), rng.sample(range(6), 4)
+    actions = [random_action(rng, hands[source]) for source in sources]
+    step, expected = batch.copy_rows(sources, targets, actions), list(hands)
+    for source, target, action in zip(sources, targets, actions, strict=True):
+        after = hands[source].copy()
+        after.step(action)
+        assert step.dones[target] == after.done
+        chips = after.payoffs or [0] * table.num_players
+        assert step.rewards[target] * table.big_blind == pytest.approx(chips, rel=1e-6)
+        if after.done:
+            assert ended.pop(0).events() == after.events()
+        else:
+            expected[target] = after
+    for row, hand in enumerate(expected):
+        assert (batch.hand(row).state() == hand.state()).all()
+        assert (step.observations[row] == hand.observe(hand.actor)["observation"]).all()
 
 
 @pytest.mark.parametrize(("resample", "seat"), [(True, 0), (0, 0), (1, 1), ([1] * 2000, 1)])
@@ -109,6 +139,7 @@ def test_a_long_hand_keeps_its_latest_actions():
         (lambda b: b.copy_rows([0.5], [1]), "sources must be a whole number"),
         (lambda b: b.copy_rows([0, 1], [2]), "sources lists 2 for 1 rows"),
         (lambda b: b.copy_rows(0, 1, resample=2), "resample must be from 0 to 1"),
+        (lambda b: b.copy_rows([0, 1], [2, 3], [1, 99]), "row 1: 99 is not legal"),
         (lambda b: b.step([1, 1], rows=[3, 3]), "rows lists row 3 more than once"),
         (lambda b: b.step([1, 99], rows=[0, 3]), "row 3: 99 is not legal"),
     ],
@@ -130,3 +161,15 @@ def test_nothing_to_copy_or_step_is_fine():
     assert (batch.step([], rows=[]).observations == before).all()
     with pytest.raises(IllegalAction, match=r"shape \(2,\)"):
         batch.step(random_legal(np.random.default_rng(0), np.ones((4, 9))), rows=[0, 1])
+
+
+def test_the_deep_cfr_example_learns_on_public_names():
+    path = Path(__file__).parents[2] / "examples" / "deep_cfr.py"
+    assert re.findall(r"^from (holdem\S*)", path.read_text(), re.M) == [
+        "holdem_agents",
+        "holdem_env",
+    ]
+    deep_cfr = runpy.run_path(str(path))["deep_cfr"]
+    deep_cfr.__globals__.update(DEALS=500, STEPS=50, BATCH=256)
+    result = play_match([deep_cfr(8), "random"], "flop-holdem", 2000).players[0]
+    assert result.bb_per_100 > result.ci95 + 10
