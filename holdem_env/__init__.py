@@ -3,7 +3,9 @@
 import gymnasium
 import pettingzoo
 
-from holdem_env.cards.strength import HandRank, equity, rank_hand, rank_hands
+from holdem_env.cards.equity import equity
+from holdem_env.cards.ranges import Range
+from holdem_env.cards.strength import HandRank, rank_hand, rank_hands
 from holdem_env.earlier.modules import forward
 from holdem_env.envs.aec import env, raw_env
 from holdem_env.envs.batch import BatchStep, TableBatch
@@ -36,6 +38,7 @@ __all__ = [
     "Policy",
     "Pot",
     "RaiseTo",
+    "Range",
     "TableBatch",
     "TableConfig",
     "View",

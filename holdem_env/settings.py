@@ -1,11 +1,12 @@
 """Typed settings, read from TOML, whose errors name the key and the remedy."""
 
 import difflib
+import math
 import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -37,6 +38,12 @@ def whole_number(value: Any, least: int, most: int, name: str = "", word: str = 
         wanted = f"must be a whole number from {least:,} to {most:,}{also}, not {given}"
         raise ConfigError(f"{name} {wanted}".strip())
     return int(value)
+
+
+def positive_number(value: Any, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise ConfigError(f"{name} must be a number above 0, not {value!r}")
+    return float(value)
 
 
 def _describe(error: ValidationError) -> str:

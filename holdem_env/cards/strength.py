@@ -1,6 +1,5 @@
-"""Hand ranking and equity, for use outside a game."""
+"""Hand ranking, for use outside a game."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +8,8 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, parse_cards, require_distinct
 from holdem_env.engine import odds
-from holdem_env.engine.ranking import CATEGORY_SHIFT, card_bit
-from holdem_env.engine.state import UNKNOWN
+from holdem_env.engine.ranking import CATEGORY_SHIFT
 from holdem_env.errors import HoldemError
-from holdem_env.limits import MAX_PLAYERS
-from holdem_env.settings import whole_number
-from holdem_env.table.setup import seed_value
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 _CATEGORIES = {
@@ -28,7 +23,6 @@ _CATEGORIES = {
     "four of a kind": "four {0}s",
     "straight flush": "{0}-high straight flush",
 }
-_DEFAULT_SAMPLES = 100_000
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -73,38 +67,3 @@ def rank_hand(cards: Cards) -> HandRank:
     if not 5 <= len(numbers) <= 7:
         raise HoldemError(f"a hand has five to seven cards, not {len(numbers)}")
     return HandRank(int(rank_hands([numbers])[0]))
-
-
-def equity(
-    hands: Sequence[Cards | None],
-    board: Cards = "",
-    *,
-    samples: int | None = None,
-    seed: int | None = None,
-) -> list[float]:
-    """Each hand's expected share of the pot once the board is complete. None is a random hand.
-
-    It is exact unless `samples` is given or a hand is random (100,000 samples by default).
-    """
-    if isinstance(hands, str) or not 2 <= len(hands) <= MAX_PLAYERS:
-        raise HoldemError(f"give a list of 2 to {MAX_PLAYERS} hands, as in ['AsKd', 'QhQc']")
-    pairs = [[] if hand is None else parse_cards(hand) for hand in hands]
-    shared = parse_cards(board)
-    if len(shared) > 5 or any(
-        len(p) != 2 for p, h in zip(pairs, hands, strict=True) if h is not None
-    ):
-        raise HoldemError("each hand has two cards, and the board at most five")
-    used = [card for cards in (*pairs, shared) for card in cards]
-    require_distinct(used)
-    holes = np.array([pair or [UNKNOWN, UNKNOWN] for pair in pairs], np.uint8).ravel()
-    dealt, shares = sum(map(card_bit, shared)), np.zeros(len(pairs))
-    if samples is None and all(pairs):
-        deck = np.array([card_bit(card) for card in range(52) if card not in used])
-        odds.exact_shares(holes, dealt, deck, 5 - len(shared), shares)
-    else:
-        samples = whole_number(
-            _DEFAULT_SAMPLES if samples is None else samples, 1, 10**9, "samples"
-        )
-        stream = np.array([(seed_value(seed),)], odds.STREAM)
-        odds.sampled_shares(holes, dealt, samples, stream, holes.copy(), shares)
-    return (shares / shares.sum()).tolist()

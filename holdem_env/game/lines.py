@@ -1,5 +1,6 @@
 """Betting lines: everybody's actions in order, as in "r6 c / k r50%"."""
 
+from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import RaiseTo
@@ -7,6 +8,7 @@ from holdem_env.game.events import played_actions
 from holdem_env.game.grammar import ACTION, HOW, Turn, named_action, pattern
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import STREET_NAMES
+from holdem_env.table.config import TableConfig
 
 MAX_LINE_CHARACTERS = 1_000_000
 
@@ -46,6 +48,27 @@ def read_line(hand: Hand, line: str) -> list[int | RaiseTo]:
             acted_on = hand.street
         at = token.end()
     return actions
+
+
+def require_decision(hand: Hand, cards: int) -> None:
+    """Raises unless somebody is to act after a line, with so many cards on the board."""
+    if hand.actor is None:
+        raise HoldemError("the line ends the hand, so nobody is left to act")
+    if cards != len(hand.board):
+        raise HoldemError(
+            f"the line ends in the {STREET_NAMES[hand.street]} betting, which needs "
+            f"{len(hand.board)} cards on the board, not {cards}"
+        )
+
+
+def hand_after(table: TableConfig, line: str, board: Cards) -> Hand:
+    """The decision that a line leads to from the blinds on. Its hole cards mean nothing."""
+    cards = parse_cards(board)
+    hand = Hand(table, 0, board=cards)
+    for action in read_line(hand, line):
+        hand.step(action)
+    require_decision(hand, len(cards))
+    return hand
 
 
 def _raise_word(turn: Turn, total: int, percentages: bool) -> str:
