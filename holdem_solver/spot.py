@@ -1,0 +1,113 @@
+"""Spot: a point after the flop at which two players are left, and their ranges."""
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.cards.holdings import HOLDING_SETS
+from holdem_env.cards.notation import Cards, parse_cards
+from holdem_env.cards.ranges import Range, RangeLike, deal_from
+from holdem_env.cards.showdowns import Showdown
+from holdem_env.errors import HoldemError
+from holdem_env.files import quoted
+from holdem_env.game.agents import seated_agent
+from holdem_env.game.events import played_actions
+from holdem_env.game.hand import Hand
+from holdem_env.game.lines import hand_after, line_of
+from holdem_env.game.protocols import AgentLike
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.setup import seed_value
+from holdem_solver.asking import agent_range
+from holdem_solver.tree import players_of
+
+
+def _range_on(board: tuple[str, ...], given: RangeLike, name: str) -> Range:
+    try:
+        return Range(given).without(board)
+    except HoldemError as error:
+        raise HoldemError(f"{name}: {error}") from None
+
+
+class Spot:
+    """A point on the flop, turn or river at which two players are left, and their ranges.
+
+    One is out of position (OOP), which means first to act on each street, and the other is in
+    position (IP). Pairs of values go in that order.
+
+    >>> spot = Spot("no-limit", "r6 c / k k", "Ks7d2c9h", oop="77,22,KQs", ip="AA,AKs")
+    >>> spot.pot, spot.seats, len(spot.ranges[0])
+    (12, (0, 1), 9)
+
+    Args:
+        table: A preset's name, a table file or a TableConfig, with any number of seats.
+        line: Everybody's actions from the first on, as in "r6 c / k". It may end mid-street.
+        board: The cards that are out by the end of the line.
+        oop, ip: The ranges at this point, each a `Range` or its text.
+
+    Attributes:
+        table, line, board: As given: a TableConfig, a line in chips, and a tuple of cards.
+        ranges: The two ranges, less what the board rules out.
+        seats: The two players' seats. The button has the table's last.
+        pot: The chips in the middle, this street's bets included.
+    """
+
+    def __init__(
+        self,
+        table: TableLike,
+        line: str,
+        board: Cards,
+        oop: RangeLike = "any",
+        ip: RangeLike = "any",
+    ) -> None:
+        self.table = TableConfig.load(table)
+        if not line.strip() or not (hand := hand_after(self.table, line, board)).street:
+            raise HoldemError(
+                "a spot is on the flop, turn or river; give the line that leads there, as in "
+                "'r6 c', and the board"
+            )
+        self.line, self.board, self.pot = line_of(hand), hand.board, hand.pot
+        self.seats, self._actions = players_of(hand), played_actions(hand.events())
+        self.ranges = _range_on(self.board, oop, "oop"), _range_on(self.board, ip, "ip")
+        first, second = (HOLDING_SETS[each.weights > 0] for each in self.ranges)
+        if (first[:, None] & second).all():
+            raise HoldemError(
+                f"oop ({quoted(self.ranges[0])}) and ip ({quoted(self.ranges[1])}) always need "
+                "the same card, so they cannot be dealt together"
+            )
+
+    @classmethod
+    def of_agent(cls, agent: AgentLike, table: TableLike, line: str, board: Cards) -> "Spot":
+        """The spot with both ranges from a policy's own play of the line: see `agent_range`."""
+        spot = cls(table, line, board)
+        policy = seated_agent(agent, spot.table)
+        ranges = (agent_range(policy, spot.table, line, spot.board, seat) for seat in spot.seats)
+        return cls(spot.table, line, spot.board, *ranges)
+
+    def deal(self, seed: int | None = None) -> Hand:
+        """A hand at this spot, with the players' cards drawn from their ranges."""
+        rng = np.random.default_rng(seed_value(seed) % 2**64)
+        holes = dict(zip(self.seats, deal_from(self.ranges, 1, rng)[0].tolist(), strict=True))
+        cards = [holes.get(seat) for seat in range(self.table.num_players)]
+        hand = Hand(self.table, int(rng.integers(2**63)), hole_cards=cards, board=self.board)
+        for action in self._actions:
+            hand.step(action)
+        return hand
+
+    def __repr__(self) -> str:
+        return f"<Spot {self.line!r} on {' '.join(self.board)}, pot {self.pot}>"
+
+
+def require_spot(spot: object) -> Spot:
+    if not isinstance(spot, Spot):
+        raise HoldemError(f"give a Spot(table, line, board, oop, ip), not {quoted(spot)}")
+    return spot
+
+
+def public_hand(spot: Spot) -> Hand:
+    """The hand at a spot, whose hole cards mean nothing."""
+    return hand_after(spot.table, spot.line, spot.board)
+
+
+def starting_reaches(spot: Spot) -> tuple[list[Array], float]:
+    """The ranges' weights, each summing to 1, and the share of their pairs that can be dealt."""
+    reaches = [each.weights / each.combos for each in spot.ranges]
+    return reaches, float(reaches[0] @ Showdown(parse_cards(spot.board)).facing(reaches[1]))
