@@ -1,8 +1,11 @@
 """Who is better: matches, tournaments and exploitability."""
 
 from holdem_arena.exploit.exact import ExactResult, exact_best_response
+from holdem_arena.exploit.grading import Grade, Leak, grade_agent
 from holdem_arena.exploit.local import LbrResult, local_best_response
+from holdem_arena.exploit.river import RiverResult, river_best_response
 from holdem_arena.match import MatchResult, PlayerResult, play_match
+from holdem_arena.spot_match import SpotResult, play_spot
 from holdem_arena.tournament.results import (
     Cell,
     FreezeOutStanding,
@@ -17,15 +20,22 @@ __all__ = [
     "Cell",
     "ExactResult",
     "FreezeOutStanding",
+    "Grade",
     "LbrResult",
+    "Leak",
     "MatchResult",
     "PlaceShare",
     "PlayerResult",
     "RayWorkers",
+    "RiverResult",
     "RoundRobinStanding",
+    "SpotResult",
     "TournamentResult",
     "exact_best_response",
+    "grade_agent",
     "local_best_response",
     "play_match",
+    "play_spot",
+    "river_best_response",
     "run_tournament",
 ]

@@ -22,6 +22,12 @@ def command(
     out: Annotated[
         Path | None, typer.Option(help="Save the chart as .png, .svg or .pdf instead.")
     ] = None,
+    weighted: Annotated[
+        bool,
+        typer.Option(
+            "--weighted", help="Count each holding by how often the agent gets here with it."
+        ),
+    ] = False,
     samples: Samples = 1,
     network: Network = None,
     json: Json = False,
@@ -34,18 +40,23 @@ def command(
     from holdem_cli.study.spot import Spot
     from holdem_cli.table.film import title
     from holdem_env import TableConfig
+    from holdem_env.game.lines import line_of
+    from holdem_solver import agent_range
 
     if out is not None:
         picture_format(out)
     spot = Spot.find(TableConfig.load(table), line, position, board)
     with contextlib.redirect_stdout(sys.stderr):
-        chart = chart_of(load_agent(agent, spot.table, network=network), spot, samples)
+        player = load_agent(agent, spot.table, network=network)
+        held = agent_range(player, spot.table, line_of(spot.hand()), board) if weighted else None
+        chart = chart_of(player, spot, samples, held)
     heading = f"{printable(agent)}: {title(spot.table).lower()}"
     if out is not None:
         save_chart(chart, heading, str(spot), out)
     if json:
         found = {"actions": [asdict(choice) for choice in chart.overall], "hands": chart.cells}
-        print_json({"agent": agent, "table": table, **spot.facts(), **found})
+        ranged = {"weights": chart.weights, "range": str(held)} if weighted else {}
+        print_json({"agent": agent, "table": table, **spot.facts(), **found, **ranged})
     elif out is not None:
         print(f"Saved {out}")
     else:

@@ -17,6 +17,7 @@ from holdem_env.files import write_atomically
 
 _CELL, _BAR = 5, 30  # characters
 _RARE = 0.0005  # an action below this share stays out of the legend
+_SLIGHT = 0.005  # a cell that is less full than this is empty in the terminal
 _LETTERS = {"fold": "F", "check": "K", "call": "C", "raise": "R"}
 
 
@@ -45,7 +46,7 @@ def _commonest(chart: Chart, weights: list[float]) -> str:
 
 def _cell(chart: Chart, colours: list[str], name: str, text: str) -> Text:
     cell = Text(f"{text:^{_CELL}}")
-    if name in chart.cells:
+    if chart.fullness(name) >= _SLIGHT:
         edges = np.cumsum(chart.cells[name][::-1])
         for column in range(_CELL):
             action = int(np.searchsorted(edges, (column + 0.5) / _CELL))
@@ -58,11 +59,15 @@ def print_chart(chart: Chart, heading: str) -> None:
     console, colours = Console(highlight=False, soft_wrap=True), chart.colours
     console.print(Text(heading, "bold"), end="\n\n")
     for row in GRID:
-        shares = [_commonest(chart, chart.cells[n]) if n in chart.cells else "-" for n in row]
+        shares = [
+            _commonest(chart, chart.cells[name]) if chart.fullness(name) >= _SLIGHT else "-"
+            for name in row
+        ]
         for texts, style in ((row, "bold"), (shares, "underline")):
             cells = (_cell(chart, colours, *pair) for pair in zip(row, texts, strict=True))
             console.print(Text(" ").join(cells), style=style)
-    console.print("\nF fold, K check, C call, R bet or raise, in per cent. Over all hands:")
+    whole = "all hands" if chart.weights is None else "the range"
+    console.print(f"\nF fold, K check, C call, R bet or raise, in per cent. Over {whole}:")
     for label, colour in _legend(chart):
         console.print(Text.assemble(("  ", f"on {colour}"), " ", label))
 
@@ -83,10 +88,14 @@ def save_chart(chart: Chart, heading: str, subheading: str, path: Path) -> None:
     axes.set_axis_off()
     for y, row in enumerate(GRID):
         for x, name in enumerate(row):
-            left = x + 0.03
-            parts = zip(chart.cells[name], colours, strict=True) if name in chart.cells else None
-            for weight, colour in reversed(list(parts or [(1.0, "#c5c9d0")])):
-                boxes.append(Rectangle((left, y + 0.03), 0.94 * weight, 0.94, fc=colour, lw=0))
+            left, height = x + 0.03, 0.94 * chart.fullness(name)
+            if height < 0.94:
+                # Darker where some of the cell is in the range, so that its name reads on both.
+                grey = "#8b929e" if chart.fullness(name) >= _SLIGHT else "#c5c9d0"
+                boxes.append(Rectangle((left, y + 0.03), 0.94, 0.94 - height, fc=grey, lw=0))
+            for weight, colour in zip(chart.cells.get(name, [])[::-1], colours[::-1], strict=False):
+                corner = left, y + 0.97 - height
+                boxes.append(Rectangle(corner, 0.94 * weight, height, fc=colour, lw=0))
                 left += 0.94 * weight
             axes.text(x + 0.5, y + 0.52, name, ha="center", va="center", c="w", weight="bold")
     axes.add_collection(PatchCollection(boxes, match_original=True))

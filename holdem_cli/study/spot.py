@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from holdem_env import Action, Hand, HoldemError, TableConfig
 from holdem_env.cards.notation import Cards, card_names, parse_cards
-from holdem_env.game.lines import read_line
-from holdem_env.game.view import STREET_NAMES
+from holdem_env.game.lines import read_line, require_decision
 from holdem_env.game.words import position_names, verb
 
 MOST_LINE = 2_000  # characters, as a chart plays the line once for every holding
@@ -53,13 +52,8 @@ class Spot:
             hand.step(action)
         if position is not None and not hand.done:
             actions += _pass_to(hand, position)
-        if hand.actor is None:
-            raise HoldemError("the line ends the hand, so nobody is left to act")
-        if len(cards) != len(hand.board):
-            raise HoldemError(
-                f"the line ends in the {STREET_NAMES[hand.street]} betting, which needs "
-                f"{len(hand.board)} cards in --board, not {len(cards)}"
-            )
+        require_decision(hand, len(cards))
+        assert hand.actor is not None
         return cls(table, tuple(actions), cards, hand.actor)
 
     def hand(self, cards: Cards | None = None) -> Hand:

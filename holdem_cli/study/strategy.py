@@ -22,7 +22,7 @@ class Choice:
     probability: float
 
 
-def _choice(hand: Hand, action: Action, probability: float) -> Choice:
+def choice_of(hand: Hand, action: Action, probability: float) -> Choice:
     assert hand.actor is not None
     if isinstance(action, RaiseTo):
         words = "raise to" if hand.street == 0 or any(hand.bets) else "bet"
@@ -69,7 +69,7 @@ def choices(agent: Agent, hands: Sequence[Hand], samples: int = 1) -> list[list[
         {action for row in rows for action in row},
         key=lambda action: action.amount + 1 if isinstance(action, RaiseTo) else int(action),
     )
-    named = [_choice(hands[0], action, 0.0) for action in actions]
+    named = [choice_of(hands[0], action, 0.0) for action in actions]
     return [
         [
             Choice(choice.action, choice.amount, choice.label, row.get(action, 0.0))

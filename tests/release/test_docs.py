@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PUBLIC = [
     "holdem_env",
     "holdem_env.histories",
+    "holdem_solver",
     "holdem_agents",
     "holdem_arena",
     "holdem_arena.acpc",

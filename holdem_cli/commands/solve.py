@@ -1,0 +1,135 @@
+"""holdem solve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from holdem_cli.options import AGENT_HELP, Json, Network
+from holdem_cli.output import notices, print_json, progress
+from holdem_cli.study.options import Board, Line
+
+_RANGE = "as in 'QQ+,AKs,A5s:0.5', or @FILE. [default: every holding, or the --agent's range]"
+StreetSizes = Annotated[str | None, typer.Option(help="Other sizes for this street.")]
+
+
+def command(
+    table: Annotated[
+        str | None, typer.Option(help="A preset's name or a table file. [default: no-limit]")
+    ] = None,
+    line: Line = "",
+    board: Board = "",
+    oop: Annotated[str | None, typer.Option(help=f"The range out of position, {_RANGE}")] = None,
+    ip: Annotated[str | None, typer.Option(help="The range in position, likewise.")] = None,
+    sizes: Annotated[
+        str | None,
+        typer.Option(
+            help="The bets and raises: pot fractions, min and max, or none. [default: 0.75,max]"
+        ),
+    ] = None,
+    flop_sizes: StreetSizes = None,
+    turn_sizes: StreetSizes = None,
+    river_sizes: StreetSizes = None,
+    max_raises: Annotated[
+        int | None, typer.Option(help="The most bets and raises on a street.")
+    ] = None,
+    target: Annotated[
+        float, typer.Option(help="Stop at this exploitability, in percent of the pot.")
+    ] = 0.5,
+    max_iterations: Annotated[int, typer.Option(help="Or after so many iterations.")] = 10_000,
+    memory: Annotated[
+        float | None, typer.Option(help="The gigabytes that it may take. [default: what is free]")
+    ] = None,
+    threads: Annotated[int | None, typer.Option(help="[default: one for each core]")] = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(help=f"Grade this agent here, with the ranges that it plays: {AGENT_HELP}."),
+    ] = None,
+    network: Network = None,
+    save: Annotated[Path | None, typer.Option(help="Keep the solution in this file.")] = None,
+    load: Annotated[
+        Path | None, typer.Option(help="Show a saved solution in place of solving.")
+    ] = None,
+    then: Annotated[
+        str, typer.Option(help="Show the decision after these further actions, as in 'k r75%'.")
+    ] = "",
+    deal: Annotated[str, typer.Option(help="The cards that come during --then, as in 2s.")] = "",
+    cards: Annotated[
+        str | None,
+        typer.Option(help="List these holdings, as in AsKd or QQ+, in place of the grid."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Save the grid as .png, .svg or .pdf instead.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Solve a heads-up spot on the flop, turn or river, or grade an agent in one."""
+    from holdem_agents import load_agent
+    from holdem_arena.exploit.grading import Grader
+    from holdem_arena.exploit.target import Target
+    from holdem_cli.study import solved
+    from holdem_cli.study.drawing import picture_format, print_chart, save_chart
+    from holdem_cli.study.solver_input import check_decision, read_range, read_sizes, spot_of
+    from holdem_env import HoldemError, TableConfig
+    from holdem_env.files import Draft
+    from holdem_env.settings import positive_number
+    from holdem_solver import Solution, solve
+    from holdem_solver.sizes import Bets
+
+    streets = {"flop": flop_sizes, "turn": turn_sizes, "river": river_sizes}
+    given = {"table": table, "line": line, "board": board, "oop": oop, "ip": ip, "sizes": sizes}
+    given |= {f"{street}-sizes": each for street, each in streets.items()}
+    for option, value in (given | {"max-raises": max_raises}).items() if load else ():
+        if value not in (None, ""):
+            raise HoldemError(f"--{option} does not go with --load, as the file has its own")
+    if out is not None:
+        picture_format(out)
+    for path in filter(None, (save, out)):
+        Draft(path).discard()  # no long solve for a result that cannot be written
+    shown = None if cards is None else read_range(cards, "--cards")
+
+    with progress("Solving") as report, notices("holdem_solver"):
+        solution = None if load is None else Solution.load(load)
+        config = solution.table if solution else TableConfig.load(table or "no-limit")
+        policy = None if agent is None else load_agent(agent, config, network=network)
+        spot = solution.spot if solution else spot_of(config, line, board, oop, ip, policy)
+        by_street = solution.sizes if solution else read_sizes(sizes, streets)
+        check_decision(spot, Bets.of(by_street, max_raises), then, deal, shown)
+        grader = None
+        if policy is not None:
+            studied = Target(policy, config, whole_game=False)
+            grader = Grader(
+                studied, spot, Bets.of(by_street), positive_number(target, "target"), None
+            )
+        solution = solution or solve(
+            spot,
+            by_street,
+            target,
+            max_raises=max_raises,
+            max_iterations=max_iterations,
+            memory=memory,
+            threads=threads,
+            progress=report,
+        )
+    if save is not None:
+        solution.save(save)
+    decision, grade = solved.Decision.of(solution, then, deal), None
+    if grader is not None:
+        with progress("Grading") as report:
+            grade = grader.grade(report)
+    if out is not None:
+        save_chart(decision.chart, solved.heading(solution), str(decision.spot), out)
+    if json:
+        print_json(solved.figures(solution, decision, shown, agent, grade))
+        return
+    print(solved.summary(solution, None if load else target), end="\n\n")
+    if shown is not None:
+        print(decision.listed(shown))
+    elif out is None:
+        print_chart(decision.chart, str(decision.spot))
+    else:
+        print(decision.overall())
+    if agent is not None and grade is not None:
+        print(f"\n{solved.grade_text(solution, agent, grade)}")
+    for path in filter(None, (save, out)):
+        print(f"Saved {path}")

@@ -1,0 +1,161 @@
+"""The results of `holdem solve`, in words and as JSON."""
+
+import textwrap
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from holdem_arena import Grade, Leak
+from holdem_arena.reports.sheets import Sheet, printable
+from holdem_cli.study.drawing import bars
+from holdem_cli.study.grid import Chart
+from holdem_cli.study.spot import Spot
+from holdem_cli.study.strategy import choice_of
+from holdem_cli.table.film import title
+from holdem_env import Hand, Range, TableConfig
+from holdem_env.game.lines import read_line
+from holdem_env.game.words import position_names
+from holdem_solver import Solution, Strategy
+from holdem_solver.spot import public_hand
+
+_ROLES = ("out of position", "in position")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One decision of a solution, ready to be shown."""
+
+    spot: Spot
+    strategy: Strategy
+    chart: Chart
+
+    @classmethod
+    def of(cls, solution: Solution, then: str, deal: str) -> Self:
+        strategy = solution.strategy(then, deal)
+        spot = Spot.find(solution.table, strategy.line, board="".join(strategy.board))
+        choices = [choice_of(spot.hand(), action, 0.0) for action in strategy.actions]
+        return cls(spot, strategy, Chart.of(choices, strategy.holdings, spot.board, strategy.range))
+
+    def overall(self) -> str:
+        return f"{self.spot}\n{bars(self.chart.overall)}"
+
+    def holdings(self, shown: Range | None) -> dict[str, tuple[float, ...]]:
+        return {k: v for k, v in self.strategy.holdings.items() if shown is None or k in shown}
+
+    def listed(self, shown: Range) -> str:
+        rows = [
+            [name, f"{self.strategy.range.get(name, 0):.3f}", *(f"{p:.1%}" for p in chances)]
+            for name, chances in self.holdings(shown).items()
+        ]
+        header = ["Holding", "Weight", *(choice.label for choice in self.chart.overall)]
+        return Sheet(str(self.spot), header, rows).as_text()
+
+
+def _positions(solution: Solution) -> list[str]:
+    hand = public_hand(solution.spot)
+    return [position_names(hand.status, hand.button)[seat] for seat in solution.spot.seats]
+
+
+def _chips(amount: float, solution: Solution, sign: str = "") -> str:
+    """With as many decimals as tell a hundredth of a percent of the pot."""
+    decimals = max(0, 4 - int(np.log10(solution.spot.pot)))
+    return f"{amount:{sign}z,.{decimals}f}"
+
+
+def heading(solution: Solution) -> str:
+    return f"Solved to {solution.exploitability:.2g}% of the pot: {title(solution.table).lower()}"
+
+
+def summary(solution: Solution, target: float | None) -> str:
+    spot = solution.spot
+    rows = [
+        [
+            f"{name}, {role}",
+            f"{held.combos:,.1f}",
+            _chips(chips, solution),
+            f"{chips / spot.pot:.1%}",
+        ]
+        for name, role, held, chips in zip(
+            _positions(solution), _ROLES, spot.ranges, solution.values, strict=True
+        )
+    ]
+    note = (
+        f"Exploitable for {solution.exploitability:.3g}% of the pot after "
+        f"{solution.iterations:,} iterations ({solution.seconds:,.2f} s)."
+    )
+    if target is not None and solution.exploitability > target:
+        note += f" That is short of the target, {target:g}%; raise --max-iterations."
+    name = f"{title(spot.table)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
+    return Sheet(name, ["Player", "Holdings", "Expects", "Of the pot"], rows, note).as_text()
+
+
+def _label(table: TableConfig, leak: Leak) -> str:
+    hand = Hand(table, 0)
+    for action in read_line(hand, leak.line):
+        hand.step(action)
+    return choice_of(hand, leak.action, 0.0).label
+
+
+def grade_text(solution: Solution, agent: str, grade: Grade) -> str:
+    names, spot = _positions(solution), solution.spot
+    verdict = f"{printable(agent)} is exploitable here for {grade.exploitability:.3g}% of the pot."
+    if grade.margin > max(1, grade.exploitability):
+        verdict += " Raises in the rarer lines were left out, so the true figure may be higher."
+    elif grade.margin >= 0.005:
+        verdict += (
+            f" Raises in rare lines were left out, and could add {grade.margin:.2f}% at most."
+        )
+    rows = [
+        [name, _chips(won, solution), _chips(fair, solution), _chips(won - fair, solution, "+")]
+        for name, won, fair in zip(names, grade.values, solution.values, strict=True)
+    ]
+    header = ["As", "From the agent", "From the solution", "More"]
+    parts = [textwrap.fill(verdict, 90), Sheet("A best response expects", header, rows).as_text()]
+    if leaks := [
+        [
+            names[leak.player],
+            leak.line.removeprefix(spot.line).strip() or "-",
+            _label(spot.table, leak),
+            f"{leak.share:.0%}",
+            f"{leak.own_share:.0%}",
+            _chips(leak.chips, solution, "+"),
+        ]
+        for leak in grade.leaks
+    ]:
+        header = ["As", "After", "The response plays", "How often", "The agent", "Gains"]
+        note = "Gains are chips at the spot, over what the agent gets against itself in that seat."
+        parts.append(Sheet("Where the agent loses most", header, leaks, note, (0, 1, 2)).as_text())
+    return "\n\n".join(parts)
+
+
+def figures(
+    solution: Solution,
+    decision: Decision,
+    shown: Range | None,
+    agent: str | None,
+    grade: Grade | None,
+) -> dict[str, Any]:
+    spot, chart = solution.spot, decision.chart
+    found: dict[str, Any] = {
+        "line": spot.line,
+        "board": " ".join(spot.board),
+        "pot": spot.pot,
+        "positions": _positions(solution),
+        "ranges": list(map(str, spot.ranges)),
+        "values": solution.values,
+        "exploitability": solution.exploitability,
+        "iterations": solution.iterations,
+        "seconds": solution.seconds,
+        "strategy": {
+            **decision.spot.facts(),
+            "actions": [asdict(choice) for choice in chart.overall],
+            "hands": chart.cells,
+            "weights": chart.weights,
+            "holdings": decision.holdings(shown),
+        },
+    }
+    if grade is not None:
+        leaks = [vars(leak) | {"action": _label(spot.table, leak)} for leak in grade.leaks]
+        found["grade"] = {"agent": agent, **vars(grade), "leaks": leaks}
+    return found

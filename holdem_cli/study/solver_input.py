@@ -1,0 +1,76 @@
+"""Reads the options of `holdem solve`, and refuses a bad one before the long work begins."""
+
+import re
+from collections.abc import Mapping
+
+from holdem_env import Agent, HoldemError, Range, TableConfig
+from holdem_env.cards.notation import parse_cards
+from holdem_env.cards.range_notation import MAX_CHARACTERS
+from holdem_env.files import quoted, read_text
+from holdem_env.table.sizes import RaiseSize
+from holdem_solver import Spot, agent_range
+from holdem_solver.following import along
+from holdem_solver.sizes import DEFAULT_SIZES, Bets, in_order
+from holdem_solver.spot import public_hand
+from holdem_solver.tree import Node
+
+
+def read_range(text: str, option: str) -> Range:
+    """A range as it is typed, or from the file after an @."""
+    try:
+        return Range(read_text(text[1:], 4 * MAX_CHARACTERS) if text.startswith("@") else text)
+    except HoldemError as error:
+        raise HoldemError(f"{option}: {error}") from None
+
+
+def _size(word: str) -> float | str:
+    number = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(%?)", word)
+    return float(number[1]) / (100 if number[2] else 1) if number else word
+
+
+def _sizes(text: str, option: str) -> tuple[RaiseSize, ...]:
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s+%", "%", text.lower()))
+    try:
+        if not words:
+            raise HoldemError(f"{quoted(text)} lists no size; write none for no bets")
+        return in_order([] if words == ["none"] else map(_size, words))
+    except HoldemError as error:
+        raise HoldemError(f"{option}: {error}") from None
+
+
+def read_sizes(
+    sizes: str | None, streets: Mapping[str, str | None]
+) -> dict[str, tuple[RaiseSize, ...]]:
+    """By street, from texts such as "0.5,100%,max"."""
+    usual = DEFAULT_SIZES if sizes is None else _sizes(sizes, "--sizes")
+    return {
+        street: usual if own is None else _sizes(own, f"--{street}-sizes")
+        for street, own in streets.items()
+    }
+
+
+def spot_of(
+    table: TableConfig, line: str, board: str, oop: str | None, ip: str | None, agent: Agent | None
+) -> Spot:
+    """A range that is not given is the agent's, or else every holding."""
+    ranges = []
+    for text, option, seat in zip(
+        (oop, ip), ("--oop", "--ip"), Spot(table, line, board).seats, strict=True
+    ):
+        if text is None and agent is not None:
+            ranges.append(agent_range(agent, table, line, board, seat))
+        else:
+            ranges.append(read_range("any" if text is None else text, option))
+    return Spot(table, line, board, *ranges)
+
+
+def check_decision(spot: Spot, bets: Bets, then: str, deal: str, cards: Range | None) -> None:
+    """Raises unless the tree will have the decision that is to be shown, with these holdings."""
+    try:
+        board = [*parse_cards(spot.board), *parse_cards(deal)]
+        _, node, _ = along(Node.root(public_hand(spot), bets), then, board)
+        held = spot.ranges[node.player or 0].without(board)
+    except HoldemError as error:
+        raise HoldemError(f"--then and --deal: {error}") from None
+    if cards is not None and not (cards.weights * held.weights).any():
+        raise HoldemError(f"--cards: the player to act has none of {quoted(cards)}")
