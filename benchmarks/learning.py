@@ -18,7 +18,8 @@ from measures import race
 from peers import Player, by_hands
 from sb3_contrib import MaskablePPO
 
-from holdem_agents.cores import usable_cores, worker_threads
+from holdem_agents.cores import worker_threads
+from holdem_env.envs.threads import usable_cores
 from holdem_training import TrainConfig
 from holdem_training.algorithms import Assignment
 from holdem_training.ppo.learner import SelfPlay

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 AGENT_HELP = (
-    "fold, call, raise, random, equity, pretrained, pretrained-v1, a run's folder, a saved agent, "
-    "module:name or file.py:name"
+    "fold, call, raise, random, equity, tag, pretrained, pretrained-v1, a run's folder, "
+    "a saved agent, module:name or file.py:name"
 )
 
 AgentArgument = Annotated[str, typer.Argument(help=f"The agent: {AGENT_HELP}.")]

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 from unittest import mock
 
-from holdem_agents.cores import usable_cores
 from holdem_arena.loopback import LOOPBACK
+from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import HoldemError
 
 RETRIES = 8  # of a task whose worker or node died

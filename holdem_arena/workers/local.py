@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import SimpleQueue
 from typing import Any, Self
 
-from holdem_agents.cores import usable_cores
 from holdem_arena.workers.child import Child
 from holdem_arena.workers.cluster import RETRIES, Argument, Result
+from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import HoldemError
 
 

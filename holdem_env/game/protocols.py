@@ -20,7 +20,8 @@ class Policy(Protocol):
     - `raise_sizes`: the sizes behind its numbered raises, by default the table's;
     - `observation_version`: the layout that it reads;
     - `suit_symmetric`: True if renaming the suits never changes its answer;
-    - `table`: the TableConfig that it was made for, so that another game refuses it.
+    - `table`: the TableConfig that it was made for, so that another game refuses it;
+    - `any_seats`: True if it plays that game with any number of seats.
     """
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
@@ -79,7 +80,7 @@ def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
         made, given = (
             f"{t.num_players}-player {t.betting.replace('_', ' ')}" for t in (own, table)
         )
-        if made != given:
+        if own.betting != table.betting if getattr(agent, "any_seats", False) else made != given:
             raise HoldemError(
                 f"{name} was made for {made} and does not fit this {given} table; "
                 "choose a table with the same betting structure and number of players"

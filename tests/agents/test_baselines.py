@@ -10,6 +10,7 @@ from holdem_env.cards.holdings import holding_index
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
 from holdem_env.cards.symmetry import SUIT_SWAPS
+from holdem_solver.asking import by_holding
 from tests.env.playing import play, random_action, random_table
 
 
@@ -73,6 +74,49 @@ def test_the_shipped_preflop_equities_are_exact(hands):
     first, second = (holding_index(np.array(parse_cards(hand))) for hand in hands)
     assert preflop_matchups()[first, second] == pytest.approx(equity(hands)[0], abs=1e-9)
     assert preflop_equities()[168] == pytest.approx(0.85204, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("table", "line", "share"),
+    [
+        ({"num_players": 9}, "", 0.10),
+        ({"num_players": 6}, "", 0.16),
+        ({"num_players": 6}, "f f f", 0.41),
+        ({"num_players": 9}, "f f f f f f", 0.41),
+        ({"num_players": 2}, "", 0.70),
+    ],
+)
+def test_tag_opens_more_hands_the_fewer_sit_behind(table, line, share):
+    hand = play(Hand(TableConfig(**table)), line)
+    seen, mask = hand.observe(hand.actor).values()
+    chances = by_holding(load_agent("tag", table), seen, mask, np.ones(1326, bool))
+    assert chances.mean(axis=0)[[0, 1, 6]] == pytest.approx([1 - share, 0, share], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("cards", "line", "action"),
+    [
+        ("AsAd", "6", RaiseTo(18)),
+        ("Js8s", "6", 1),
+        ("7s2d", "6", 0),
+        ("QsQd", "200", 1),
+        ("AsTd", "200", 0),
+        ("KsQd", "6 c", RaiseTo(9)),  # top pair
+        ("6h5h", "6 c", RaiseTo(9)),  # a flush draw
+        ("6s5d", "6 c", 1),
+        ("9s9d", "6 c c 9", RaiseTo(39)),  # a set
+        ("Ts9d", "6 c c 6", 1),  # second pair
+        ("6s5d", "6 c c 6", 0),
+    ],
+)
+def test_tag_plays_its_hand_from_the_big_blind(cards, line, action):
+    hand = play(Hand(hole_cards=[cards, None], board="Kh9h2c"), line)
+    assert answer("tag", hand) == action
+
+
+def test_tag_moves_in_when_it_is_short():
+    table = TableConfig(stacks=[200, 24], raise_sizes=[0.5])
+    assert answer("tag", Hand(table, hole_cards=[None, "As5d"])) == RaiseTo(24)
 
 
 @pytest.mark.parametrize("name", BASELINES)

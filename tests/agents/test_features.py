@@ -20,17 +20,18 @@ def some_observations(table):
     return step.observations
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("seed", range(6))
-def test_features_depend_on_the_row_alone_and_not_on_suit_names(seed):
+def test_features_depend_on_the_row_alone_and_not_on_suit_names(seed, version):
     table = random_table(random.Random(seed), num_players=(2, 2, 2, 3, 6, 11)[seed])
     seen = some_observations(table)
-    expected = features(seen, table)
+    expected = features(seen, table, version)
     assert np.isfinite(expected).all() and np.abs(expected).max() < 10
-    assert (features(seen[::-1], table)[::-1] == expected).all()
+    assert (features(seen[::-1], table, version)[::-1] == expected).all()
     for swap in SUIT_SWAPS[1::5]:
         swapped = seen.copy()
         swapped[:, :208] = seen[:, :208].reshape(-1, 4, 52)[..., swap].reshape(-1, 208)
-        assert (features(swapped, table) == expected).all()
+        assert (features(swapped, table, version) == expected).all()
 
 
 def test_hand_strength_counts_every_other_holding():
@@ -51,3 +52,8 @@ def test_hand_strength_counts_every_other_holding():
 def test_observations_from_another_table_are_refused():
     with pytest.raises(HoldemError, match="2-player"):
         features(some_observations("six-max"), "no-limit")
+
+
+def test_an_unknown_version_is_refused():
+    with pytest.raises(HoldemError, match="version must be a whole number from 1 to 2"):
+        features(some_observations("no-limit"), "no-limit", 3)

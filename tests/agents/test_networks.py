@@ -13,7 +13,7 @@ from holdem_agents.networks.normalise import Normalise
 from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy, perceptron
 from holdem_agents.networks.saved import AGENT_VERSION, save_agent
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
-from holdem_env import ConfigError, HoldemError, TableBatch, TableConfig
+from holdem_env import ConfigError, Hand, HoldemError, TableBatch, TableConfig, choose_action
 from holdem_env.layout import observation_size
 from tests.env.playing import random_legal
 
@@ -64,14 +64,14 @@ def decisions(table="no-limit"):
 
 
 @pytest.mark.parametrize("name", ["no-limit", "limit", "six-max"])
-@pytest.mark.parametrize("inputs", ["features", "observation"])
+@pytest.mark.parametrize("inputs", ["features", "features_v2", "observation"])
 def test_a_module_and_a_tables_name_are_enough(name, inputs, path):
     seen, masks = decisions(name)
-    given = features(seen, name) if inputs == "features" else seen
+    given = seen if inputs == "observation" else features(seen, name, 1 + ("v2" in inputs))
     module = perceptron(given.shape[1], (16, 8), masks.shape[1], "tanh")
     agent = NetworkPolicy(module, name)
     assert agent.config.model_dump() == {"inputs": inputs, "hidden": (16, 8), "activation": "tanh"}
-    assert (agent.table, agent.suit_symmetric) == (TableConfig.load(name), inputs == "features")
+    assert (agent.table, agent.suit_symmetric) == (TableConfig.load(name), inputs != "observation")
     weights = module(torch.from_numpy(given)).exp().detach().numpy() * masks
     expected = weights / weights.sum(axis=1, keepdims=True)
     assert agent.probabilities(seen, masks) == pytest.approx(expected, abs=1e-6)
@@ -206,3 +206,14 @@ def test_an_agent_of_a_later_release_is_refused(change, path):
     write_tensors(path, "agent", AGENT_VERSION, weights, about | change)
     with pytest.raises(HoldemError, match="upgrade holdem-env"):
         load_agent(path)
+
+
+def test_only_a_network_on_features_v2_can_play_any_number_of_seats(tmp_path):
+    with pytest.raises(HoldemError, match="any_seats takes a module on features_v2"):
+        NetworkPolicy(nn.Linear(120, 9), "no-limit", any_seats=True)
+    save_agent(
+        NetworkPolicy(nn.Sequential(nn.Linear(193, 9)), "no-limit", any_seats=True), tmp_path / "a"
+    )
+    hand = Hand("six-max", 0)
+    hand.step(choose_action(load_agent(tmp_path / "a", "six-max"), hand))
+    assert hand.actor == 3

@@ -18,6 +18,7 @@ from tests.env.playing import play
 
 V1 = Path(__file__).parent / "fixtures" / "v1"
 PINNED = json.loads((V1 / "pinned.json").read_text())
+FEATURES_V2 = json.loads((V1.parent / "features-v2.json").read_text())
 
 
 def dense(entries, size):
@@ -37,6 +38,13 @@ def test_a_fixed_hand_gives_the_pinned_observation_and_features(case):
     assert inputs == pytest.approx(dense(case["features"], case["feature_size"]), abs=1e-5)
 
 
+@pytest.mark.parametrize("case", FEATURES_V2, ids=lambda case: case["line"])
+def test_a_fixed_hand_gives_the_pinned_features_of_version_2(case):
+    hand = play(Hand(TableConfig(**case["table"]), case["seed"]), case["line"])
+    inputs = features(hand.observe(hand.actor)["observation"][None], hand.table, 2)[0]
+    assert inputs == pytest.approx(dense(case["features"], 193), abs=1e-5)
+
+
 @pytest.mark.parametrize("name", ["run", "sb3-run"])
 def test_a_stored_agent_gives_the_pinned_distribution(name):
     seen = [array[None] for array in play(Hand("no-limit", 0), "6 c 4").observe(1).values()]
@@ -51,6 +59,16 @@ def test_a_stored_run_goes_on(name, tmp_path):
     assert stored.decisions == 1024
     assert load_agent(V1 / name).module[0].weight.tolist() == stored.agent.module[0].weight.tolist()
     assert train(out=out, resume=True, decisions=2048).decisions == 2048
+
+
+def test_a_stored_run_keeps_the_defaults_of_its_day(tmp_path):
+    out = shutil.copytree(V1 / "run", tmp_path / "run")
+    before = TrainConfig.load(out / "config.toml")
+    train(TrainConfig(table=before.table, seed=before.seed, decisions=2048), out, resume=True)
+    after = TrainConfig.load(out / "config.toml")
+    assert (after.network.inputs, after.self_play.exploration) == ("features", (0.05, 0.01))
+    added = ("nudges", "bet_discount", "card_luck", "trace_falloff")
+    assert after.self_play == before.self_play.replace(**dict.fromkeys(added, 0))
 
 
 def test_stored_configs_load():

@@ -1,21 +1,23 @@
 import numpy as np
 import pytest
 
-from holdem_training.ppo.advantages import Critique, Play, estimate
+from holdem_training.ppo.advantages import Blend, Critique, Play, estimate
 
 
-def run(values, policy, actions, actors, rewards, dones, live=None):
-    """One table with a pot of 1 and no priors, so that `values` are the critic's."""
+def run(values, policy, actions, actors, rewards, dones, live=None, pots=1, falloff=0.0):
+    """One table with no priors, so that `values` are the critic's, in pots."""
     values, policy = np.array(values, np.float32)[:, None], np.array(policy, np.float32)[:, None]
     steps, _, _, players = values.shape
     actions = np.array(actions)[:, None]
     chances = np.take_along_axis(policy, actions[..., None], 2)[..., 0]
     priors, scales = np.zeros((steps, 1, 2, players), np.float32), np.ones_like(policy)
+    scales *= np.reshape(pots, (-1, 1, 1))
     live = np.array(live or [2**players - 1] * steps)[:, None]
-    critique = Critique(values, priors, scales, np.zeros((steps, 1, 2), bool), live)
-    rest = np.array(actors), np.array(rewards, np.float32), np.array(dones)
+    seats = (np.array(actors)[:, None, None] + np.arange(players)) % players
+    critique = Critique(seats, values, priors, scales, np.zeros((steps, 1, 2), bool), live)
+    rest = np.array(rewards, np.float32), np.array(dones), np.zeros(steps, bool)
     play = Play(policy, chances, actions, *(array[:, None] for array in rest))
-    gains, targets = estimate(critique, play, trace=1.0, sampled_share=1.0)
+    gains, targets = estimate(critique, play, Blend(1.0, falloff, 0.0, 1.0))
     return gains[:, 0], targets[:, 0]
 
 
@@ -48,6 +50,12 @@ def test_advantages_are_unbiased_whatever_the_critic_says(critic_error):
     assert (found[0] == pytest.approx(found[1])) == (
         critic_error == 0
     )  # a true critic leaves no luck
+
+
+def test_a_large_pots_surprise_reaches_the_small_pot_before_it_only_in_pots():
+    hand = np.zeros((2, 2, 2)), [[0.5, 0.5]] * 2, [1, 1], [0, 1], [[0, 0], [20, -20]], [False, True]
+    firsts = [run(*hand, pots=[2, 40], falloff=falloff)[1][0, 0] for falloff in (0.0, 1.0)]
+    assert firsts == pytest.approx([10, 0.5])
 
 
 def test_the_critics_error_about_an_empty_seat_reaches_nobody():

@@ -41,7 +41,7 @@ def played(agent, **settings):
     config = TrainConfig(table=table, network={"inputs": "observation"}, self_play=noise | settings)
     actor = config.network.build(table)
     actor[-1].bias.data[1] = 100
-    critic = perceptron(critic_size(2, 1), (8,), 2 * table.num_actions)
+    critic = perceptron(critic_size(config, 1), (8,), 2 * table.num_actions)
     rival = Rival(1.0, player=seat_agent(agent, table, None))
     shard = _Shard(Job(config, actor, critic, (rival,), 0.5, (1,)))
     with torch.inference_mode():
@@ -89,7 +89,7 @@ def test_rivals_get_their_shares_and_their_seats():
         [900, 0, 100],
     ]
     roles = np.full((1000, 2 + 4), np.nan)
-    seating.describe(np.full(1000, 2), roles)
+    seating.describe(np.tile([2, 3, 0, 1], (1000, 1)), roles)
     assert ((np.array(seats[:2]) > 0) == roles[:, :2].T).all()
     exploited = seats[1] > 0
     assert (roles[exploited, 2:] == (np.roll(seating.owners, -2, axis=1)[exploited] == 1)).all()
@@ -149,7 +149,7 @@ def test_a_config_finds_its_opponents_beside_it_and_a_run_evaluates_them(tiny, t
     text = tiny.read_text().replace("evaluations = 0", 'opponents = ["=old", "CALL"]')
     tiny.write_text(text)
     result = train(tiny, tmp_path / "run", decisions=1, evaluation_hands=100)
-    assert [row["opponent"] for row in result.win_rates][4:] == ["equity", str(tmp_path / "=old")]
+    assert [row["opponent"] for row in result.win_rates][5:] == ["tag", str(tmp_path / "=old")]
     assert train(out=tmp_path / "run", resume=True, decisions=1000).decisions == 1024
     assert load_agent(tmp_path / "run").table == TableConfig()
 

@@ -57,6 +57,7 @@ def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
         "raise",
         "random",
         "equity",
+        "tag",
     ]
     assert (
         load_agent(out).table
@@ -66,7 +67,7 @@ def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
     assert tomllib.loads((out / "config.toml").read_text())["self_play"]["clip"] > 0
     assert "torch" in (out / "run.json").read_text()
     assert (out / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
-    assert len((out / "evaluations.csv").read_text().splitlines()) == 6
+    assert len((out / "evaluations.csv").read_text().splitlines()) == 7
     assert {"train/entropy", "bb_per_100/call"} <= set(
         EventAccumulator(str(out / "tensorboard")).Reload().Tags()["scalars"]
     )

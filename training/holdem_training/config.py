@@ -36,6 +36,11 @@ def _with_one_length(changes: dict[str, Any]) -> dict[str, Any]:
     return lengths | changes if changes.keys() & lengths else changes
 
 
+def given_keys(section: Settings) -> dict[str, Any]:
+    """The keys that were given, and not left to their defaults."""
+    return {key: getattr(section, key) for key in section.model_fields_set}
+
+
 def _located(spec: str, folder: Path) -> str:
     """An agent or a file that is in `folder`, named so that any working folder finds it."""
     if spec.strip().lower() in (*BASELINES, *SHIPPED_NAMES):
@@ -77,6 +82,21 @@ class TrainConfig(Settings):
         self._shares()
         return self
 
+    @model_validator(mode="after")
+    def _has_no_rake(self) -> Self:
+        if self.table.rake:  # the critics take one seat's loss for the others' gain
+            raise ValueError("training cannot allow for a rake; give the table rake = 0")
+        return self
+
+    @model_validator(mode="after")
+    def _variants_fit(self) -> Self:
+        for number, variant in enumerate(self.self_play.variants):
+            try:
+                variant.of(self.table)
+            except ConfigError as error:
+                raise ValueError(f"self_play.variants.{number}: {error}") from None
+        return self
+
     def _shares(self) -> list[float]:
         league = self.self_play.pool_share + self.self_play.exploiter_share
         return shares_of(self.opponents, league if self.algorithm == "self_play" else 0)
@@ -113,9 +133,7 @@ class TrainConfig(Settings):
         for name, keys in sections.items():
             if name not in names:
                 raise ConfigError(f"{quoted(name)} is no section: {suggest(name, names)}")
-            section = getattr(config, name)
-            given = {key: getattr(section, key) for key in section.model_fields_set}
-            config = config.replace(**{name: given | keys})
+            config = config.replace(**{name: given_keys(getattr(config, name)) | keys})
         return config
 
     @classmethod

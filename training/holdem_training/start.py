@@ -66,7 +66,7 @@ def suited_to_start(config: TrainConfig, roster: Roster) -> TrainConfig:
     if config.init is None:
         if "table" not in given:
             keys["table"] = table_of_histories(config.imitate)
-    elif not (sized and "network" in given):
+    elif not (sized and "inputs" in config.network.model_fields_set):
         agent = _initial_agent(config, roster)
         if "table" not in given:
             keys["table"] = agent.table
@@ -74,6 +74,8 @@ def suited_to_start(config: TrainConfig, roster: Roster) -> TrainConfig:
             keys["table"] = config.table.replace(raise_sizes=agent.raise_sizes)
         if "network" not in given:
             keys["network"] = agent.config
+        elif "inputs" not in config.network.model_fields_set:
+            keys["network"] = config.network.replace(inputs=agent.config.inputs)
     return config.replace(**keys)
 
 

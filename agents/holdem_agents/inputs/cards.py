@@ -29,6 +29,7 @@ from holdem_env.kernels import (
 SCRATCH = np.dtype(
     [
         ("board", "i8"),
+        ("kinds", "i8"),
         ("cards", "i8", 26),  # by kind: those not on the board
         ("strengths", "i4", (26, 26)),  # by the kinds of two hole cards
         ("standing", "f4", (26, 26, 2)),  # negative until worked out
@@ -42,17 +43,17 @@ def _straight_tables() -> tuple[Array, Array]:
     sets = np.arange(len(STRAIGHTS))
     outs = sum((STRAIGHTS[sets | 1 << rank] > 0) << rank for rank in range(13))
     runs = [0b1000000001111, *(0b11111 << low for low in range(9))]
-    held = sets[:, None] & np.array(runs)
-    fullest = np.array([ranks.bit_count() for ranks in range(len(sets))])[held].max(axis=1)
-    return np.asarray(outs, np.uint16), fullest.astype(np.uint8)
+    return np.asarray(outs, np.uint16), np.bitwise_count(sets[:, None] & np.array(runs))
 
 
-# By set of ranks: the ranks that would make a straight, and the most that one straight holds.
-_STRAIGHT_OUTS, _FULLEST_RUN = _straight_tables()
+# By set of ranks: the ranks that would make a straight, how many it has of each straight from the
+# lowest up, and the most of those.
+STRAIGHT_OUTS, RUNS_HELD = _straight_tables()
+FULLEST_RUN = RUNS_HELD.max(axis=1)
 
 
 @inlined
-def _highest(ranks: int) -> int:
+def highest(ranks: int) -> int:
     """The top rank plus 1, or 0 for none."""
     return lowest(TOP[1, ranks]) + 1 if ranks else 0
 
@@ -69,7 +70,7 @@ def _flush_suit(board: int) -> int:
 def _rank_every_holding(s: Record, board: int, flush_suit: int) -> None:
     kinds = 13 if flush_suit < 0 else 26
     suited = 0 if flush_suit < 0 else RANKS << 16 * flush_suit
-    s.board = board
+    s.board, s.kinds = board, kinds
     for rank in range(13):
         free = 0x0001000100010001 << rank & ~board
         s.cards[rank], s.cards[13 + rank] = free & ~suited, free & suited
@@ -92,9 +93,9 @@ def _standing(s: Record, hole: int, board: int) -> tuple[float, float]:
     second = min(second & 15, 12) + 13 * (second >> 4 == flush_suit)
     high, low = max(first, second), min(first, second)
     if s.standing[high, low, 0] < 0:
-        mine, kinds = s.strengths[high, low], 13 if flush_suit < 0 else 26
+        mine = s.strengths[high, low]
         ahead = level = 0
-        for a in range(kinds):
+        for a in range(s.kinds):
             s.left[a] = left = count(s.cards[a] & ~hole)
             for b in range(a + 1):
                 pairs = left * s.left[b] if b < a else left * (left - 1) >> 1
@@ -112,7 +113,7 @@ def _flush_draws(hole: int, board: int, to_come: int, out: Array) -> None:
         own, shared = suit_ranks(hole, suit), suit_ranks(board, suit)
         if not own:
             continue
-        better = count(RANKS >> _highest(own) << _highest(own) & ~shared)  # unseen higher cards
+        better = count(RANKS >> highest(own) << highest(own) & ~shared)  # unseen higher cards
         needed = max(0, 5 - count(own | shared))
         if needed <= to_come:
             if needed == 1:
@@ -123,6 +124,26 @@ def _flush_draws(hole: int, board: int, to_come: int, out: Array) -> None:
             out[Card.FLUSH_DRAW_RANK] = max(out[Card.FLUSH_DRAW_RANK], rank)
         if count(shared) >= 3:
             out[Card.FLUSH_CARD_RANK] = 1 / (1 + better)
+
+
+@inlined
+def write_change(board: int, last: int, out: Array) -> None:
+    """Whether the board's last card is its highest, pairs it, allows a flush, and connects it."""
+    ranks, before = all_ranks(board), all_ranks(board & ~last)
+    out[0] = all_ranks(last) > before
+    out[1] = ranks == before
+    out[2] = count(suit_ranks(board, lowest(last) >> 4)) >= 3
+    out[3] = FULLEST_RUN[ranks] > max(2, FULLEST_RUN[before])
+
+
+@inlined
+def write_strength(behind: float, out: Array) -> None:
+    """The features that follow from the share of holdings that the hand is behind."""
+    out[Card.STRENGTH] = 2 - 4 * behind
+    out[Card.TOP_STRENGTH] = -math.log(behind + 0.002) / 2 - 0.5
+    # Ramps let the first layer cut the range of strengths finely.
+    for knot in range(STRENGTH_RAMPS):
+        out[Card.RAMPS + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
 
 
 @inlined
@@ -137,19 +158,15 @@ def _texture(board: int, last: int, out: Array) -> None:
     out[Card.BOARD_PAIR] = category == PAIR
     out[Card.BOARD_TWO_PAIR] = category == TWO_PAIR
     out[Card.BOARD_TRIPS_OR_BETTER] = category >= TRIPS
-    out[Card.BOARD_THREE_STRAIGHT] = _FULLEST_RUN[ranks] == 3
-    out[Card.BOARD_FOUR_STRAIGHT] = _FULLEST_RUN[ranks] >= 4
-    out[Card.BOARD_HIGH] = _highest(ranks) / 6.5 - 1
-    out[Card.BOARD_SECOND] = _highest(ranks ^ TOP[1, ranks]) / 6.5 - 1
+    out[Card.BOARD_THREE_STRAIGHT] = FULLEST_RUN[ranks] == 3
+    out[Card.BOARD_FOUR_STRAIGHT] = FULLEST_RUN[ranks] >= 4
+    out[Card.BOARD_HIGH] = highest(ranks) / 6.5 - 1
+    out[Card.BOARD_SECOND] = highest(ranks ^ TOP[1, ranks]) / 6.5 - 1
     out[Card.BOARD_LOW] = lowest(ranks) / 6.5 - 0.5
-    out[Card.BOARD_ACE] = _highest(ranks) == 13
+    out[Card.BOARD_ACE] = highest(ranks) == 13
     if last:
-        before = all_ranks(board & ~last)
-        out[Card.LAST_RANK] = _highest(all_ranks(last)) / 6.5 - 1
-        out[Card.LAST_OVERCARD] = all_ranks(last) > before
-        out[Card.LAST_PAIRS_BOARD] = ranks == before
-        out[Card.LAST_THIRD_OF_SUIT] = count(suit_ranks(board, lowest(last) >> 4)) >= 3
-        out[Card.LAST_CONNECTS] = _FULLEST_RUN[ranks] > max(2, _FULLEST_RUN[before])
+        out[Card.LAST_RANK] = highest(all_ranks(last)) / 6.5 - 1
+        write_change(board, last, out[Card.LAST_OVERCARD.value :])
 
 
 @compiled
@@ -172,14 +189,9 @@ def write_card_features(
         out[Card.TOP_STRENGTH] = max(0.0, start - 0.62) * 12
         return
     ahead, level = _standing(s, hole, board)
-    behind = ahead + level / 2
-    out[Card.STRENGTH] = 2 - 4 * behind
-    out[Card.TOP_STRENGTH] = -math.log(behind + 0.002) / 2 - 0.5
+    write_strength(ahead + level / 2, out)
     out[Card.UNBEATEN] = ahead == 0
     out[Card.TIED] = math.sqrt(level)
-    # Ramps let the first layer cut the range of strengths finely.
-    for knot in range(STRENGTH_RAMPS):
-        out[Card.RAMPS + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
     category, ranks = strength(hole | board) >> CATEGORY_SHIFT, all_ranks(board)
     out[Card.BEATS_BOARD] = category > strength(board) >> CATEGORY_SHIFT
     out[Card.PAIR] = category == PAIR
@@ -192,8 +204,8 @@ def write_card_features(
         mine = all_ranks(hole | board)
         if category < STRAIGHT:
             out[Card.STRAIGHT_OUTS] = (
-                count(_STRAIGHT_OUTS[mine] & ~np.int64(_STRAIGHT_OUTS[ranks])) / 2
+                count(STRAIGHT_OUTS[mine] & ~np.int64(STRAIGHT_OUTS[ranks])) / 2
             )
-        out[Card.OVERCARDS] = count(all_ranks(hole) >> _highest(ranks)) / 2
+        out[Card.OVERCARDS] = count(all_ranks(hole) >> highest(ranks)) / 2
     out[Card.BOARD_OVERCARDS] = count(ranks >> high + 1) / 2
     _texture(board, last, out)

@@ -1,6 +1,7 @@
 """Turns observations into a network's inputs, by a fixed function of the player's own view.
 
-Saved agents depend on every number here: a change needs a new FEATURES_VERSION beside this one.
+Saved agents depend on every number here: a change needs a new version beside the old ones. This
+file holds version 1, and the folder `v2` the second.
 """
 
 import math
@@ -18,17 +19,22 @@ from holdem_agents.inputs.slots import (
     Situation,
     Street,
 )
+from holdem_agents.inputs.v2.rows import features_v2
+from holdem_agents.inputs.v2.slots import FEATURE_SIZE
 from holdem_env.arrays import Array
 from holdem_env.cards.preflop import preflop_equities
 from holdem_env.kernels import CALLED, CHECKED, RAISED, Record, count, inlined, threaded
 from holdem_env.layout import ACTION_WIDTH
+from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
 
-FEATURES_VERSION = 1
+FEATURES_VERSIONS = 1, 2
 
 
-def feature_size(num_players: int) -> int:
+def feature_size(num_players: int, version: int = 1) -> int:
     """How many numbers `features` gives for an observation at a table with this many seats."""
+    if whole_number(version, 1, max(FEATURES_VERSIONS), "version") == 2:
+        return FEATURE_SIZE
     opponents = OPPONENT_FEATURES * (num_players - 1) if num_players > 2 else 0
     return CARD_FEATURES + SITUATION_FEATURES + 4 * STREET_FEATURES + opponents
 
@@ -133,20 +139,26 @@ def _write_features(
         _betting(seen, at, players, bets, inputs[CARD_FEATURES + SITUATION_FEATURES :])
 
 
-def features(observations: Array, table: TableLike = "no-limit") -> Array:
+def features(observations: Array, table: TableLike = "no-limit", version: int = 1) -> Array:
     """What our networks are told: a row of float32 inputs for each row of `observations`.
 
     They describe hand strength, draws, board texture, prices and the betting so far. They come
     from the observation alone, and stay the same under any renaming of the suits.
 
+    Version 2, which our trainer uses, adds certain wins and ties, blockers and the sizes of earlier
+    bets. It has the same inputs at any table size, while version 1 has more with each seat.
+
     >>> from holdem_env import Hand
-    >>> features(Hand("no-limit").observe(0)["observation"][None], "no-limit").shape
-    (1, 120)
+    >>> seen = Hand("no-limit").observe(0)["observation"][None]
+    >>> features(seen, "no-limit").shape, features(seen, "no-limit", version=2).shape
+    ((1, 120), (1, 193))
     """
     config = TableConfig.load(table)
     num_players, streets = config.num_players, config.streets
-    observations = checked(observations, num_players)
-    out = np.zeros((len(observations), feature_size(num_players)), np.float32)
+    observations, size = checked(observations, num_players), feature_size(num_players, version)
+    if version == 2:
+        return features_v2(observations, num_players, streets)
+    out = np.zeros((len(observations), size), np.float32)
     scratch, bets = np.zeros(1, SCRATCH), np.zeros(num_players)
     _write_features(
         observations,

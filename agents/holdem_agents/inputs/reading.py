@@ -5,12 +5,14 @@ from functools import cache
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.errors import HoldemError
 from holdem_env.kernels import RULES, card_bit, inlined, lowest
 from holdem_env.layout import observation_layout, observation_size
+from holdem_env.limits import MAX_PLAYERS
 
-HOLE = observation_layout(2)["hole"]  # the same at any table
+_SEATS_BY_WIDTH: dict[tuple[int, ...], int] = {
+    (observation_size(seats),): seats for seats in range(2, MAX_PLAYERS + 1)
+}
 
 
 @cache
@@ -31,6 +33,11 @@ def checked(observations: Array, num_players: int) -> Array:
     return observations
 
 
+def seats_of(observations: Array, usual: int) -> int:
+    """How many seats the table of these observations has, or `usual` if none has their width."""
+    return _SEATS_BY_WIDTH.get(np.shape(observations)[1:], usual)
+
+
 @inlined
 def read_cards(observation: Array, start: int) -> int:
     found = 0
@@ -41,12 +48,3 @@ def read_cards(observation: Array, start: int) -> int:
         cards |= card_bit(lowest(found))
         found &= found - 1
     return cards
-
-
-def with_holdings(observation: Array, holdings: Array = HOLDINGS) -> Array:
-    """The observation as it would be with each of these hole cards."""
-    out = np.empty((len(holdings), len(observation)), np.float32)
-    out[:] = observation
-    out[:, HOLE] = 0
-    out[np.arange(len(holdings))[:, None], holdings] = 1
-    return out

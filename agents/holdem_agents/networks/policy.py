@@ -11,7 +11,8 @@ from pydantic import Field
 from torch import nn
 
 from holdem_agents.inputs.features import feature_size, features
-from holdem_agents.inputs.reading import checked
+from holdem_agents.inputs.reading import checked, seats_of
+from holdem_agents.inputs.v2.rows import features_v2
 from holdem_agents.networks.normalise import is_normalised
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
@@ -21,7 +22,7 @@ from holdem_env.table.config import TableConfig, TableLike
 
 # Called with the numbers of inputs and actions; the module maps a batch of inputs to logits.
 NetworkClass: TypeAlias = Callable[[int, int], nn.Module]
-Inputs: TypeAlias = Literal["features", "observation"]
+Inputs: TypeAlias = Literal["features_v2", "features", "observation"]  # the default first
 Widths: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 MASKED_LOGIT = -1e9
@@ -32,19 +33,26 @@ _ACTIVATIONS: dict[type, str] = {nn.ReLU: "relu", nn.Tanh: "tanh"}
 class NetworkConfig(Settings):
     """A network's inputs and, unless a user brings their own, its layers."""
 
-    inputs: Inputs = "features"
+    inputs: Inputs = "features_v2"
     hidden: Widths = (96, 96)
     activation: Literal["relu", "tanh"] = "relu"
 
+    @property
+    def features_version(self) -> int:
+        """That of the features which the network takes, and 1 if it takes the observation."""
+        return 2 if self.inputs == "features_v2" else 1
+
     def input_size(self, table: TableConfig) -> int:
         """How many numbers the network takes for one decision at this table."""
-        return (feature_size if self.inputs == "features" else observation_size)(table.num_players)
+        if self.inputs == "observation":
+            return observation_size(table.num_players)
+        return feature_size(table.num_players, self.features_version)
 
     def encode(self, observations: Array, table: TableConfig) -> Array:
         """The network's inputs in a new array, a row for each observation."""
-        if self.inputs == "features":
-            return features(observations, table)
-        return checked(observations, table.num_players).copy()
+        if self.inputs == "observation":
+            return checked(observations, table.num_players).copy()
+        return features(observations, table, self.features_version)
 
     def build(self, table: TableConfig, own: NetworkClass | None = None) -> nn.Module:
         """An untrained network: the perceptron, or else the user's `own` class."""
@@ -106,8 +114,10 @@ def _run(module: nn.Module, inputs: torch.Tensor) -> torch.Tensor:
 
 
 @torch.no_grad()
-def _fitting(module: nn.Module, table: TableConfig, choices: list[NetworkConfig]) -> NetworkConfig:
-    """The one of the `choices` whose inputs the module turns into a logit for each action."""
+def _fitting(
+    module: nn.Module, table: TableConfig, choices: list[NetworkConfig], only_one: bool
+) -> NetworkConfig:
+    """The first of the `choices` whose inputs the module turns into a logit for each action."""
     fitting, faults = [], []
     for config in choices:
         size = config.input_size(table)
@@ -130,10 +140,10 @@ def _fitting(module: nn.Module, table: TableConfig, choices: list[NetworkConfig]
             f"{table.num_actions} logits a row: fold, check or call, and the raise sizes "
             f"{list(table.raise_sizes)}. {'. '.join(faults)}"
         )
-    if len(fitting) > 1:
+    if only_one and len(fitting) > 1:
         raise HoldemError(
             "the module accepts both the features and the observation; say which it learned on, "
-            'with inputs="features" or inputs="observation"'
+            'with inputs="features", inputs="features_v2" or inputs="observation"'
         )
     return fitting[0]
 
@@ -142,7 +152,7 @@ class NetworkPolicy:
     """A torch module as an agent, which plays the softmax of its logits over the legal actions.
 
     The module maps a batch of inputs to one logit for each action: fold, check or call, and then
-    each of the table's raise sizes. Its inputs are either `features(observations, table)` or the
+    each of the table's raise sizes. Its inputs are either version of `features`, or the
     observations themselves. It is shared and not copied, so the agent follows further training.
     Playing puts it in evaluation mode: call `module.train()` before you train on.
 
@@ -159,11 +169,13 @@ class NetworkPolicy:
         config: The `[network]` settings of a training run. Leave it out for your own module.
         own_class: The name that messages give to the module's class. Giving one also means that
             the saved agent loads only with `load_agent(path, network=...)`.
-        inputs: "features" or "observation". Needed only if the module would accept either.
+        inputs: "features", "features_v2" or "observation". Needed only if the module would accept
+            more than one of them.
         greedy: Always take the likeliest legal action instead of sampling.
+        any_seats: Play at tables of every size. That takes version 2 of the features.
 
     Attributes:
-        module, table, greedy: As given, the table as a `TableConfig`.
+        module, table, greedy, any_seats: As given, the table as a `TableConfig`.
         config: Its `inputs`, and for a plain perceptron its `hidden` widths and `activation`.
         own_class: None for a plain perceptron, which loads with no class named: an
             `nn.Sequential` of `nn.Linear` layers with `nn.ReLU` or `nn.Tanh` between them, and at
@@ -176,7 +188,7 @@ class NetworkPolicy:
     """
 
     observation_version = OBSERVATION_VERSION
-    greedy = False  # for one that release 1 pickled
+    greedy = any_seats = False  # for one that release 1 pickled
 
     def __init__(
         self,
@@ -187,21 +199,33 @@ class NetworkPolicy:
         *,
         inputs: Inputs | None = None,
         greedy: bool = False,
+        any_seats: bool = False,
     ) -> None:
         if not isinstance(module, nn.Module):
             raise HoldemError(
                 f"the module must be an instance of torch.nn.Module, not {reprlib.repr(module)}"
             )
         self.module, self.table = module.eval(), TableConfig.load(table)
-        kinds = [inputs] if inputs else [config.inputs] if config else get_args(Inputs)
+        said = config is not None and "inputs" in config.model_fields_set
+        kinds = [inputs] if inputs else [config.inputs] if config and said else get_args(Inputs)
         choices = [(config or NetworkConfig()).replace(inputs=kind) for kind in kinds]
-        config = _fitting(module, self.table, choices)
+        config = _fitting(module, self.table, choices, only_one=config is None)
         plain = None if own_class else _as_perceptron(module, config)
         self.config = plain or config
         self.own_class = None if plain else own_class or type(module).__name__
-        self.greedy = bool(greedy)
+        if any_seats and config.features_version < 2:
+            raise HoldemError(
+                f"any_seats takes a module on features_v2, not on the {config.inputs}"
+            )
+        self.greedy, self.any_seats = bool(greedy), bool(any_seats)
         self.raise_sizes = self.table.raise_sizes
-        self.suit_symmetric = config.inputs == "features"
+        self.suit_symmetric = config.inputs != "observation"
+
+    def _encode(self, observations: Array) -> Array:
+        if not self.any_seats:
+            return self.config.encode(observations, self.table)
+        seats = seats_of(observations, self.table.num_players)
+        return features_v2(checked(observations, seats), seats, self.table.streets)
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
         """The chance of each action: a row for each observation, and 0 where its mask is 0.
@@ -220,7 +244,7 @@ class NetworkPolicy:
         with torch.inference_mode():
             for start in range(0, len(out), _CHUNK):
                 rows = slice(start, start + _CHUNK)
-                inputs = torch.from_numpy(self.config.encode(observations[rows], self.table))
+                inputs = torch.from_numpy(self._encode(observations[rows]))
                 logits = _run(self.module, inputs).to("cpu", torch.float32)
                 # A module may itself rule an action out with -inf; a legal one must still win.
                 illegal = torch.from_numpy(masks[rows] == 0)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 import torch
 from torch import nn
 
-from holdem_agents.inputs.features import FEATURES_VERSION
+from holdem_agents.inputs.features import FEATURES_VERSIONS
 from holdem_agents.networks.normalise import Normalise, is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.networks.tensor_file import read_tensors, write_tensors
@@ -19,8 +19,8 @@ from holdem_env.table.config import TableConfig
 # Version 2 adds `needs`, a list of what a reader must know to play the agent rightly. A file that
 # needs nothing is written as version 1, which every release reads.
 AGENT_VERSION = 2
-_GREEDY, _NORMALISED = _KNOWN_NEEDS = "greedy", "normalised"
-_VERSIONS = {"observation_version": OBSERVATION_VERSION, "features_version": FEATURES_VERSION}
+_GREEDY, _NORMALISED, _ANY_SEATS = _KNOWN_NEEDS = "greedy", "normalised", "any_seats"
+_VERSIONS = {"observation_version": (OBSERVATION_VERSION,), "features_version": FEATURES_VERSIONS}
 
 
 @runtime_checkable
@@ -57,13 +57,18 @@ def save_agent(
     if plain and isinstance(module, nn.Sequential):
         module = nn.Sequential(*module)  # numbers the layers, if the user had named them
     about: dict[str, Any] = {
-        **_VERSIONS,
+        "observation_version": OBSERVATION_VERSION,
+        "features_version": policy.config.features_version,
         "table": policy.table.model_dump(),
         "network": policy.config.model_dump(),
         "own_class": policy.own_class,
         "training": training or {},
     }
-    has = {_GREEDY: policy.greedy, _NORMALISED: plain and is_normalised(module)}
+    has = {
+        _GREEDY: policy.greedy,
+        _NORMALISED: plain and is_normalised(module),
+        _ANY_SEATS: policy.any_seats,
+    }
     if needs := [need for need in _KNOWN_NEEDS if has[need]]:
         about["needs"] = needs
     write_tensors(path, "agent", AGENT_VERSION if needs else 1, module.state_dict(), about)
@@ -95,9 +100,10 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
             "upgrade holdem-env"
         )
     for key, supported in _VERSIONS.items():
-        if about.get(key) != supported:
+        if about.get(key) not in supported:
             raise HoldemError(
-                f"{path} has {key} {about.get(key)!r}, and this release has {supported}; "
+                f"{path} has {key} {about.get(key)!r}, and this release has "
+                f"{' and '.join(map(str, supported))}; "
                 "upgrade holdem-env"
             )
     try:
@@ -118,4 +124,6 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
         module.load_state_dict(weights)
     except RuntimeError as error:
         raise HoldemError(f"the weights in {path} do not fit the network: {error}") from None
-    return NetworkPolicy(module, table, config, own_class, greedy=_GREEDY in needs)
+    return NetworkPolicy(
+        module, table, config, own_class, greedy=_GREEDY in needs, any_seats=_ANY_SEATS in needs
+    )

@@ -16,8 +16,9 @@ from holdem_env.kernels import count, has, inlined, threaded
 
 
 class Critique(NamedTuple):
-    """What the critic made of each decision. Seats count from the actor."""
+    """What the critic made of each decision. It takes the seats in the order of `seats`."""
 
+    seats: Array  # the actor, and then the others
     corrections: Array  # by action and seat: its outputs, which are added to the priors
     priors: Array  # by seat, after a fold and after a call
     scales: Array  # by action: the big blinds that a correction of 1 stands for
@@ -31,9 +32,18 @@ class Play(NamedTuple):
     policy: Array
     chances: Array  # with which the action taken was drawn, exploration included
     actions: Array
-    actors: Array
     rewards: Array
     dones: Array
+    dealt: Array  # whether the action led to the next street
+
+
+class Blend(NamedTuple):
+    """How the critic's guesses and what happened are mixed. docs/training.md explains each."""
+
+    trace: float
+    trace_falloff: float
+    card_luck: float
+    sampled_share: float
 
 
 class Estimates(NamedTuple):
@@ -55,25 +65,22 @@ def _constrain(correction: Array, settled: Array, live: int) -> None:
 
 
 @threaded
-def _carry_back(
-    critique: Critique,
-    play: Play,
-    trace: float,
-    sampled_share: float,
-    future: Array,
-    out: Estimates,
-) -> None:
-    corrections, priors, scales, settled, live = critique
+def _carry_back(critique: Critique, play: Play, blend: Blend, later: Array, out: Estimates) -> None:
+    future, next_prior = later[0], later[1]  # by seat, at the table's next step
+    seats, corrections, priors, scales, settled, live = critique
     advantages, targets = out
     steps, tables, num_actions, players = corrections.shape
     for row in range(tables):
         for step in range(steps - 1, -1, -1):
             correction, prior, scale = corrections[step, row], priors[step, row], scales[step, row]
             taken, own = play.actions[step, row], play.policy[step, row]
-            weight = own[taken] / play.chances[step, row]
+            trace = blend.trace * min(1.0, own[taken] / play.chances[step, row])
+            if step and not play.dones[step - 1, row]:
+                # A large pot's luck would swamp what there is to learn about the small one before.
+                trace *= min(1.0, scales[step - 1, row, 0] / scale[taken]) ** blend.trace_falloff
             _constrain(correction, settled[step, row], live[step, row])
             for place in range(players):
-                seat = (play.actors[step, row] + place) % players
+                seat = seats[step, row, place]
                 expected = 0.0
                 for action in range(num_actions):
                     value = prior[min(action, 1), place] + scale[action] * correction[action, place]
@@ -85,21 +92,25 @@ def _carry_back(
                     surprise = 0.0
                 elif play.dones[step, row]:
                     surprise = play.rewards[step, row, seat] - predicted
+                elif step == steps - 1:
+                    surprise = 0.0
                 else:
-                    surprise = future[seat] - predicted if step < steps - 1 else 0.0
+                    surprise = future[seat] - predicted
+                    if taken == 1 and play.dealt[step, row]:
+                        # What a card does to the check-down value is 0 on average.
+                        surprise -= blend.card_luck * (next_prior[seat] - prior[1, place])
                 targets[step, row, place] = correction[taken, place] + surprise / scale[taken]
-                future[seat] = expected + trace * min(weight, 1.0) * surprise
+                future[seat], next_prior[seat] = expected + trace * surprise, prior[1, place]
                 if place == 0:
                     # What the hand showed beyond the critic's guess keeps its errors out.
-                    seen = sampled_share * surprise / scale[0] / play.chances[step, row]
+                    seen = blend.sampled_share * surprise / scale[0] / play.chances[step, row]
                     advantages[step, row, taken] += seen
                     mean = expected / scale[0] + own[taken] * seen
                     for action in range(num_actions):
                         advantages[step, row, action] -= mean
 
 
-def estimate(critique: Critique, play: Play, trace: float, sampled_share: float) -> Estimates:
-    """`trace` is λ, and `sampled_share` how much of the critic's error an advantage takes in."""
+def estimate(critique: Critique, play: Play, blend: Blend) -> Estimates:
     out = Estimates(np.empty_like(play.policy), np.empty_like(play.rewards))
-    _carry_back(critique, play, trace, sampled_share, np.zeros(play.rewards.shape[-1]), out)
+    _carry_back(critique, play, blend, np.zeros((2, play.rewards.shape[-1])), out)
     return out

@@ -1,7 +1,11 @@
 """What the critic is told beyond the actor's view. None of it reaches a policy.
 
 The critic values each action for each seat, as a correction to the `prior`: what the seat would
-win if the hand were checked down after a fold or a call. Seats count from the actor.
+win if the hand were checked down after a fold or a call. The actor comes first, and the other
+seats follow clockwise.
+
+Version 2 of the features says nothing of single seats. There the critic gets each opponent's chips
+as well, and those still in the hand come first, so that a pot looks the same at any table size.
 """
 
 import math
@@ -40,6 +44,7 @@ from holdem_training.ppo.advantages import Critique
 # What the critic is told of each opponent's cards: the features that sum a hand up.
 _SEAT_SLOTS = np.r_[: Card.LOW_CARD, Card.RAMPS : Card.RAMPS + STRENGTH_RAMPS]
 _SEAT_FEATURES = len(_SEAT_SLOTS)
+_CHIP_FEATURES = 4
 _BOARDS = 32
 
 # What holds for a table until the street changes or somebody folds or goes all-in.
@@ -66,9 +71,14 @@ class _Work(NamedTuple):
     memos: Array
 
 
-def hidden_size(num_players: int) -> int:
-    """How many of the critic's inputs describe cards that the actor cannot see."""
-    return 2 * num_players + _SEAT_FEATURES * (num_players - 1)
+def _packed(num_players: int, features_version: int) -> bool:
+    return num_players > 2 and features_version > 1
+
+
+def hidden_size(num_players: int, features_version: int) -> int:
+    """How many of the critic's inputs describe the seats, with the cards that they hide."""
+    each = _SEAT_FEATURES + _CHIP_FEATURES * _packed(num_players, features_version)
+    return 2 * num_players + each * (num_players - 1)
 
 
 @inlined
@@ -129,12 +139,39 @@ def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
     return level or t.live == t.active, level and last and t.waiting == 1 << t.actor
 
 
+@inlined
+def _order_seats(t: Record, packed: bool, seats: Array) -> None:
+    players, front = len(seats), 0
+    back = count(t.live) if packed else players
+    for step in range(players):
+        seat = (t.actor + step) % players
+        if packed and not has(t.live, seat):
+            seats[back], back = seat, back + 1
+        else:
+            seats[front], front = seat, front + 1
+
+
+@inlined
+def _describe_chips(t: Record, seat: int, out: Array) -> None:
+    player, live = t.seats[seat], has(t.live, seat)
+    out[0] = live * 2 * player.bet / t.pot
+    out[1] = live * math.log1p(min(player.stack, 1000 * t.pot) / t.pot) / 2
+    out[2] = has(t.waiting, seat)
+    out[3] = live * (seat == t.aggressor)
+
+
 @threaded
 def _inspect(
-    rules: Array, tables: Array, sizes: Array, work: _Work, inputs: Array, critique: Critique
+    rules: Array,
+    tables: Array,
+    sizes: Array,
+    packed: bool,
+    work: _Work,
+    inputs: Array,
+    critique: Critique,
 ) -> None:
     matchups, preflop, scratch, spare, memos = work
-    _, priors, scales, settled, live_places = critique
+    seats, _, priors, scales, settled, live_places = critique
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
     for row in range(len(tables)):
@@ -147,10 +184,11 @@ def _inspect(
         memo.moment, memo.active = moment, t.active
 
         pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
-        at = len(out) - 2 * players - _SEAT_FEATURES * (players - 1)
+        at = len(out) - 2 * players - (_SEAT_FEATURES + packed * _CHIP_FEATURES) * (players - 1)
         live_places[row] = 0
+        _order_seats(t, packed, seats[row])
         for place in range(players):
-            seat = (t.actor + place) % players
+            seat = seats[row, place]
             share, live = memo.shares[seat], has(t.live, seat)
             live_places[row] |= live << place
             paid = t.seats[seat].committed + t.seats[seat].ante
@@ -162,6 +200,9 @@ def _inspect(
             for index in range(_SEAT_FEATURES if place else 0):
                 out[at] = memo.cards[seat, index] * live
                 at += 1
+            if packed and place:
+                _describe_chips(t, seat, out[at:])
+                at += _CHIP_FEATURES
 
         settled[row, 0], settled[row, 1] = _ends_hand(r, t)
 
@@ -180,8 +221,9 @@ def _matchups() -> Array:
 class Inspector:
     """Reads the hidden cards of a batch for the critic."""
 
-    def __init__(self, tables: Tables, rng: np.random.Generator) -> None:
+    def __init__(self, tables: Tables, features_version: int, rng: np.random.Generator) -> None:
         self._tables = tables
+        self._packed = _packed(tables.setup.table.num_players, features_version)
         memos = np.zeros(len(tables.records), _MEMO)
         memos["random"] = rng.integers(2**63, size=len(memos))
         preflop = preflop_equities(tables.setup.table.streets)
@@ -196,4 +238,6 @@ class Inspector:
     def inspect(self, inputs: Array, critique: Critique) -> None:
         """Fills the end of each table's inputs, and all of its critique but the corrections."""
         tables, setup = self._tables, self._tables.setup
-        _inspect(setup.rules, tables.records, setup.sizes, self._work, inputs, critique)
+        _inspect(
+            setup.rules, tables.records, setup.sizes, self._packed, self._work, inputs, critique
+        )

@@ -50,7 +50,7 @@ class SelfPlay:
         self._actor = Actor(actor, config.network.input_size(table), LEARNER, self._magnet)
         self._league = League(assignment, actor)
 
-        inputs = critic_size(table.num_players, self._league.distinct_rivals)
+        inputs = critic_size(config, self._league.distinct_rivals)
         outputs = table.num_actions * table.num_players
         critic = perceptron(inputs, config.self_play.critic_hidden, outputs).to(device)
         _zero_last_layer(critic)  # the priors' values
@@ -73,8 +73,11 @@ class SelfPlay:
         restore(self._parts(), arrays)
 
     def agent(self) -> NetworkPolicy:
-        module = copy.deepcopy(self._average).cpu()
-        return NetworkPolicy(module, self._config.table, self._config.network, self._own_class)
+        module, config = copy.deepcopy(self._average).cpu(), self._config
+        any_seats = config.self_play.short_handed > 0 and config.network.features_version > 1
+        return NetworkPolicy(
+            module, config.table, config.network, self._own_class, any_seats=any_seats
+        )
 
     def _play(self, iteration: int, progress: float) -> list[Rollout]:
         """Minibatches in a random order. Each is a run of one shard's steps, so none is copied."""

@@ -14,16 +14,16 @@ from torch import nn
 from holdem_agents.inputs.features import feature_size, features
 from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
-from holdem_env.game.agents import sample
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
 from holdem_env.table.setup import set_up
 from holdem_training.config import TrainConfig
-from holdem_training.ppo.advantages import Critique, Play, estimate
+from holdem_training.ppo.advantages import Blend, Critique, Play, estimate
 from holdem_training.ppo.critic import Inspector, hidden_size
+from holdem_training.ppo.exploration import explore
 from holdem_training.ppo.fixed_play import play_fixed
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
-from holdem_training.ppo.variety import jitter_raises, varied_stacks
+from holdem_training.ppo.variety import jitter_raises, varied_rules, varied_stacks
 
 _ALL_IN_BOARDS = 32
 
@@ -61,13 +61,22 @@ class Rollout(NamedTuple):
     advantages: Array
     targets: Array
     weights: Array
+    trust: Array  # the share of the weight that counts for the actor: see exploration.py
+    softness: Array  # scales the bonuses that keep the policy mixed
     owners: Array  # who decided: LEARNER, or a rival by its number
 
 
-def critic_size(num_players: int, distinct_rivals: int) -> int:
+def critic_size(config: TrainConfig, distinct_rivals: int) -> int:
     """The critic's inputs: the actor's features, who sits at the table, and the hidden cards."""
-    roles = role_size(distinct_rivals, num_players)
-    return feature_size(num_players) + roles + hidden_size(num_players)
+    players, version = config.table.num_players, config.network.features_version
+    roles = role_size(distinct_rivals, players)
+    return feature_size(players, version) + roles + hidden_size(players, version)
+
+
+def _pot_before_bet(tables: Tables) -> Array:
+    """The pot before the bet that each actor faces, as a share of the pot after a call."""
+    pot, call = tables.records["pot"], tables.records["call_amount"]
+    return np.minimum(1, np.maximum(pot - call, tables.setup.table.big_blind) / (pot + call))
 
 
 def _run(module: nn.Module, inputs: Array) -> torch.Tensor:
@@ -83,12 +92,14 @@ class _Shard:
     """Tables at which every step is one decision each, and the record of those steps."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.table, self.config = job, job.config.table, job.config.self_play
+        self.job, self.config = job, job.config.self_play
         self.rng = rng = np.random.default_rng(job.seed)
+        self.table = varied_rules(job.config.table, self.config, rng)
+        self.version = job.config.network.features_version
         self.tables = tables = Tables(set_up(self.table, _ALL_IN_BOARDS), self.config.tables)
         tables.stacks = varied_stacks(self.table, self.config, rng)
         tables.deal(tables.all_rows, int(rng.integers(2**63)), tables.all_rows)
-        self.inspector = Inspector(tables, rng)
+        self.inspector = Inspector(tables, self.version, rng)
         self.seating = Seating(job.rivals, tables.stacks, rng)
 
         shape = self.config.steps, self.config.tables
@@ -99,10 +110,13 @@ class _Shard:
 
         players, width = self.table.num_players, self.table.num_actions
         raw = job.config.network.inputs == "observation"
-        self.inputs = buffer(critic_size(players, sum(rival.distinct for rival in job.rivals)))
+        self.inputs = buffer(critic_size(job.config, sum(rival.distinct for rival in job.rivals)))
         self.observations = buffer(raw * tables.setup.observation_size)
         self.masks, self.owners = buffer(width, dtype=np.int8), buffer(dtype=np.int8)
+        self.trust, self.softness = buffer(), buffer()
+        self.trust_by_seat = np.ones(tables.stacks.shape, np.float32)  # in the hands now in play
         self.critique = Critique(
+            seats=buffer(players, dtype=np.int64),
             corrections=buffer(width, players),
             priors=buffer(2, players),
             scales=buffer(width),
@@ -113,18 +127,18 @@ class _Shard:
             policy=buffer(width),
             chances=buffer(),
             actions=buffer(dtype=np.int64),
-            actors=buffer(dtype=np.int64),
             rewards=buffer(players),
             dones=buffer(dtype=bool),
+            dealt=buffer(dtype=bool),
         )
 
     def _criticise(self, step: int, seen: Array) -> None:
         inputs, known = self.inputs[step], seen.shape[1]
         critique = Critique(*(array[step] for array in self.critique))
         inputs[:, :known] = seen
-        roles = inputs[:, known : -hidden_size(self.table.num_players)]
-        self.seating.describe(self.play.actors[step], roles)
         self.inspector.inspect(inputs, critique)
+        roles = inputs[:, known : -hidden_size(self.table.num_players, self.version)]
+        self.seating.describe(critique.seats, roles)
         values = _run(self.job.critic, inputs).cpu().numpy()
         critique.corrections[:] = values.reshape(critique.corrections.shape)
 
@@ -134,12 +148,12 @@ class _Shard:
         """Draws the actions of the learner, or of a rival that is a network like it."""
         network = self.job.actor if rival is None or rival.network is None else rival.network
         masks = self.masks[step, rows]
-        behaviour = self.play.policy[step, rows] = _distribution(network, seen[rows], masks)
-        if rival is None or rival.exploits:
-            uniform = masks / (masks @ np.ones((masks.shape[1], 1), np.float32))
-            behaviour = behaviour + self.job.exploration * (uniform - behaviour)
-        actions = self.play.actions[step, rows] = sample(behaviour, self.rng.random(len(masks)))
-        self.play.chances[step, rows] = behaviour[np.arange(len(masks)), actions]
+        policy = self.play.policy[step, rows] = _distribution(network, seen[rows], masks)
+        learns = rival is None or rival.exploits
+        shares = (self.job.exploration, self.config.nudges) if learns else (0.0, 0.0)
+        drawn = explore(policy, masks, *shares, self.rng)
+        self.play.actions[step, rows], self.play.chances[step, rows] = drawn.actions, drawn.chances
+        self.trust_by_seat[rows] *= drawn.meant[:, None]
 
     def _choose(self, step: int, seen: Array, menus: Array) -> Array:
         """Every table's move. Only the learner's own raises are jittered."""
@@ -165,24 +179,32 @@ class _Shard:
 
     def take_step(self, step: int) -> None:
         tables, rows, play = self.tables, self.tables.all_rows, self.play
-        actors = play.actors[step] = tables.actors
+        actors = tables.actors
+        self.trust[step] = self.trust_by_seat[rows, actors]
+        self.softness[step] = _pot_before_bet(tables) ** self.config.bet_discount
         self.owners[step] = self.seating.to_act(actors)
         self.masks[step], menus = tables.menu(rows, tables.setup.sizes)
         observations = tables.observe(rows, actors)
-        seen = features(observations, self.table)
+        seen = features(observations, self.table, self.version)
         self._criticise(step, seen)
         if self.observations.size:
             seen = self.observations[step] = observations
+        streets = tables.records["street"].copy()
         tables.play(rows, self._choose(step, seen, menus))
+        play.dealt[step] = tables.records["street"] > streets
         play.rewards[step], play.dones[step] = tables.rewards, tables.actors == NOBODY
+        self.trust_by_seat[rows, actors] = self.trust[step]  # one's own exploring misleads nobody
+        self.trust_by_seat[play.dones[step]] = 1
         tables.deal_again(np.flatnonzero(play.dones[step]))
 
     def rollout(self) -> Rollout:
         config, play = self.config, self.play
-        gains, targets = estimate(self.critique, play, config.trace, config.sampled_share)
+        blend = Blend(config.trace, config.trace_falloff, config.card_luck, config.sampled_share)
+        gains, targets = estimate(self.critique, play, blend)
         weights = self.critique.scales[..., 0] ** np.float32(config.pot_weight)
         seen = (self.inputs, self.observations, self.masks)
-        arrays = (*seen, play.policy, play.actions, gains, targets, weights, self.owners)
+        worth = (weights, self.trust, self.softness)
+        arrays = (*seen, play.policy, play.actions, gains, targets, *worth, self.owners)
         return Rollout(*(array.reshape(weights.size, *array.shape[2:]) for array in arrays))
 
 

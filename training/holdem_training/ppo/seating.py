@@ -59,9 +59,8 @@ class Seating:
         """The number of the rival who is to act at each table, or LEARNER."""
         return self.owners[self._rows, actors]
 
-    def describe(self, actors: Array, out: Array) -> None:
-        """Writes the critic's role inputs: the table's rival, and where the lone seat is."""
+    def describe(self, seats: Array, out: Array) -> None:
+        """Writes the critic's role inputs: the table's rival, and the lone seat among `seats`."""
         if kinds := self._roles.shape[1]:
-            out[:, :kinds], out[:, kinds:] = self._roles, 0
-            places = (self._lone - actors) % self.owners.shape[1]
-            out[self._rows, kinds + places] = self._roles.any(axis=1)
+            out[:, :kinds] = self._roles
+            out[:, kinds:] = (seats == self._lone[:, None]) & self._roles.any(axis=1, keepdims=True)

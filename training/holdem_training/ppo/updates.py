@@ -55,7 +55,14 @@ class Actor:
     def _own_rows(self, batch: Rollout) -> list[Array]:
         raw = batch.observations.size
         seen = batch.observations if raw else batch.critic_inputs[:, : self._inputs]
-        arrays = [seen, batch.weights, batch.masks == 0, batch.policy, batch.advantages]
+        arrays = [
+            seen,
+            batch.weights * batch.trust,
+            batch.softness,
+            batch.masks == 0,
+            batch.policy,
+            batch.advantages,
+        ]
         own = batch.owners == self._owner
         return arrays if own.all() else [array[own] for array in arrays]
 
@@ -63,7 +70,7 @@ class Actor:
         """Returns figures for the log, from the last minibatch."""
         policy = None
         for batch in batches:
-            inputs, weights, *by_action = _tensors(self.network, *self._own_rows(batch))
+            inputs, weights, softness, *by_action = _tensors(self.network, *self._own_rows(batch))
             if not len(inputs):
                 continue
             # Actions run down the columns, where torch's softmax and sums are faster.
@@ -74,13 +81,14 @@ class Actor:
             clipped = policy.clamp(old * (1 - settings.clip), old * (1 + settings.clip))
             objective = torch.minimum(policy * gains, clipped * gains).sum(0)
             entropy = -(policy * logs).sum(0)
-            objective = objective + settings.entropy * entropy
+            bonus = settings.entropy * entropy
             # Entropy alone lets an action's chance, and with it its gradient, vanish for good.
-            objective = objective + settings.barrier * (logs * ~illegal).sum(0)
+            bonus = bonus + settings.barrier * (logs * ~illegal).sum(0)
             if settings.magnet:
                 with torch.no_grad():
                     anchor = _log_policy(self._magnet, inputs, illegal)
-                objective = objective - settings.magnet * (policy * (logs - anchor)).sum(0)
+                bonus = bonus - settings.magnet * (policy * (logs - anchor)).sum(0)
+            objective = objective + softness * bonus
             _descend(self.optimiser, -_weighted_mean(objective, weights), settings.learning_rate)
         if policy is None:
             return {}

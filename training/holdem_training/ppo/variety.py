@@ -1,4 +1,4 @@
-"""Depths, table sizes and bets beyond the table's own, so that an agent learns to answer them."""
+"""Rules, depths, table sizes and bets beyond the table's own, so that an agent can answer them."""
 
 import numpy as np
 
@@ -8,14 +8,26 @@ from holdem_env.limits import MAX_CHIPS, UNLIMITED
 from holdem_env.table.config import TableConfig
 from holdem_training.sections.self_play import SelfPlayConfig
 
+_STACK_SPREAD = 0.7  # of the log of one seat's stack, where they are uneven
+
+
+def varied_rules(
+    table: TableConfig, config: SelfPlayConfig, rng: np.random.Generator
+) -> TableConfig:
+    """The table itself, or one of its variants."""
+    if not config.variants:
+        return table
+    drawn = np.searchsorted(np.cumsum([each.share for each in config.variants]), rng.random())
+    return config.variants[drawn].of(table) if drawn < len(config.variants) else table
+
 
 def varied_stacks(table: TableConfig, config: SelfPlayConfig, rng: np.random.Generator) -> Array:
     """Stacks by table and seat: the table's own, or at some tables a multiple of them."""
     usual = np.array(table.starting_stacks)
     least, most = np.log(config.stack_range)
-    factors = np.exp(rng.uniform(least, most, (config.tables, 1)))
-    if table.num_players > 2:  # with two, only the shorter stack matters
-        factors = factors * rng.uniform(0.5, 1.5, (config.tables, table.num_players))
+    depths, uneven = rng.uniform(least, most, (config.tables, 1)), rng.random((config.tables, 1))
+    spreads = rng.normal(0, _STACK_SPREAD, (config.tables, table.num_players)) * (uneven < 0.5)
+    factors = np.exp(np.clip(depths + spreads, least, most))
     varied = np.clip(usual * factors, 1, MAX_CHIPS).astype(np.int64)
     chosen = rng.random((config.tables, 1)) < config.varied_stacks
     stacks = np.where(chosen & (usual > 0) & (usual != UNLIMITED), varied, usual)

@@ -21,11 +21,13 @@ from holdem_env.errors import HoldemError
 from holdem_env.files import write_atomically
 from holdem_env.settings import CONFIG_VERSION
 from holdem_training.algorithms import ALGORITHMS
-from holdem_training.config import TrainConfig
+from holdem_training.config import TrainConfig, given_keys
 from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
+# A run's config lists every key. One from before these existed goes on without what they do.
+_ONCE_ABSENT = dict.fromkeys(("bet_discount", "card_luck", "nudges", "trace_falloff"), 0.0)
 _PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
 _CONTENTS = (
     "checkpoints",
@@ -120,7 +122,10 @@ class RunFolder:
             raise HoldemError(
                 f"{self.path} holds no run to resume; leave out --resume to start one"
             )
-        return TrainConfig.load(self.path / "config.toml")
+        config = TrainConfig.load(self.path / "config.toml")
+        if config.algorithm != "self_play":
+            return config
+        return config.replace(self_play=_ONCE_ABSENT | given_keys(config.self_play))
 
     def _checkpoints(self) -> list[Path]:
         return sorted(self.path.glob("checkpoints/*.safetensors"))

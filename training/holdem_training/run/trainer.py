@@ -11,12 +11,13 @@ from typing import Any, TypedDict, Unpack
 import torch
 
 from holdem_agents.baselines import BASELINES
-from holdem_agents.cores import usable_cores, worker_threads
+from holdem_agents.cores import worker_threads
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.user_code import import_object
 from holdem_arena.duplicate import Progress
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_env.arrays import Array
+from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent
@@ -24,7 +25,7 @@ from holdem_env.keywords import spelled_out
 from holdem_env.settings import Settings, whole_number
 from holdem_env.table.config import TableLike
 from holdem_training.algorithms import Assignment, Learner, make_learner
-from holdem_training.config import TrainConfig
+from holdem_training.config import TrainConfig, given_keys
 from holdem_training.opponents import Named, Roster
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
@@ -112,6 +113,7 @@ def train(
     own = import_object(network) if isinstance(network, str) else network
     roster, stored = Roster(own), folder.read_config() if resume else None
     settings = _settings(stored if config is None else config, keys, overrides or {}, roster)
+    settings = suited_to_start(_as_begun(settings, stored) if stored else settings, roster)
     if stored:
         _check_unchanged(stored, settings, folder)
     else:
@@ -164,7 +166,18 @@ def _settings(
     config = config._overridden(overrides)._located_in(Path.cwd())
     if config.minutes is None and config.decisions is None:
         config = config.replace(minutes=DEFAULT_MINUTES)
-    return suited_to_start(config, roster)
+    return config
+
+
+def _as_begun(config: TrainConfig, stored: TrainConfig) -> TrainConfig:
+    """What the config leaves unsaid stays as the run has it, though defaults may have changed."""
+    names = ("network", config.algorithm)
+    return config.replace(
+        **{
+            name: getattr(stored, name).replace(**given_keys(getattr(config, name)))
+            for name in names
+        }
+    )
 
 
 def _check_unchanged(stored: TrainConfig, config: TrainConfig, folder: RunFolder) -> None:

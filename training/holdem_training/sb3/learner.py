@@ -49,10 +49,10 @@ class Sb3SelfPlay:
                 "rollout_buffer_kwargs": {"stakes": tables.stakes},
                 "normalize_advantage": False,  # so that ent_coef is in pots too
             }
-        self._rate = settings.learning_rate[0]
+        self._rate, raw = settings.learning_rate[0], network.inputs == "observation"
         self._model = MaskablePPO(
             "MlpPolicy",
-            VecFeatures(tables) if network.inputs == "features" else tables,
+            tables if raw else VecFeatures(tables, network.features_version),
             learning_rate=lambda _: self._rate,
             gamma=1.0,
             policy_kwargs={

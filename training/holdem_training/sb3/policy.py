@@ -10,7 +10,7 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
-from holdem_agents.inputs.features import feature_size, features
+from holdem_agents.inputs.features import FEATURES_VERSIONS, feature_size, features
 from holdem_agents.networks.normalise import Normalise
 from holdem_agents.networks.policy import NetworkPolicy
 from holdem_agents.networks.saved import save_agent
@@ -59,7 +59,7 @@ class Sb3Policy:
 
     observation_version = OBSERVATION_VERSION
     # For one that release 1 pickled:
-    suit_symmetric = _takes_features = False
+    suit_symmetric, _features_version = False, 0
     _normalising: tuple[Any, float, float] | None = None
 
     def __init__(self, model: Any, table: TableLike, *, env: VecEnv | None = None) -> None:
@@ -76,18 +76,21 @@ class Sb3Policy:
                 f"not a {type(env).__name__}"
             )
         players, wanted = self.table.num_players, self.table.num_actions
-        raw, brief = (observation_size(players),), (feature_size(players),)
+        raw = (observation_size(players),)
+        versions = {(feature_size(players, each),): each for each in FEATURES_VERSIONS}
         shape = self._policy.observation_space.shape
         actions = getattr(self._policy.action_space, "n", None)
-        if shape not in (raw, brief) or actions != wanted:
+        if shape not in (raw, *versions) or actions != wanted:
             raise HoldemError(
                 f"the model takes inputs of the shape {shape} and has {actions} actions, but this "
-                f"table has {raw}, or {brief} as features, and {wanted}; name the table that it "
-                "learned at. No wrapper but VecFeatures may have changed the shape"
+                f"table has {raw}, or {' or '.join(map(str, versions))} as features, and {wanted}; "
+                "name the table that it learned at. No wrapper but VecFeatures may have changed "
+                "the shape"
             )
-        self.suit_symmetric = self._takes_features = shape == brief
+        self._features_version = versions.get(shape, 0)
+        self.suit_symmetric = shape != raw
         env = getattr(model, "env", None) if env is None else env
-        if (found := normaliser_of(model, env, self.table, self._takes_features)) is not None:
+        if (found := normaliser_of(model, env, self.table, shape != raw)) is not None:
             self._normalising = found.obs_rms, found.epsilon, found.clip_obs
 
     def _normalise_layer(self) -> list[nn.Module]:
@@ -105,8 +108,8 @@ class Sb3Policy:
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
         """The chance of each action: a row for each observation, and 0 where its mask is 0."""
         masks, seen = np.asarray(action_masks, bool), np.array(observations, np.float32)
-        if self._takes_features:
-            seen = features(seen, self.table)
+        if self._features_version:
+            seen = features(seen, self.table, self._features_version)
         for layer in self._normalise_layer():
             seen = layer(torch.from_numpy(seen)).numpy()
         self._policy.set_training_mode(False)  # as SB3's own predict does

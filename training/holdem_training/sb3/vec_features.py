@@ -1,5 +1,7 @@
 """A wrapper that gives a Stable-Baselines3 model the features that our own networks get."""
 
+from functools import partial
+
 import numpy as np
 from gymnasium.spaces import Box
 from stable_baselines3.common.vec_env import (
@@ -30,9 +32,10 @@ class VecFeatures(VecEnvWrapper):
     Args:
         venv: A `HoldemVecEnv`, or any `VecEnv` of `Holdem-v0` environments. Its observations must
             be unchanged, so a `VecNormalize` goes around this wrapper and not inside it.
+        version: That of the features, 1 or 2.
     """
 
-    def __init__(self, venv: VecEnv) -> None:
+    def __init__(self, venv: VecEnv, version: int = 1) -> None:
         known = isinstance(venv, VecEnv) and venv.has_attr("table")
         table = venv.get_attr("table", 0)[0] if known else None
         if not isinstance(table, TableConfig):
@@ -47,19 +50,19 @@ class VecFeatures(VecEnvWrapper):
                 "VecFeatures needs the observations as the table gives them; put it first, "
                 "as in VecNormalize(VecFeatures(tables))"
             )
-        super().__init__(venv, Box(-np.inf, np.inf, (feature_size(table.num_players),)))
-        self._table = table
+        super().__init__(venv, Box(-np.inf, np.inf, (feature_size(table.num_players, version),)))
+        self._features = partial(features, table=table, version=version)
 
     def reset(self) -> Array:
         """Deals a new hand at every table, and returns the features."""
-        return features(np.asarray(self.venv.reset()), self._table)
+        return self._features(np.asarray(self.venv.reset()))
 
     def step_wait(self) -> VecEnvStepReturn:
         """The wrapped step, with features for its observations and its terminal observations."""
         observations, rewards, dones, infos = self.venv.step_wait()
         key = "terminal_observation"
         if ended := [infos[row] for row in np.flatnonzero(dones).tolist() if key in infos[row]]:
-            last = features(np.array([info[key] for info in ended]), self._table)
+            last = self._features(np.array([info[key] for info in ended]))
             for info, row in zip(ended, last, strict=True):
                 info[key] = row
-        return features(np.asarray(observations), self._table), rewards, dones, infos
+        return self._features(np.asarray(observations)), rewards, dones, infos

@@ -6,6 +6,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from holdem_agents.networks.policy import Widths
 from holdem_env.settings import Settings
+from holdem_env.table.config import TableConfig
+from holdem_env.table.keys import Cap
 from holdem_training.sections.values import Count, Schedule, Share, Weight
 
 MAX_DECISIONS_PER_ITERATION = 2**23
@@ -17,32 +19,50 @@ def _ascending(pair: tuple[float, float]) -> tuple[float, float]:
     return pair
 
 
+class Variant(Settings):
+    """Other rules for a `share` of the hands. The keys are a table's."""
+
+    share: Share
+    ante: int | tuple[int, ...] | None = None
+    straddles: tuple[int, ...] | None = None
+    big_bet: int | None = None
+    max_raises: Cap | tuple[Cap, ...] | None = None
+
+    def of(self, table: TableConfig) -> TableConfig:
+        return table.replace(**self.model_dump(exclude={"share"}, exclude_none=True))
+
+
 class SelfPlayConfig(Settings):
     """The settings of our own trainer."""
 
     shards: Count = 2
-    tables: Count = 1024
-    steps: Count = 24
-    minibatch: Count = 3072
+    tables: Count = 512
+    steps: Count = 32
+    minibatch: Count = 2048
     epochs: Count = 1
     learning_rate: Schedule = (3e-3, 2e-4)
     critic_learning_rate: Schedule = (3e-3, 5e-4)
     warm_up: Annotated[int, Field(ge=0)] = 0
     clip: Weight = 0.3
-    entropy: Schedule = (0.06, 0.015)
+    entropy: Schedule = (0.12, 0.04)
     barrier: Schedule = (0.003, 0.0001)
-    magnet: Schedule = (0.0, 0.0)
-    magnet_lag: Count = 8
+    bet_discount: Share = 0.5
+    magnet: Schedule = (0.1, 0.1)
+    magnet_lag: Count = 30
     averaging: Share = 0.15
     critic_hidden: Widths = (96, 96)
     trace: Share = 0.8
-    sampled_share: Share = 0.25
+    trace_falloff: Annotated[float, Field(ge=0, le=2)] = 1.0
+    card_luck: Annotated[float, Field(ge=0, le=2)] = 1.2
+    sampled_share: Share = 0.1
     pot_weight: Share = 0.5
-    exploration: Schedule = (0.05, 0.01)
+    exploration: Schedule = (0.08, 0.04)
+    nudges: Share = 0.15
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
     varied_stacks: Share = 0.25
     stack_range: Annotated[tuple[float, float], AfterValidator(_ascending)] = (0.1, 2.0)
     short_handed: Share = 0.0
+    variants: Annotated[tuple[Variant, ...], Field(max_length=100)] = ()
     pool_share: Share = 0.0
     pool_size: Annotated[int, Field(ge=1, le=100)] = 8
     pool_every: Count = 100
@@ -55,4 +75,6 @@ class SelfPlayConfig(Settings):
             raise ValueError(
                 f"shards × tables × steps is above {MAX_DECISIONS_PER_ITERATION:,}; lower one"
             )
+        if sum(variant.share for variant in self.variants) > 1 + 1e-9:
+            raise ValueError("the shares of the variants add up to more than 1; lower one")
         return self

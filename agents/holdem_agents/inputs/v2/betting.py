@@ -1,0 +1,214 @@
+"""What version 2 says of the table. It names no seat, so an empty one changes nothing."""
+
+import math
+
+import numpy as np
+
+from holdem_agents.inputs.v2.slots import (
+    BET_RAMPS,
+    DEPTH_RAMPS,
+    SITUATION_START,
+    STREET_FEATURES,
+    STREETS_START,
+    Position,
+    Situation,
+    Street,
+)
+from holdem_env.arrays import Array
+from holdem_env.kernels import (
+    CHECKED,
+    FOLDED,
+    RAISED,
+    Record,
+    compiled,
+    count,
+    has,
+    inlined,
+    next_seat,
+)
+from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
+from holdem_env.limits import MAX_PLAYERS
+
+_DEEPEST = 500.0  # big blinds; deeper stacks play as these do
+
+# The hand as the player sees it. Seats count from the player, and amounts are big blinds.
+READING = np.dtype(
+    [
+        ("seated", "i8"),  # this and the next three are sets of seats
+        ("live", "i8"),
+        ("all_in", "i8"),
+        ("answered", "i8"),  # has acted on this street, and since its last raise
+        ("button", "i8"),
+        ("rival", "i8"),
+        ("raises", "i8"),  # on this street
+        ("cap", "f8"),  # the most that the player could bet in the hand and have matched
+        ("antes", "f8"),
+        ("earlier", "f8", MAX_PLAYERS),  # bet before the street that is being read
+        ("bets", "f8", MAX_PLAYERS),
+    ],
+    align=True,
+)
+
+
+@inlined
+def _chips(seen: Array, index: int) -> float:
+    return max(0.0, seen[index]) * BIG_BLINDS_PER_UNIT
+
+
+@inlined
+def _reach(seen: Array, at: Record, seat: int) -> float:
+    return _chips(seen, at.stacks + seat) + _chips(seen, at.committed + seat)
+
+
+@inlined
+def _read_seats(seen: Array, at: Record, players: int, hand: Record) -> None:
+    hand.seated = hand.live = 1
+    hand.all_in = hand.button = hand.antes = 0
+    deepest = 0.0
+    for seat in range(players):
+        hand.seated |= (seen[at.seated + seat] > 0) << seat
+        hand.live |= (seen[at.live + seat] > 0) << seat
+        hand.all_in |= (seen[at.all_in + seat] > 0) << seat
+        hand.antes += _chips(seen, at.antes + seat)
+        if seen[at.button + seat]:
+            hand.button = seat
+        if seat and has(hand.live, seat):
+            deepest = max(deepest, _reach(seen, at, seat))
+    hand.cap = min(_reach(seen, at, 0), deepest)
+
+
+@inlined
+def _size(fraction: float) -> float:
+    """A bet's share of the pot, on a scale that is finest among the usual sizes."""
+    return 3 * fraction / (1 + fraction)
+
+
+@inlined
+def _write_streets(seen: Array, at: Record, players: int, hand: Record, out: Array) -> None:
+    """Each street's betting in brief. Also finds the rival, and who has yet to act."""
+    pot, price, current, raiser = hand.antes, 1.0, 0, 0
+    for seat in range(players):
+        hand.earlier[seat], hand.bets[seat] = 0, _chips(seen, at.blinds + seat)
+        pot, price = pot + hand.bets[seat], max(price, hand.bets[seat])
+    hand.answered = hand.raises = hand.rival = 0
+    for start in range(at.history, len(seen), ACTION_WIDTH):
+        if not 0 < seen[start] <= 1:
+            break
+        seat = max(0, int(seen[start] * players - 0.5))
+        street, kind = int(seen[start + 1] * 4 - 0.5) & 3, int(seen[start + 2] * 4 - 0.5)
+        if street != current:
+            current, price, hand.answered, hand.raises = street, 0.0, 0, 0
+            for each in range(players):
+                hand.earlier[each] += hand.bets[each]
+                hand.bets[each] = 0
+        if kind == FOLDED:
+            continue
+        total = max(hand.bets[seat], min(_chips(seen, start + 3), hand.cap - hand.earlier[seat]))
+        base, other = STREET_FEATURES * street, int(seat > 0)
+        if kind == RAISED:
+            fraction = max(0.0, total - price) / max(pot + price - hand.bets[seat], 1e-3)
+            out[base + Street.LAST_SIZE + other] = _size(fraction)
+            out[base + Street.AGGRESSOR] = 1 - 2 * other
+            if other:
+                out[base + Street.OTHERS_OVERBET] = math.log1p(fraction) / 2
+            if not hand.raises:
+                out[base + Street.FIRST_SIZE] = _size(fraction)
+            price, hand.answered, hand.raises = max(price, total), 0, hand.raises + 1
+            slot = Street.RAISES
+        else:
+            slot = Street.CHECKS if kind == CHECKED or not hand.raises else Street.CALLS
+        out[base + slot + other] += 1 / (1 + out[base + slot + other])  # each adds less
+        if other and has(hand.live, seat):
+            raiser, hand.rival = seat if kind == RAISED else raiser, seat
+        hand.answered |= 1 << seat
+        pot, hand.bets[seat] = pot + total - hand.bets[seat], total
+    if not seen[at.street + current]:
+        hand.answered = hand.raises = 0
+    hand.rival = raiser or hand.rival or next_seat(hand.live, 0)
+
+
+@inlined
+def _between(seats: int, first: int, last: int) -> int:
+    """How many of `seats` sit clockwise from `first`, up to and including `last`."""
+    after, through = seats >> first + 1 << first + 1, seats & (2 << last) - 1
+    return count(after & through if first <= last else after | through)
+
+
+@inlined
+def _write_position(hand: Record, seat: int, out: Array) -> None:
+    small = hand.button if count(hand.seated) == 2 else next_seat(hand.seated, hand.button)
+    big = next_seat(hand.seated, small)
+    out[Position.BUTTON] = seat == hand.button
+    out[Position.SMALL_BLIND] = seat == small
+    out[Position.BIG_BLIND] = seat == big
+    out[Position.EARLINESS] = math.log(max(1, _between(hand.seated, seat, big)))
+
+
+@inlined
+def _write_players(hand: Record, out: Array) -> None:
+    opponents = hand.live & ~1
+    behind = _between(opponents & ~hand.all_in, 0, hand.button)
+    out[Situation.PLAYERS] = math.log(max(1, count(hand.seated) - 1)) / 2
+    out[Situation.OPPONENTS] = math.log(max(1, count(opponents)))
+    out[Situation.MULTIWAY] = count(opponents) > 1
+    out[Situation.STILL_TO_ACT] = math.log1p(count(opponents & ~hand.all_in & ~hand.answered))
+    out[Situation.ALL_INS] = math.log1p(count(opponents & hand.all_in))
+    out[Situation.LAST_TO_ACT] = _between(opponents, 0, hand.button) == 0
+    out[Situation.OPPONENTS_BEHIND] = math.log1p(behind)
+    out[Situation.RIVAL_BEHIND] = hand.rival <= hand.button
+    _write_position(hand, 0, out[Situation.POSITION.value :])
+    _write_position(hand, hand.rival, out[Situation.RIVAL_POSITION.value :])
+
+
+@inlined
+def _write_ramps(value: float, ramps: int, out: Array) -> None:
+    for knot in range(ramps):
+        out[knot] = min(1.0, max(0.0, value - knot))
+
+
+@inlined
+def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Array) -> None:
+    pot, blind = hand.antes, 1.0
+    for seat in range(players):
+        pot += min(_chips(seen, at.committed + seat), hand.cap)
+        blind = max(blind, _chips(seen, at.blinds + seat))
+    pot, paid = max(pot, 1e-3), _chips(seen, at.committed)
+    call = max(0.0, min(_chips(seen, at.to_call), hand.cap - paid))
+    stack = min(hand.cap, _DEEPEST + paid + call)
+    behind = max(0.0, stack - paid - call)
+    with_rival = max(0.0, min(stack, _reach(seen, at, hand.rival)) - paid - call)
+    out[Situation.POT] = math.log(pot) / 2 - 1
+    out[Situation.FACING_BET] = seen[at.to_call] > 0
+    out[Situation.FACING_RAISE] = hand.raises > 1
+    out[Situation.FACING_RERAISE] = hand.raises > 2
+    out[Situation.POT_ODDS] = 4 * call / (pot + call)
+    if call > 0:
+        bet = math.log2(call / max(pot - call, 0.5))
+        _write_ramps(bet * 0.8 + 2, BET_RAMPS, out[Situation.BET_RAMPS.value :])
+    depth = math.log1p(behind / (pot + call))
+    out[Situation.STACK_TO_POT] = depth / 2 - 1
+    out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
+    _write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
+    out[Situation.RIVAL_STACK_TO_POT] = math.log1p(with_rival / (pot + call)) / 2 - 1
+    out[Situation.EFFECTIVE_STACK] = math.log(min(stack, _DEEPEST) / 100 + 0.01) / 2
+    out[Situation.SHORT_STACK] = 20 / (stack + 5)
+    out[Situation.CALL_ENDS_BETTING] = behind < 1e-5 * stack
+    out[Situation.COVERS] = min(1.0, math.log(max(_reach(seen, at, 0) / max(hand.cap, 1e-3), 1.0)))
+    out[Situation.ANTES] = math.log1p(hand.antes)
+    out[Situation.STRADDLE] = min(2.0, math.log(blind))
+    if seen[at.min_raise] > 0:
+        extra = _chips(seen, at.min_raise) - _chips(seen, at.bets) - call
+        out[Situation.MAY_RAISE] = 1
+        out[Situation.MIN_RAISE] = _size(max(0.0, min(extra, behind)) / (pot + call))
+
+
+@compiled
+def write_betting(seen: Array, at: Record, players: int, hand: Record, out: Array) -> None:
+    """Fills the zeroed situation and streets of a row of features. `hand` is a spare READING."""
+    _read_seats(seen, at, players, hand)
+    _write_streets(seen, at, players, hand, out[STREETS_START:])
+    situation = out[SITUATION_START:]
+    for street in range(4):
+        situation[Situation.STREET_ONE_HOT + street] = seen[at.street + street]
+    _write_players(hand, situation)
+    _write_prices(seen, at, players, hand, situation)

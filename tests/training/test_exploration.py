@@ -1,0 +1,137 @@
+"""Reaching rare lines without teaching the other seats false ranges."""
+
+import numpy as np
+import pytest
+import torch
+
+from holdem_agents import load_agent
+from holdem_agents.networks.policy import perceptron
+from holdem_env import ConfigError, HoldemError, TableConfig
+from holdem_training import TrainConfig, train
+from holdem_training.ppo.advantages import Blend, estimate
+from holdem_training.ppo.exploration import explore
+from holdem_training.ppo.rollout import Job, _Shard, critic_size
+from holdem_training.ppo.variety import varied_rules
+
+ROWS = 100_000
+MASKS = np.tile(np.int8([1, 1, 0, 1]), (ROWS, 1))
+
+
+def drawn(policy, *shares):
+    return explore(np.tile(np.float32(policy), (ROWS, 1)), MASKS, *shares, np.random.default_rng(0))
+
+
+def test_each_action_is_drawn_with_the_chance_that_is_reported():
+    found = drawn([0.9, 0.099, 0, 0.001], 0.1, 0.3)
+    assert np.bincount(found.actions, 1 / found.chances) / ROWS == pytest.approx([1, 1, 0, 1], 0.05)
+
+
+def test_what_is_meant_gives_back_the_policys_own_range():
+    found = drawn([0.9, 0.1, 0, 0], 0.3, 0.0)
+    meant = np.bincount(found.actions, found.meant) / ROWS
+    assert meant == pytest.approx([0.7 * 0.9, 0.7 * 0.1, 0, 0], abs=0.004)
+
+
+def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_out():
+    assert np.mean(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions == 3) > 0.07
+    assert set(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions) == {0, 3}
+
+
+def shard_of_callers(steps, exploration=0.5, tables=500, **keys):
+    config = TrainConfig(**keys, self_play={"tables": tables, "steps": steps, "varied_stacks": 0.0})
+    actor = config.network.build(config.table)
+    actor[-1].bias.data[1] = 100
+    outputs = config.table.num_players * config.table.num_actions
+    shard = _Shard(
+        Job(config, actor, perceptron(critic_size(config, 0), (), outputs), (), exploration, (1,))
+    )
+    with torch.inference_mode():
+        for step in range(steps):
+            shard.take_step(step)
+    return shard
+
+
+def test_a_random_raise_is_kept_from_the_others_loss_until_the_hand_ends():
+    shard = shard_of_callers(3)
+    raised, (first, second, third) = shard.play.actions[0] > 1, shard.trust
+    assert (first == 1).all() and (second[raised] == pytest.approx(0, abs=1e-6))
+    called = shard.play.actions[1] == 1
+    assert (third[raised & called & shard.play.dones[1]] == 1).all()
+    reraised = raised & (shard.play.actions[1] > 1)
+    assert reraised.any() and third[reraised] == pytest.approx(0, abs=1e-6)
+    limped = shard.play.actions[0] == 1
+    assert (second[limped] > 0.7).all() and (
+        third[limped & called] <= second[limped & called]
+    ).all()
+
+
+def test_the_bonus_does_not_grow_with_the_bet_faced():
+    shard = shard_of_callers(2)
+    moved_in, limped = shard.play.actions[0] == 8, shard.play.actions[0] == 1
+    assert shard.softness[1, moved_in] == pytest.approx((4 / 400) ** 0.5)
+    assert shard.softness[1, limped] == pytest.approx(1)
+
+
+def test_the_critic_takes_those_still_in_the_hand_first():
+    shard = shard_of_callers(4, table={"num_players": 5, "stacks": [200, 200, 200, 0, 200]})
+    folded = (shard.play.actions[0] == 0) & (shard.play.actions[1] == 1)
+    assert folded.any() and (shard.critique.seats[2, folded] == [0, 1, 4, 2, 3]).all()
+    assert (shard.critique.live[2, folded] == 0b111).all()
+
+
+def test_variants_get_their_shares():
+    variants = [{"share": 0.2, "ante": 1}, {"share": 0.1, "max_raises": [3, 4, 4, 4]}]
+    config, rng = (
+        TrainConfig(table="limit", self_play={"variants": variants}),
+        np.random.default_rng(0),
+    )
+    tables = [varied_rules(config.table, config.self_play, rng) for _ in range(1000)]
+    assert tables.count(config.table) == pytest.approx(700, abs=50)
+    assert tables.count(config.table.replace(ante=1)) == pytest.approx(200, abs=40)
+
+
+@pytest.mark.parametrize(
+    ("variants", "message"),
+    [
+        ([{"share": 0.6}, {"share": 0.6}], "add up to more than 1"),
+        ([{"share": 0.1, "straddles": [4]}], "variants.0: straddles lists 1"),
+        ([{"share": 0.1, "antes": 4}], "did you mean 'ante'"),
+    ],
+)
+def test_a_bad_variant_is_refused(variants, message):
+    with pytest.raises(ConfigError, match=message):
+        TrainConfig(self_play={"variants": variants})
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_only_an_agent_that_met_other_table_sizes_plays_at_them(tiny, tmp_path, share):
+    variants = [{"share": 0.5, "ante": [0, 2, 0, 0]}]
+    keys = {"table.num_players": 4, "self_play.short_handed": share, "self_play.variants": variants}
+    train(tiny, tmp_path / "run", decisions=1, overrides=keys)
+    train(out=tmp_path / "run", resume=True, decisions=1000)
+    with pytest.raises(HoldemError, match="does not fit"):
+        load_agent(tmp_path / "run", "pot-limit")
+    if share:
+        agent = load_agent(tmp_path / "run", TableConfig(num_players=9))
+        seen = shard_of_callers(1, table={"num_players": 9}, network={"inputs": "observation"})
+        assert agent.probabilities(seen.observations[0], seen.masks[0]).shape == (500, 9)
+    else:
+        with pytest.raises(HoldemError, match="4-player no limit and does not fit"):
+            load_agent(tmp_path / "run", TableConfig(num_players=9))
+
+
+def test_the_luck_of_a_card_is_taken_out_of_the_critics_targets_and_no_more():
+    shard = shard_of_callers(8, exploration=0.0, tables=3000)
+    shard.critique.corrections[:] = 0
+    plain, corrected = (
+        estimate(shard.critique, shard.play, Blend(1.0, 0.0, luck, 0.0)).targets[0, :, 0]
+        for luck in (0.0, 1.0)
+    )
+    # In a hand that is checked down, the cards are all the luck that there is.
+    assert plain.std() > 0.3 and corrected == pytest.approx(0, abs=1e-5)
+    assert plain.mean() == pytest.approx(0, abs=3 * float(plain.std()) / 3000**0.5)
+
+
+def test_training_refuses_a_rake():
+    with pytest.raises(ConfigError, match="cannot allow for a rake"):
+        TrainConfig(table={"rake": 0.05})
