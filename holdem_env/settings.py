@@ -104,7 +104,12 @@ class Settings(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed. Keys that were never given get their defaults anew."""
-        return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)
+        return type(self)(**given_keys(self) | changes)
+
+
+def given_keys(settings: Settings) -> dict[str, Any]:
+    """The keys that were given, and not left to their defaults."""
+    return {key: getattr(settings, key) for key in settings.model_fields_set}
 
 
 def _refuse_huge_numbers(given: dict[str, Any]) -> None:

@@ -14,7 +14,7 @@ from holdem_agents.shipped import SHIPPED_NAMES
 from holdem_agents.user_code import is_user_code
 from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike, quoted
-from holdem_env.settings import Settings, read_config, suggest
+from holdem_env.settings import Settings, given_keys, read_config, suggest
 from holdem_env.table.config import TableConfig
 from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
@@ -34,11 +34,6 @@ def _texts(paths: Any) -> Any:
 def _with_one_length(changes: dict[str, Any]) -> dict[str, Any]:
     lengths = {"minutes": None, "decisions": None}
     return lengths | changes if changes.keys() & lengths else changes
-
-
-def given_keys(section: Settings) -> dict[str, Any]:
-    """The keys that were given, and not left to their defaults."""
-    return {key: getattr(section, key) for key in section.model_fields_set}
 
 
 def _located(spec: str, folder: Path) -> str:

@@ -137,13 +137,18 @@ def write_change(board: int, last: int, out: Array) -> None:
 
 
 @inlined
+def write_ramps(value: float, ramps: int, out: Array) -> None:
+    """A slot for each unit of the value, so that the first layer can cut its range finely."""
+    for knot in range(ramps):
+        out[knot] = min(1.0, max(0.0, value - knot))
+
+
+@inlined
 def write_strength(behind: float, out: Array) -> None:
     """The features that follow from the share of holdings that the hand is behind."""
     out[Card.STRENGTH] = 2 - 4 * behind
     out[Card.TOP_STRENGTH] = -math.log(behind + 0.002) / 2 - 0.5
-    # Ramps let the first layer cut the range of strengths finely.
-    for knot in range(STRENGTH_RAMPS):
-        out[Card.RAMPS + knot] = min(1.0, max(0.0, -math.log2(behind + 0.002) * 1.25 - 0.4 - knot))
+    write_ramps(-math.log2(behind + 0.002) * 1.25 - 0.4, STRENGTH_RAMPS, out[Card.RAMPS.value :])
 
 
 @inlined

@@ -19,9 +19,9 @@ from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import write_atomically
-from holdem_env.settings import CONFIG_VERSION
+from holdem_env.settings import CONFIG_VERSION, given_keys
 from holdem_training.algorithms import ALGORITHMS
-from holdem_training.config import TrainConfig, given_keys
+from holdem_training.config import TrainConfig
 from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
 
 RUN_VERSION = CHECKPOINT_VERSION = 1

@@ -22,10 +22,10 @@ from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent
 from holdem_env.keywords import spelled_out
-from holdem_env.settings import Settings, whole_number
+from holdem_env.settings import Settings, given_keys, whole_number
 from holdem_env.table.config import TableLike
 from holdem_training.algorithms import Assignment, Learner, make_learner
-from holdem_training.config import TrainConfig, given_keys
+from holdem_training.config import TrainConfig
 from holdem_training.opponents import Named, Roster
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder

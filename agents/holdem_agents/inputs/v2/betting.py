@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from holdem_agents.inputs.cards import write_ramps
 from holdem_agents.inputs.v2.slots import (
     BET_RAMPS,
     DEPTH_RAMPS,
@@ -161,12 +162,6 @@ def _write_players(hand: Record, out: Array) -> None:
 
 
 @inlined
-def _write_ramps(value: float, ramps: int, out: Array) -> None:
-    for knot in range(ramps):
-        out[knot] = min(1.0, max(0.0, value - knot))
-
-
-@inlined
 def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Array) -> None:
     pot, blind = hand.antes, 1.0
     for seat in range(players):
@@ -184,11 +179,11 @@ def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Arra
     out[Situation.POT_ODDS] = 4 * call / (pot + call)
     if call > 0:
         bet = math.log2(call / max(pot - call, 0.5))
-        _write_ramps(bet * 0.8 + 2, BET_RAMPS, out[Situation.BET_RAMPS.value :])
+        write_ramps(bet * 0.8 + 2, BET_RAMPS, out[Situation.BET_RAMPS.value :])
     depth = math.log1p(behind / (pot + call))
     out[Situation.STACK_TO_POT] = depth / 2 - 1
     out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
-    _write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
+    write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
     out[Situation.RIVAL_STACK_TO_POT] = math.log1p(with_rival / (pot + call)) / 2 - 1
     out[Situation.EFFECTIVE_STACK] = math.log(min(stack, _DEEPEST) / 100 + 0.01) / 2
     out[Situation.SHORT_STACK] = 20 / (stack + 5)

@@ -12,6 +12,7 @@ from holdem_agents.inputs.cards import (
     highest,
     write_card_features,
     write_change,
+    write_ramps,
     write_strength,
 )
 from holdem_agents.inputs.slots import CARD_FEATURES, Card
@@ -168,8 +169,7 @@ def write_cards(
         out[Card.STRAIGHT] = out[Card.FLUSH_OR_BETTER] = 0
     weakness = -math.log2(1 - ahead - level / 2 + 0.01)
     details[Detail.WEAKNESS] = weakness / 3
-    for knot in range(WEAKNESS_RAMPS):
-        details[Detail.WEAKNESS_RAMPS + knot] = min(1.0, max(0.0, weakness - 1 - knot))
+    write_ramps(weakness - 1, WEAKNESS_RAMPS, details[Detail.WEAKNESS_RAMPS.value :])
     to_come = board_size - count(board)
     details[Detail.CANNOT_LOSE] = 2 * (ahead == 0 and to_come <= 0)
     _pair(hole, all_ranks(board), details)
