@@ -69,7 +69,8 @@ def command(
     wait: Annotated[float, typer.Option(min=0, help="Seconds for a program to connect.")] = 600,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     record: Annotated[
-        Path | None, typer.Option(help="Write the hands to this .log or .phhs file.")
+        Path | None,
+        typer.Option(help="Write the hands to this .log, .phhs or .txt (PokerStars) file."),
     ] = None,
     network: options.Networks = None,
     as_json: options.Json = False,

@@ -15,7 +15,8 @@ def command(
     hands: Annotated[int, typer.Option(help="Rounded up to whole duplicate deals.")] = 20_000,
     seed: options.Seed = 0,
     record: Annotated[
-        Path | None, typer.Option(help="Write the hands to this .phhs or .log file.")
+        Path | None,
+        typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file."),
     ] = None,
     side_lines: Annotated[
         bool, typer.Option(help="Narrow the intervals by asking policies about unplayed lines.")

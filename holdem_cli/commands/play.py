@@ -22,7 +22,7 @@ def command(
         int | None, typer.Option(min=2, max=11, help="Seats at the table, yours counted.")
     ] = None,
     history: Annotated[
-        Path | None, typer.Option(help="Step through this hand-history file instead.")
+        Path | None, typer.Option(help="Step through this file or folder of hands instead.")
     ] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, in text.")] = False,
     hint: Annotated[

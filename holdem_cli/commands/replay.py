@@ -17,20 +17,20 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
 
     counts: Counter[str] = Counter()
     skips: Counter[str] = Counter()
-    mismatches, unreadable = [], []
+    mismatches, unreadable = [], list[HoldemError]()
     for file in files:
         try:
-            for replay in read_histories(file, table):
+            for replay in read_histories(file, table, on_error=unreadable.append):
                 counts[replay.status] += 1
                 if replay.status == "mismatched":
-                    place = {"file": str(file), "line": replay.line, "hand": replay.name}
+                    place = {"file": str(replay.path), "line": replay.line, "hand": replay.name}
                     mismatches.append(place | {"action": replay.action, "reason": replay.reason})
                 elif replay.status == "skipped":
                     skips[replay.reason] += 1
                 elif not replay.checked:
                     counts["without_result"] += 1
         except HoldemError as error:
-            unreadable.append(str(error))
+            unreadable.append(error)
     statuses = {status: counts[status] for status in ("matched", "mismatched", "skipped")}
     return {
         "hands": sum(statuses.values()),
@@ -38,7 +38,7 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
         "without_result": counts["without_result"],
         "mismatches": mismatches,
         "skip_reasons": dict(skips),
-        "unreadable": list(dict.fromkeys(unreadable)),
+        "unreadable": list(dict.fromkeys(map(str, unreadable))),
     }
 
 
@@ -59,7 +59,12 @@ def _print(report: dict[str, Any]) -> None:
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(help="PHH files (.phh, .phhs) or ACPC logs.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Files or folders of PHH, ACPC logs, PokerStars or GGPoker text, or OHH."
+        ),
+    ],
     table: Annotated[
         str | None,
         typer.Option(help="The preset, table file or game file of ACPC logs that state none."),
@@ -70,9 +75,11 @@ def command(
 
     Exits with 1 if a hand does not match, and with 2 if a file cannot be read.
     """
+    from holdem_arena.reports.sheets import printable
+
     report = _replay(files, table)
     for problem in report["unreadable"]:
-        print(f"holdem: {problem}", file=sys.stderr)
+        print(printable(f"holdem: {problem}"), file=sys.stderr)
     if report["hands"]:
         (print_json if as_json else _print)(report)
     raise typer.Exit(2 if report["unreadable"] else 1 if report["mismatched"] else 0)

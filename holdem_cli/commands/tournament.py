@@ -25,7 +25,8 @@ def command(
         str | None, typer.Option(help="Play on the Ray cluster at this address, or 'local'.")
     ] = None,
     record: Annotated[
-        Path | None, typer.Option(help="Write the hands to this .phhs or .log file.")
+        Path | None,
+        typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file."),
     ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Play again the matches that an earlier run saved.")

@@ -56,7 +56,7 @@ def command(
     ] = None,
     imitate: Annotated[
         list[Path] | None,
-        typer.Option(help="First clone the play in this hand history. Repeatable."),
+        typer.Option(help="First clone the play in this file or folder of hands. Repeatable."),
     ] = None,
     settings: Annotated[
         list[str] | None,

@@ -43,7 +43,7 @@ def read_replays(path: Path, table: str | None = None) -> list[Replay]:
     if not replays:
         raise HoldemError(f"{path} holds no hands")
     if len(replays) > MOST_HANDS:
-        print(f"Only the first {MOST_HANDS:,} hands of the file are shown.")
+        print(f"Only the first {MOST_HANDS:,} hands are shown.")
     return replays[:MOST_HANDS]
 
 
@@ -63,4 +63,6 @@ def caveat(replay: Replay) -> str:
     if replay.reason:
         place = f" at {replay.action}" if replay.action else ""
         return printable(f"{replay.status.capitalize()}{place}: {replay.reason}")
+    if replay.runs > 1:
+        return f"{replay.runs} boards were dealt. The first is shown, with the winnings of all."
     return "The file leaves the end of this hand open." if replay.payoffs is None else ""

@@ -14,6 +14,7 @@ from holdem_cli.table.session import PERSON_NAME, Session
 from holdem_env import HoldemError, TableConfig
 from holdem_env.files import write_atomically
 from holdem_env.game.protocols import is_policy
+from holdem_env.histories.formats import SUFFIXES
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.table.keys import TableKeys
 
@@ -57,7 +58,7 @@ def _names(specs: Sequence[str]) -> list[str]:
 
 def _check_files(agents: Sequence[str], out: Path | None) -> None:
     for spec in agents:
-        if Path(spec).suffix.lower() in (".phh", ".phhs", ".log"):
+        if Path(spec).suffix.lower() in SUFFIXES:
             raise HoldemError(f"to step through a hand history, write --history {spec}")
     if out is None:
         return

@@ -42,6 +42,8 @@ def list_events(t: Record, players: int, log: list[int], viewer: int | None) -> 
             events.append(Event("board", street, cards=card_names(cards[_BOARD_PLACES[street]])))
         for entry in (entry for entry in log if entry >> 2 & 3 == street):
             seat, kind, total = entry >> 4 & 15, _KINDS[entry & 3], entry >> 8
+            if kind == "fold":  # a site may fold a player after the bets were gathered in
+                total = bets[seat]
             added, bets[seat] = total - bets[seat], total
             put_in[seat] += added
             events.append(Event(kind, street, seat, total if kind == "raise" else added))

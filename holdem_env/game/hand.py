@@ -269,6 +269,10 @@ class Hand:
         actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))
+        self._acted(actor)
+
+    def _acted(self, actor: int) -> None:
+        """Follows the record, in which one more action has been played."""
         self._actor = actor
         self._logged += 1
         if self._logged % LOG_SIZE == 0:

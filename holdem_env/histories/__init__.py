@@ -1,4 +1,4 @@
-"""Hand histories: reads, checks and writes PHH files and ACPC logs."""
+"""Hand histories: PHH, ACPC logs, PokerStars and GGPoker text, and Open Hand History."""
 
 from holdem_env.histories.arrays import Decisions, history_arrays
 from holdem_env.histories.phh_writer import dumps_phhs, to_phh

@@ -21,7 +21,13 @@ from holdem_env.histories.acpc_notation import (
 from holdem_env.histories.amounts import parse_money
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
-from holdem_env.histories.seating import antes_and_blinds, names_of, positions, whole_view
+from holdem_env.histories.seating import (
+    antes_and_blinds,
+    has_sites_rake,
+    names_of,
+    positions,
+    whole_view,
+)
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
 from holdem_env.table.config import TableConfig
 from holdem_env.table.gamefile import OtherGame, one_or_each
@@ -116,6 +122,8 @@ class LogLines:
         view = whole_view(hand)
         if view.payoffs is None:
             raise HoldemError("an ACPC log holds only finished hands; write this one as PHH")
+        if has_sites_rake(hand):
+            raise HoldemError("an ACPC log cannot state a site's rake; write this hand as PHH")
         order, starting, (antes, blinds) = (
             positions(view),
             hand.starting_stacks,

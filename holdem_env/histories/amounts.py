@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from holdem_env.files import quoted
@@ -13,17 +14,36 @@ Money: TypeAlias = int | Fraction
 
 MAX_PLACES = 8
 _MOST = 10**18
+_FLOAT_DIGITS = 15
 _NUMBER = re.compile(r"[+-]?[0-9]{1,19}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?|\.[0-9]{1,40}")
+_CURRENCY = r"(?:[A-Z]{0,3}[^\w\s.,+-]|[A-Z]{2,3})?"
+_PRICE = re.compile(
+    rf"""{_CURRENCY}\s?
+    (?P<whole>[0-9]+|[1-9][0-9]{{0,2}}(?P<gap>[,.'\s])(?:[0-9]{{2,3}}(?P=gap))*[0-9]{{3}})
+    (?:(?!(?P=gap))[.,](?P<cents>[0-9]{{1,2}}))?
+    \s?{_CURRENCY}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def _without_noise(value: Decimal) -> Decimal:
+    """2.2 for 2.1999999999999997: a number too long to be money, and all but a round one."""
+    _, digits, exponent = value.as_tuple()
+    if len(digits) >= _FLOAT_DIGITS or int(exponent) < -MAX_PLACES:
+        for places in range(2, MAX_PLACES + 1):
+            if abs(value - (near := round(value, places))) < Decimal(1).scaleb(-places - 5):
+                return near
+    return value
 
 
 def money(value: Any, name: str) -> Money:
-    """A TOML integer or decimal as an exact number."""
+    """An integer or a decimal of TOML or JSON as an exact number."""
     if type(value) is int and abs(value) < _MOST:
         return value
     # The exponent is looked at first, since 1e999999999 takes minutes to write out.
     finite = isinstance(value, Decimal) and value.is_finite()
     if finite and -40 < value.adjusted() < 18 and len(value.as_tuple().digits) <= 60:
-        exact = Fraction(value)
+        exact = Fraction(_without_noise(value))
         return exact.numerator if exact.denominator == 1 else exact
     if isinstance(value, str):
         raise Mismatch(f"{name} must be a number without quotes, not {quoted(value)}")
@@ -35,6 +55,15 @@ def parse_money(text: str, name: str) -> Money:
     if not _NUMBER.fullmatch(text):
         raise Mismatch(f"{name} must be a number such as 25 or 0.50, not {quoted(text)}")
     return money(int(text) if text.isdigit() else Decimal(text), name)
+
+
+@lru_cache(maxsize=8192)
+def parse_price(text: str) -> Money:
+    """Money as a site prints it, such as $1,234.50 or 1.234,50 €. It has at most two decimals."""
+    if not (found := _PRICE.fullmatch(text)):
+        raise Mismatch(f"{quoted(text)} is not an amount such as $1,250.50")
+    whole = re.sub(r"\D", "", found["whole"])
+    return parse_money(f"{whole}.{found['cents']}" if found["cents"] else whole, "an amount")
 
 
 def decimal_places(amounts: Iterable[Money]) -> int:

@@ -1,39 +1,55 @@
 """Turns hand histories into arrays for imitation and offline learning."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.engine.state import UNKNOWN
+from holdem_env.engine.state import NO_MOVE, UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.reader import read_histories
+from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import Script
 from holdem_env.layout import observation_size
 from holdem_env.table.config import TableLike
 from holdem_env.table.sizes import RaiseSize, parse_sizes
 
 
-class Decisions(NamedTuple):
-    """A row for each decision. `rewards` is what the whole hand paid the actor, in big blinds."""
-
+class _Arrays(NamedTuple):
     observations: Array
     action_masks: Array
     actions: Array
     rewards: Array
 
 
-def _nearest(action: Action, moves: list[int]) -> int:
-    """The offered action that is most like this one; of two raises as near, the smaller."""
+class Decisions(_Arrays):
+    """Four arrays with a row for each decision, which unpack as a tuple does.
+
+    `observations` and `action_masks` are what the actor saw, and `actions` what they did.
+    `rewards` is what the whole hand paid them, in big blinds. `left_out` counts, by reason, the
+    hands that gave no row.
+    """
+
+    left_out: Mapping[str, int] = MappingProxyType({})
+
+
+def _nearest(action: Action, moves: list[int]) -> int | None:
+    """The offered action that is most like this one; of two raises as near, the smaller.
+
+    A raise that nobody can call plays as a call. Nothing is like a fold when a check is free.
+    """
     if not isinstance(action, RaiseTo):
-        return int(action)
+        return None if moves[int(action)] == NO_MOVE else int(action)
     raises = [number for number, move in enumerate(moves) if move > 0]
-    return min(raises, key=lambda number: abs(moves[number] - action.amount), default=-1)
+    return min(raises, key=lambda number: abs(moves[number] - action.amount), default=1)
 
 
 def _rows(
@@ -47,10 +63,24 @@ def _rows(
             continue
         if players is not None and script.players[seat] not in players:
             continue
-        if (number := _nearest(action, hand._moves(own_sizes))) >= 0:
+        number = _nearest(action, hand._moves(own_sizes))
+        unoffered = number == 1 and isinstance(action, RaiseTo) and hand.legal.raise_to
+        if number is not None and not unoffered:
             seen = hand.observe(seat, own_sizes)
             reward = payoffs[seat] / script.table.big_blind
             yield seen["observation"], seen["action_mask"], number, reward
+
+
+def _unusable(replay: Replay, num_players: int | None) -> str | None:
+    if replay.status != "matched":
+        return replay.status
+    if replay.payoffs is None:
+        return "without a known result"
+    return None if num_players in (None, len(replay.payoffs)) else "with another number of players"
+
+
+def _told(left_out: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in left_out.most_common())
 
 
 def history_arrays(
@@ -63,19 +93,23 @@ def history_arrays(
 ) -> Decisions:
     """The decisions in the files' finished, matched hands whose actor's cards are known.
 
-    `num_players` keeps the hands of one table size, and `players` the decisions of those names.
-    A raise becomes the nearest one offered under `raise_sizes` (by default the tables' own).
+    `paths` are files or folders. `num_players` keeps the hands of one table size, and `players`
+    the decisions of those names. A raise becomes the nearest one offered under `raise_sizes` (by
+    default the tables' own). If hands are left out, a warning and `left_out` say how many and why.
     """
-    hands = [
-        (replay._script, replay.payoffs)
-        for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-        for replay in read_histories(path, table)
-        if replay._script and replay.payoffs and num_players in (None, len(replay.payoffs))
-    ]
+    hands, left_out = [], Counter[str]()
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        for replay in read_histories(path, table):
+            if reason := _unusable(replay, num_players):
+                left_out[reason] += 1
+            elif replay._script and replay.payoffs:
+                hands.append((replay._script, replay.payoffs))
+    total = len(hands) + left_out.total()
     counts = sorted({len(payoffs) for _, payoffs in hands})
     if not counts:
         wanted = f" of {num_players} players" if num_players else ""
-        raise HoldemError(f"the files hold no finished, matched hand{wanted}")
+        why = f": {_told(left_out)}" if left_out else ""
+        raise HoldemError(f"the files hold no finished, matched hand{wanted}{why}")
     if len(counts) > 1:
         raise HoldemError(
             f"the hands have {counts} players, and an observation's size depends on that; "
@@ -84,11 +118,22 @@ def history_arrays(
     if raise_sizes is None:
         raise_sizes = max((script.table.raise_sizes for script, _ in hands), key=len)
     sizes, names = parse_sizes(raise_sizes), [players] if isinstance(players, str) else players
-    rows = [row for script, payoffs in hands for row in _rows(script, payoffs, sizes, names)]
+    rows: list[tuple[Array, Array, int, float]] = []
+    for script, payoffs in hands:
+        rows += (found := list(_rows(script, payoffs, sizes, names)))
+        if not found:
+            whose = "the chosen players' " if names else ""
+            left_out[f"without a decision made with {whose}known cards"] += 1
+    if left_out:
+        warnings.warn(
+            f"left out {left_out.total():,} of {total:,} hands: {_told(left_out)}", stacklevel=2
+        )
     observations, masks, actions, rewards = zip(*rows, strict=True) if rows else ((),) * 4
-    return Decisions(
+    decisions = Decisions(
         np.array(observations, np.float32).reshape(-1, observation_size(counts[0])),
         np.array(masks, np.int8).reshape(-1, len(sizes) + 2),
         np.array(actions, np.int64),
         np.array(rewards, np.float32),
     )
+    decisions.left_out = dict(left_out)
+    return decisions

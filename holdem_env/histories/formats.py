@@ -8,9 +8,12 @@ from typing import NamedTuple, Protocol
 from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_guess import STATE_LINE
 from holdem_env.histories.acpc_log import LogLines, read_log
+from holdem_env.histories.ohh_reader import OHH_KEY, read_ohh
 from holdem_env.histories.phh_file import PHH_FIELD, read_phh
 from holdem_env.histories.phh_writer import ManyHands, OneHand
 from holdem_env.histories.replay import Replay
+from holdem_env.histories.stars_reader import STARS_HEADER, read_stars
+from holdem_env.histories.stars_writer import StarsText
 from holdem_env.table.config import TableConfig
 
 
@@ -29,14 +32,26 @@ class Writer(Protocol):
 class Format(NamedTuple):
     """A file is read by its content, and written by its suffix."""
 
+    name: str
     mark: re.Pattern[str]  # found only in text of this format
-    mark_name: str
     read: Callable[[str, Path, TableConfig | None], Iterator[Replay]]  # given a table, if any
     writers: Mapping[str, type[Writer]]  # by suffix
+    other_suffixes: tuple[str, ...] = ()  # by which its files are found in a folder too
 
 
-# A file is of the first format whose mark it has.
 FORMATS = (
-    Format(PHH_FIELD, "PHH fields", read_phh, {".phhs": ManyHands, ".phh": OneHand}),
-    Format(STATE_LINE, "ACPC STATE lines", read_log, {".log": LogLines}),
+    Format("PHH", PHH_FIELD, read_phh, {".phhs": ManyHands, ".phh": OneHand}),
+    Format("an ACPC log", STATE_LINE, read_log, {".log": LogLines}),
+    Format("PokerStars text", STARS_HEADER, read_stars, {".txt": StarsText}),
+    Format("Open Hand History", OHH_KEY, read_ohh, {}, (".ohh", ".json", ".jsonl")),
 )
+SUFFIXES = tuple(suffix for each in FORMATS for suffix in (*each.writers, *each.other_suffixes))
+
+
+def format_of(text: str) -> Format | None:
+    """The format whose mark comes first, since a hand's notes or chat may quote another."""
+    found, end = None, len(text)
+    for each in FORMATS:
+        if mark := each.mark.search(text, 0, end):
+            found, end = each, mark.start()
+    return found

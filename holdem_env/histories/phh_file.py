@@ -12,7 +12,7 @@ from holdem_env.errors import HoldemError
 from holdem_env.files import parse_toml
 from holdem_env.histories.phh_reader import parse_phh
 from holdem_env.histories.replay import Replay
-from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script
+from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG, Mismatch, Script
 from holdem_env.table.config import TableConfig
 
 PHH_FIELD = re.compile(r"""(?im)^[ \t]*+["']?(variant|starting_stacks)["']?[ \t]*+=""")
@@ -23,11 +23,12 @@ _HEADER = re.compile(
 )
 _CONTENT = re.compile(r"^[ \t]*+[^#\s]", re.MULTILINE)
 _MOST_JOINED = 4
+_HAND_FIELDS = {"actions", "antes", "blinds_or_straddles", "starting_stacks", "variant"}
 
 
 def _fields(text: str, line: int) -> dict[str, Any] | Mismatch:
     if len(text) > MAX_HAND_CHARACTERS:
-        return Mismatch(f"the hand is longer than the limit of {MAX_HAND_CHARACTERS:,} characters")
+        return Mismatch(TOO_LONG)
     try:
         return parse_toml(text, Decimal)
     except tomllib.TOMLDecodeError as error:
@@ -41,6 +42,14 @@ def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:
     if isinstance(fields, Mismatch):
         raise fields
     return parse_phh(next(iter(fields.values())) if has_header else fields)
+
+
+def _is_other_table(fields: dict[str, Any] | Mismatch, name: str) -> bool:
+    """A table such as [meta]. One with a number or any field of a hand is a hand, if damaged."""
+    if isinstance(fields, Mismatch) or name.isdigit():
+        return False
+    keys = next(iter(fields.values()))
+    return isinstance(keys, dict) and not _HAND_FIELDS.intersection(map(str.lower, keys))
 
 
 def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
@@ -60,8 +69,11 @@ def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Repla
                 if not isinstance(joined := _fields(text[start : ends[further]], line), Mismatch):
                     fields, last = joined, further
                     break
-        if header or _CONTENT.search(text, 0, ends[at]):
-            name = header.strip("\"' ") if header else path.name
+        name = header.strip("\"' ") if header else path.name
+        is_hand = (
+            not _is_other_table(fields, name) if header else _CONTENT.search(text, 0, ends[at])
+        )
+        if is_hand:
             yield Replay(name, line, partial(_script, fields, bool(header)))
         line += text.count("\n", start, ends[last])
         at = last + 1

@@ -1,9 +1,10 @@
 """Parses one hand in the Poker Hand History format."""
 
 from decimal import Decimal
-from functools import lru_cache
+from fractions import Fraction
 from typing import Any
 
+from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
 from holdem_env.histories.amounts import Money, decimal_places, in_chips, money, parse_money
@@ -16,9 +17,8 @@ from holdem_env.histories.script import (
     action_label,
     card_numbers,
 )
+from holdem_env.histories.stakes import arrange_blinds, check_seats, seated_table
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
-from holdem_env.table.config import TableConfig
-from holdem_env.table.gamefile import one_or_each
 
 OWN_FIELD = "_holdem"
 OWN_VERSION = 1
@@ -33,6 +33,7 @@ OWN_KEYS = (
     "rake",
     "rake_cap",
 )
+EQUAL_BLINDS = "equal_blinds"
 LIMIT_CAP = 4  # PHH has no field for the cap, and this is PokerKit's
 
 _OTHER_VARIANTS = {
@@ -126,24 +127,16 @@ def _flat(value: Any) -> Any:
     return value
 
 
-@lru_cache(maxsize=1024)
-def _table(**keys: Any) -> TableConfig:
-    return TableConfig(**keys)
+def _blinds(listed: list[int], own: _Fields) -> list[int]:
+    """Undoes the two ways in which our writers have put equal heads-up blinds."""
+    if len(listed) == 2 and (-listed[0] == listed[1] or own.get(EQUAL_BLINDS) is True):
+        return [listed[1]] * 2
+    return listed
 
 
-def _forced_bets(blinds: list[int]) -> _Fields:
-    """PHH lists blinds by position from the small blind, heads-up too."""
-    if len(blinds) == 2 and -blinds[0] == blinds[1]:
-        blinds[0] = blinds[1]
-    if min(blinds) < 0:
-        raise Unsupported("a player posts out of position, which these rules do not have")
-    posted = [blinds[1], *filter(None, blinds[2:])]
-    if not blinds[1] or blinds[0] > blinds[1] or posted != sorted(posted):
-        raise Unsupported("the forced bets are not a small blind, a big blind and rising straddles")
-    straddles = blinds[2:]
-    while straddles and not straddles[-1]:
-        straddles.pop()
-    return {"small_blind": blinds[0], "big_blind": blinds[1], "straddles": tuple(straddles)}
+def _first_actor(actions: list[_Action]) -> int | None:
+    turns = (words for _, _, words in actions if words[1:2] in (["f"], ["cc"], ["cbr"]))
+    return _SEATS.get(next(turns, [""])[0])
 
 
 def _split_actions(fields: _Fields) -> list[_Action]:
@@ -172,6 +165,14 @@ def _seat(script: Script, word: str) -> int:
     return _SEATS[word]
 
 
+def _show(script: Script, seat: int, cards: str) -> None:
+    """A player's last word counts: some files have an all-in player show ???? and then cards."""
+    script.unshown &= ~(1 << seat)
+    if cards != "-":
+        script.reveal(seat, shown := card_numbers(cards))
+        script.unshown |= (UNKNOWN in shown or len(shown) < 2) << seat
+
+
 def _add(script: Script, action: _Action, amount: int | None) -> None:
     number, text, words = action
     match words:
@@ -183,6 +184,9 @@ def _add(script: Script, action: _Action, amount: int | None) -> None:
             script.deal_hole(_seat(script, player), card_numbers("".join(cards)))
         case [player, "cbr", _] | [player, "cbr"]:
             script.steps.append(Step("raise", number, text, _seat(script, player), amount))
+        case ["d", "db", *cards] if cards and len(script.board) == 5:
+            script.deal_again(card_numbers("".join(cards)))
+            script.steps.append(Step("rerun", number, text))
         case ["d", "db", *cards] if cards:
             script.deal_board(dealt := card_numbers("".join(cards)))
             script.steps.append(Step("board", number, text, amount=len(dealt)))
@@ -190,9 +194,8 @@ def _add(script: Script, action: _Action, amount: int | None) -> None:
             script.mucks |= 1 << _seat(script, player)
             script.steps.append(Step("muck", number, text, _seat(script, player)))
         case [player, "sm", *cards]:
-            if cards != ["-"]:
-                script.reveal(_seat(script, player), card_numbers("".join(cards)))
-            script.steps.append(Step("show", number, text, _seat(script, player)))
+            _show(script, seat := _seat(script, player), "".join(cards))
+            script.steps.append(Step("show", number, text, seat))
         case _:
             raise Mismatch("this is no action of Texas hold'em")
 
@@ -208,8 +211,7 @@ def _count_players(fields: _Fields) -> int:
     stacks = _required(fields, "starting_stacks")
     if not isinstance(stacks, list) or len(stacks) < 2:
         raise Mismatch("starting_stacks must list two players or more")
-    if len(stacks) > MAX_PLAYERS:
-        raise Unsupported(f"more than {MAX_PLAYERS} players")
+    check_seats(len(stacks))
     return len(stacks)
 
 
@@ -227,20 +229,32 @@ def _starting_chips(stacks: list[Money | None], places: int, own: _Fields) -> tu
     return chips
 
 
-def _set_result(script: Script, fields: _Fields, stacks: list[Money | None], places: int) -> None:
-    if "finishing_stacks" in fields:
-        pairs = list(zip(stacks, _stacks(fields, "finishing_stacks", len(stacks)), strict=True))
-        payoffs = [
-            None if before is None or after is None else in_chips(after - before, places)
-            for before, after in pairs
-        ]
-        if any(before is not None and after is None for before, after in pairs):
-            raise Mismatch("finishing_stacks has inf for a stack that began finite")
-        script.payoffs = payoffs if any(chips is not None for chips in payoffs) else None
-    if "winnings" in fields:
-        script.winnings = [
-            in_chips(won, places) for won in _amounts(fields, "winnings", len(stacks))
-        ]
+def _payoffs(fields: _Fields, stacks: list[Money | None]) -> list[Money | None]:
+    """By seat, with None for an unknown stack. Empty if the file gives none."""
+    if "finishing_stacks" not in fields:
+        return []
+    pairs = list(zip(stacks, _stacks(fields, "finishing_stacks", len(stacks)), strict=True))
+    if any(before is not None and after is None for before, after in pairs):
+        raise Mismatch("finishing_stacks has inf for a stack that began finite")
+    payoffs = [None if old is None or new is None else new - old for old, new in pairs]
+    return payoffs if any(net is not None for net in payoffs) else []
+
+
+def _result(fields: _Fields, stacks: list[Money | None]) -> tuple[list[Money | None], ...]:
+    """The payoffs and the winnings. Programs that know no result write winnings of all zeros."""
+    payoffs = _payoffs(fields, stacks)
+    winnings = _amounts(fields, "winnings", len(stacks)) if "winnings" in fields else []
+    if min(winnings, default=0) < 0:  # they are net, then
+        return payoffs or [*winnings], []
+    return payoffs, [*winnings] if any(winnings) else []
+
+
+def _raked_amounts(payoffs: list[Money | None], winnings: list[Money | None]) -> list[Money]:
+    """A result's cents set the chip only if they may come of a rake, and not of a tie alone."""
+    known = [amount for amount in payoffs or winnings if amount is not None]
+    if payoffs and abs(Fraction(sum(known))) * 10_000 < 1:
+        return []
+    return [amount for amount in known if 100 % amount.denominator == 0]
 
 
 def parse_phh(given: _Fields) -> Script:
@@ -252,29 +266,38 @@ def parse_phh(given: _Fields) -> Script:
     bets = [_bet(fields, own, key, limit) for key in ("small_bet", "big_bet")]
     actions = _split_actions(fields)
     raises = _raises(actions)
-    places = decimal_places([*filter(None, stacks), *antes, *blinds, *bets, *raises.values()])
+    payoffs, winnings = _result(fields, stacks)
+    amounts: list[Money] = [*filter(None, stacks), *antes, *blinds, *bets, *raises.values()]
+    places = decimal_places(amounts + _raked_amounts(payoffs, winnings))
     scale, chips = 10**places, _starting_chips(stacks, places, own)
     if not isinstance(trimming := fields.get("ante_trimming_status", False), bool):
         raise Mismatch("ante_trimming_status must be true or false")
+    forced, posts = arrange_blinds(
+        [int(ante * scale) for ante in antes],
+        _blinds([int(blind * scale) for blind in blinds], own),
+        _first_actor(actions),
+        least_bet=int(bets[0] * scale),
+    )
     keys = {
         "betting": "fixed_limit" if limit else "no_limit",
         "max_raises": LIMIT_CAP if limit else "none",
-        **{key: _hashable(own[key]) for key in OWN_KEYS if key in own},
-        **_forced_bets([int(blind * scale) for blind in blinds]),
-        "num_players": players,
-        "stacks": one_or_each(
-            ["unlimited" if stack == UNLIMITED else min(stack, MAX_CHIPS) for stack in chips]
-        ),
-        "ante": one_or_each([int(ante * scale) for ante in antes]),
         "ante_trimming": trimming,
+        **{key: _hashable(own[key]) for key in OWN_KEYS if key in own},
+        **forced,
         "small_bet": int(bets[0] * scale),
         "big_bet": int(bets[1] * scale),
     }
-    script = Script(_table(**keys), chips, _names(fields, players), Decimal(1).scaleb(-places))
+    table, names = seated_table(chips, keys), _names(fields, players)
+    script = Script(table, chips, names, Decimal(1).scaleb(-places), card_room=True, posts=posts)
     for action in actions:
         try:
             _add(script, action, int(raises[action[0]] * scale) if action[0] in raises else None)
         except HoldemError as error:
             raise Mismatch(str(error), action_label(*action[:2])) from None
-    _set_result(script, fields, stacks, places)
+    script.payoffs, script.winnings = (
+        [None if amount is None else in_chips(amount, places) for amount in result] or None
+        for result in (payoffs, winnings)
+    )
+    if not own or winnings:  # our own tables state their rake
+        script.rake = None
     return script

@@ -10,16 +10,24 @@ import tomli_w
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
-from holdem_env.histories.phh_reader import LIMIT_CAP, OWN_FIELD, OWN_KEYS, OWN_VERSION
+from holdem_env.histories.phh_reader import (
+    EQUAL_BLINDS,
+    LIMIT_CAP,
+    OWN_FIELD,
+    OWN_KEYS,
+    OWN_VERSION,
+)
 from holdem_env.histories.seating import (
     DECISIONS,
     antes_and_blinds,
+    has_sites_rake,
     names_of,
     positions,
     unasked_seat,
     whole_view,
+    written_stacks,
 )
-from holdem_env.limits import MOST_FINITE, UNLIMITED
+from holdem_env.limits import MOST_FINITE
 from holdem_env.table.config import TableConfig
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc"}
@@ -99,25 +107,29 @@ def _actions(hand: Hand, view: View, viewer: int | None) -> list[str]:
     return actions + boards
 
 
-def _written_stacks(starting: list[int], view: View) -> list[int]:
-    """An unlimited stack becomes a round number beyond reach: with inf the result would be lost."""
-    amounts = [chips for chips in starting if chips < MOST_FINITE]
-    reach = sum(amounts) + sum(event.amount for event in view.events) + view.table.big_bet
-    stand_in = min(10 ** max(9, len(str(reach)) + 1), UNLIMITED)
-    return [chips if chips < MOST_FINITE else stand_in for chips in starting]
+def _both_act_on_equal_blinds(hand: Hand, view: View) -> bool:
+    """Heads-up, PokerKit would then have the button act last.
+
+    The button's blind is written as 0 and its check as a call, which moves the same chips.
+    """
+    order, table = positions(view), view.table
+    if len(order) > 2 or table.small_blind != table.big_blind:
+        return False
+    antes, stacks = hand._by_seat("ante"), hand.starting_stacks
+    return all(stacks[seat] > antes[seat] + table.big_blind for seat in order)
 
 
 def to_phh(hand: Hand, players: Sequence[str] | None = None, viewer: int | None = None) -> str:
     """One hand as PHH. `players` are names by seat; `viewer` hides what that seat did not see."""
     view = whole_view(hand)
     table, order, (antes, blinds) = view.table, positions(view), antes_and_blinds(view)
-    if len(blinds) == 2 and blinds[0] == blinds[1]:
-        blinds[0] *= -1  # a post that does not set the order, or PokerKit has the button act last
     raises = Counter(event.street for event in view.events if event.kind == "raise")
     as_limit = table.betting == "fixed_limit" and max(raises.values(), default=0) <= LIMIT_CAP
     sizes, own = _betting_fields(table, as_limit)
+    if _both_act_on_equal_blinds(hand, view):
+        blinds[0], own = 0, own | {EQUAL_BLINDS: True}
     by_seat = hand.starting_stacks
-    starting = _written_stacks([by_seat[seat] for seat in order], view)
+    starting = written_stacks([by_seat[seat] for seat in order], view)
     fields: dict[str, Any] = {
         "variant": "FT" if as_limit else "NT",
         "ante_trimming_status": table.ante_trimming,
@@ -133,6 +145,8 @@ def to_phh(hand: Hand, players: Sequence[str] | None = None, viewer: int | None 
     if view.payoffs is not None:
         pairs = zip(starting, order, strict=True)
         fields["finishing_stacks"] = [chips + view.payoffs[seat] for chips, seat in pairs]
+    if has_sites_rake(hand):
+        fields["winnings"] = [hand._by_seat("won")[seat] for seat in order]
     if unlimited := [f"p{n}" for n, seat in enumerate(order, 1) if by_seat[seat] >= MOST_FINITE]:
         own = own | {"unlimited": unlimited}
     fields[OWN_FIELD] = {"version": OWN_VERSION, **own}

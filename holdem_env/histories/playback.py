@@ -4,17 +4,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from holdem_env.engine.state import BOARD
+from holdem_env.engine import recorded
+from holdem_env.engine.single import REFUSED
+from holdem_env.engine.state import BOARD, FOLD
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.records import NO_CARDS, dealt_record
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.histories.script import Mismatch, Script, Step
-from holdem_env.limits import MOST_FINITE
+from holdem_env.limits import MOST_FINITE, UNLIMITED
 from holdem_env.table.setup import set_up
 
 _BOARD_SIZES = (0, 3, 4, 5)
+
+
+class IrregularHand(Hand):
+    """A recorded hand with blinds or boards that its table does not deal, so it is not written."""
+
+    __slots__ = ()
+
+    def copy(self) -> Hand:
+        """An independent hand with the same cards."""
+        twin = super().copy()
+        twin.__class__ = IrregularHand
+        return twin
+
+    __copy__ = copy
 
 
 def _deal(script: Script) -> Hand:
@@ -24,9 +40,16 @@ def _deal(script: Script) -> Hand:
         cards[2 * seat : 2 * seat + len(hole)] = hole
     cards[BOARD : BOARD + len(script.board)] = script.board
     setup, stacks = set_up(script.table), np.array(script.stacks)
-    record = dealt_record(setup, stacks, cards, 0, len(stacks) - 1)
+    posting = setup
+    if script.posts:
+        rules = setup.rules.copy()
+        rules["blinds"][0, : len(stacks)] = script.posts.blinds
+        posting = setup._replace(rules=rules, rule_bytes=rules.view(np.uint8))
+    record = dealt_record(posting, stacks, cards, 0, len(stacks) - 1)
+    if script.posts:
+        recorded.open_after(setup.rule_bytes, record.view(np.uint8), script.posts.last)
     record["mucks"] = script.mucks
-    hand = Hand._from_record(setup, record)
+    hand = (IrregularHand if script.posts or script.reruns else Hand)._from_record(setup, record)
     if record["forced"][0]:
         hand.check_or_call()
     return hand
@@ -39,6 +62,7 @@ class Playback:
         self.script = script
         self.hand = _deal(script)
         self.board_cards = 0
+        self.shared_cards = 0  # those dealt when the betting ended, which every board has
         self._checked_last = False
 
     @property
@@ -70,21 +94,57 @@ class Playback:
             try:
                 if step.kind == "board":
                     self._deal_board(step)
+                elif step.kind == "rerun":
+                    self._deal_again()
                 elif step.kind in ("show", "muck"):
                     self._show(step)
+                elif step.kind == "fold" and self._folded_by_site(step.seat):
+                    self._fold_unasked(step.seat or 0)
                 elif self.hand.done:
                     self._check_last(step)
                 else:
                     action = self._action(step)
                     yield action
-                    self.hand.step(action)
+                    self._play(action)
+                    self.shared_cards = self.board_cards
             except IllegalAction:
                 raise Mismatch(self._refusal(step), str(step)) from None
             except Mismatch as mismatch:
                 raise Mismatch(str(mismatch), str(step)) from None
 
     def _turn(self) -> str:
-        return "the hand is over" if self.hand.done else f"p{self.hand._actor + 1} is to act"
+        if self.hand.done:
+            return "the hand is over"
+        return f"{self.script.label(self.hand._actor)} is to act"
+
+    def _play(self, action: Action) -> None:
+        hand = self.hand
+        try:
+            hand.step(action)
+        except IllegalAction:
+            move = action.amount if isinstance(action, RaiseTo) else FOLD
+            if not self.script.card_room or action in (1, RaiseTo(0)) or abs(move) > UNLIMITED:
+                raise
+            if (actor := recorded.step(hand._setup.rule_bytes, hand._bytes, move)) == REFUSED:
+                raise
+            hand._acted(actor)
+
+    def _folded_by_site(self, seat: int | None) -> bool:
+        """Whether this is a live player with no decision left, whom a site may still fold."""
+        hand = self.hand
+        if not self.script.card_room or seat == hand._actor:
+            return False
+        if seat is None or seat not in (live := self.live) or len(live) < 2:
+            return False
+        return hand.done or hand.status[seat] == "all_in"
+
+    def _fold_unasked(self, seat: int) -> None:
+        hand, street = self.hand, max(0, self.board_cards - 2)
+        hand._acted(recorded.fold_unasked(hand._setup.rule_bytes, hand._bytes, seat, street))
+
+    def _deal_again(self) -> None:
+        if not self.finished or len(self.live) < 2 or self.shared_cards == 5:
+            raise Mismatch("the board has at most five cards, and is run again only after all-ins")
 
     def _deal_board(self, step: Step) -> None:
         due = _BOARD_SIZES[self.hand.street] - self.board_cards
@@ -98,7 +158,11 @@ class Playback:
 
     def _check_last(self, step: Step) -> None:
         seat = self.unasked
-        if step.kind != "call" or seat is None or step.seat not in (None, seat) or self.board_cards:
+        if seat is None or step.seat not in (None, seat) or self.board_cards > self.shared_cards:
+            raise Mismatch("the betting is over")
+        held = self.script.stacks[seat]
+        comes_back = self.script.card_room and 0 < (step.amount or 0) <= held
+        if step.kind != "call" and not comes_back:
             raise Mismatch("the betting is over")
         self._checked_last = True
 
@@ -114,6 +178,8 @@ class Playback:
             raise Mismatch(f"the {STREET_NAMES[hand.street]} has to be dealt first")
         if step.seat is not None and step.seat != hand.actor:
             raise Mismatch(f"out of turn: {self._turn()}")
+        if step.kind == "call" and step.amount is not None:
+            self._check_call(step.amount)
         if step.kind != "raise":
             return int(step.kind == "call")
         if step.amount is not None:
@@ -121,6 +187,16 @@ class Playback:
         if hand.table.betting != "fixed_limit":
             raise Mismatch("this raise needs an amount")
         return RaiseTo((hand.legal.raise_to or (0, 0))[0])
+
+    def _check_call(self, total: int) -> None:
+        """Against a short blind alone, a site asks only for the chips that can be matched."""
+        hand = self.hand
+        bet, owed = hand.bets[hand._actor], int(hand._record["call_amount"][0])
+        if total == bet + owed:
+            return
+        if not recorded.reach(hand._setup.rule_bytes, hand._bytes) <= total < bet + owed:
+            money = self.script.money
+            raise Mismatch(f"a call here is {money(owed)}" if owed else "there is nothing to call")
 
     def _refusal(self, step: Step) -> str:
         legal, money = self.hand.legal, self.script.money
@@ -130,7 +206,8 @@ class Playback:
             return "this table allows no limp"
         if legal.raise_to is None:
             choices = f"fold or call {money(legal.call_amount)}" if legal.can_fold else "check"
-            return f"no raise is allowed here: p{self.hand._actor + 1} may only {choices}"
+            actor = self.script.label(self.hand._actor)
+            return f"no raise is allowed here: {actor} may only {choices}"
         least, most = (amount + self._earlier_streets() for amount in legal.raise_to)
         if most >= MOST_FINITE:
             return f"a raise here is to at least {money(least)}"

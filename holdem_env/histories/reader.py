@@ -1,29 +1,97 @@
-"""Opens a file of hands, whichever format it has."""
+"""Opens a file of hands, whichever format it has, or a folder of such files."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, read_text
 from holdem_env.histories.acpc_notation import load_acpc_table
-from holdem_env.histories.formats import FORMATS
+from holdem_env.histories.formats import FORMATS, SUFFIXES, format_of
+from holdem_env.histories.other_sites import refusal
 from holdem_env.histories.replay import Replay
-from holdem_env.table.config import TableLike
+from holdem_env.table.config import TableConfig, TableLike
 
 MAX_HISTORY_BYTES = 1_000_000_000
+MAX_FOLDER_FILES = 1_000_000
+
+# Other sites' files are looked at too, so that they are refused and not lost unnoticed.
+_LOOKED_AT = (*SUFFIXES, ".csv", ".xml")
 
 
-def read_histories(path: PathLike, table: TableLike | None = None) -> Iterator[Replay]:
-    """Plays each hand of a PHH file or an ACPC log through the engine.
+class _NoHands(HoldemError):
+    """A file that is no hand history at all."""
 
-    `table` is for a log that does not state its own. A bad hand becomes a mismatched Replay, and
-    only a file that cannot be read, or holds no hands, raises.
-    """
-    given = None if table is None else load_acpc_table(table)
+
+def _from(path: Path, replays: Iterator[Replay]) -> Iterator[Replay]:
+    for replay in replays:
+        replay.path = path
+        yield replay
+
+
+def _read_file(path: Path, table: TableConfig | None) -> Iterator[Replay]:
     # Files that were joined end to end keep a byte-order mark each.
     text = read_text(path, MAX_HISTORY_BYTES, salvage=True).replace("\ufeff", "")
-    for each in FORMATS:
-        if each.mark.search(text):
-            return each.read(text, Path(path), given)
-    missing = " and no ".join(each.mark_name for each in FORMATS)
-    raise HoldemError(f"{path} holds no hands: it has no {missing}")
+    if found := format_of(text):
+        return _from(path, found.read(text, path, table))
+    if reason := refusal(text):
+        raise HoldemError(f"{path} {reason}")
+    *others, last = (each.name for each in FORMATS)
+    raise _NoHands(f"{path} holds no hands: it is not {', '.join(others)} or {last}")
+
+
+def _files_in(folder: Path, on_error: Callable[[HoldemError], None]) -> list[Path]:
+    """In order of their paths. Hidden files and folders are left out, as are linked folders."""
+
+    def unlisted(error: OSError) -> None:
+        on_error(HoldemError(f"cannot read {error.filename}: {error.strerror}"))
+
+    files, seen = list[Path](), 0
+    for parent, folders, names in os.walk(folder, onerror=unlisted):
+        if (seen := seen + len(folders) + len(names)) > MAX_FOLDER_FILES:
+            raise HoldemError(f"{folder} holds more than the limit of {MAX_FOLDER_FILES:,} files")
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        wanted = (name for name in names if name.lower().endswith(_LOOKED_AT) and name[0] != ".")
+        files += filter(os.path.isfile, (Path(parent, name) for name in wanted))
+    return sorted(files)
+
+
+def _read_folder(
+    folder: Path, table: TableConfig | None, on_error: Callable[[HoldemError], None]
+) -> Iterator[Replay]:
+    histories = 0
+    for file in _files_in(folder, on_error):
+        try:
+            yield from _read_file(file, table)
+        except _NoHands:
+            continue
+        except HoldemError as error:
+            on_error(error)
+        histories += 1
+    if not histories:
+        raise HoldemError(f"{folder} holds no hands in files that end in {', '.join(SUFFIXES)}")
+
+
+def _stop(error: HoldemError) -> None:
+    raise error
+
+
+def read_histories(
+    path: PathLike,
+    table: TableLike | None = None,
+    *,
+    on_error: Callable[[HoldemError], None] | None = None,
+) -> Iterator[Replay]:
+    """Plays each hand of a file, or of the files in a folder and below it, through the engine.
+
+    The formats are PHH, ACPC logs, PokerStars and GGPoker text, and Open Hand History. `table` is
+    for an ACPC log that does not state its own. A bad hand becomes a mismatched Replay, and only
+    a file that cannot be read, or holds no hands, raises HoldemError.
+
+    In a folder, files that are no hand histories are passed over. Given `on_error`, the error of
+    one of its files goes there, and the other files are still read.
+    """
+    given = None if table is None else load_acpc_table(table)
+    if os.path.isdir(path):
+        return _read_folder(Path(path), given, on_error or _stop)
+    return _read_file(Path(path), given)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal
 
 from holdem_env.cards.notation import card_names
@@ -10,28 +11,9 @@ from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.histories.playback import Playback
-from holdem_env.histories.results import disagreement, missing_chips
+from holdem_env.histories.results import checked_winnings, could_be_paid
 from holdem_env.histories.script import Mismatch, Script, Unsupported
-
-
-def _play_out(script: Script) -> tuple[Playback, bool]:
-    """The played hand, and whether its result is certain despite any unknown cards."""
-    playback = Playback(script).run()
-    live = playback.live
-    if not playback.finished or len(live) < 2:
-        return playback, True
-    showing = [seat for seat in live if not script.mucks >> seat & 1]
-    unknown = [seat for seat in showing if not script.knows(seat)]
-    mucks = script.mucks
-    if not showing:  # the last to give up had already won
-        last = next(s for s in reversed(script.steps) if s.kind == "muck" and s.seat in live)
-        mucks &= ~(1 << (last.seat or 0))
-    elif len(showing) > 1:
-        mucks |= sum(1 << seat for seat in unknown)
-    if mucks != script.mucks:
-        script.mucks = mucks
-        playback = Playback(script).run()
-    return playback, len(showing) < 2 or not (unknown or UNKNOWN in script.board)
+from holdem_env.histories.showdown import Showdown, pay, play_out
 
 
 class Replay:
@@ -40,9 +22,16 @@ class Replay:
     `status` is "matched" if every action is legal and any recorded result is the engine's,
     "mismatched" if not, and "skipped" if the engine cannot tell. `reason` says why, and `action`
     names the action at fault. `checked` is whether a recorded result was compared. `payoffs` are
-    the net chips of a matched hand, or None where the file leaves its end open. `name` is the
-    hand's name or number in the file, and `line` the line where it starts.
+    the net chips of a matched hand, after its `rake`, or None where the file leaves its end open.
+    `runs` counts the boards that were dealt. `name` is the hand's name or number in the file at
+    `path`, and `line` the line where it starts.
     """
+
+    # Also the values of a Replay that was pickled before it had them.
+    path: Path | None = None
+    rake = 0
+    runs = 1
+    _won: list[int] | None = None  # by seat, where that is not what the engine paid
 
     def __init__(self, name: str, line: int, parse: Callable[[], Script]) -> None:
         self.name = name
@@ -62,21 +51,27 @@ class Replay:
             self.action = error.action if isinstance(error, Mismatch) else None
 
     def _check(self, script: Script) -> None:
-        playback, certain = _play_out(script)
-        recorded = script.winnings is not None or any(
-            chips is not None for chips in script.payoffs or ()
-        )
+        playback, certain = play_out(script)
+        recorded = script.winnings is not None or script.payoffs is not None
         last = f"the result after {script.steps[-1]}" if script.steps else "the result"
         if not playback.finished:
             self._check_unfinished(playback, recorded, last)
             return
-        problem = disagreement(playback.hand, script)
-        if problem and not certain and not missing_chips(script):
-            raise Unsupported("the result depends on cards that the file does not give")
-        if problem:
-            raise Mismatch(problem, last)
-        self.checked = recorded
-        self.payoffs = playback.hand.payoffs if certain or (recorded and script.payoffs) else None
+        hand, showdown = playback.hand, Showdown(playback)
+        try:
+            won = checked_winnings(showdown)
+        except Mismatch as mismatch:
+            if certain or not could_be_paid(hand, script):
+                raise Mismatch(str(mismatch), last) from None
+            raise Unsupported("the result depends on cards that the file does not give") from None
+        if script.flaw:
+            raise Mismatch(script.flaw, last)
+        self.checked, self.runs = recorded, len(showdown.boards)
+        if certain or recorded:
+            if won != hand._by_seat("won"):
+                self._won = won
+                pay(hand, won)
+            self.payoffs, self.rake = hand.payoffs, hand.pot - sum(won)
 
     @staticmethod
     def _check_unfinished(playback: Playback, recorded: bool, last: str) -> None:
@@ -86,7 +81,7 @@ class Replay:
             return
         put_in = [net - won for net, won in zip(hand._net(), hand._by_seat("won"), strict=True)]
         if script.payoffs != put_in:
-            due = "board cards are due" if hand.done else f"p{hand._actor + 1} is to act"
+            due = "board cards are due" if hand.done else f"{script.label(hand._actor)} is to act"
             raise Mismatch(f"a result is recorded, but the actions stop while {due}", last)
 
     @property
@@ -102,7 +97,7 @@ class Replay:
 
     @property
     def known_board(self) -> tuple[str, ...]:
-        """The board cards that the file gives. Any others are dealt at random."""
+        """The cards of the first board that the file gives. Any others are dealt at random."""
         board = self._script.board if self._script else []
         return card_names(card for card in board if card != UNKNOWN)
 
@@ -121,6 +116,8 @@ class Replay:
             for _ in playback.decisions():
                 played = playback.hand._logged
                 yield playback.hand.copy()
+        if self._won is not None:
+            pay(playback.hand, self._won)
         if playback.hand._logged > played:
             yield playback.hand
 

@@ -1,10 +1,11 @@
 """A hand as a file tells it, whatever the format. The button is always the last seat."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from holdem_env.cards.notation import CARD_NAMES, parse_cards
 from holdem_env.engine.state import UNKNOWN
@@ -13,9 +14,11 @@ from holdem_env.files import quoted
 from holdem_env.table.config import TableConfig
 
 MAX_HAND_CHARACTERS = 1_000_000
+TOO_LONG = f"the hand is longer than the limit of {MAX_HAND_CHARACTERS:,} characters"
+_MOST_RERUN_CARDS = 40
 
 Chips: TypeAlias = int | Fraction
-StepKind: TypeAlias = Literal["fold", "call", "raise", "board", "show", "muck"]
+StepKind: TypeAlias = Literal["fold", "call", "raise", "board", "rerun", "show", "muck"]
 
 
 class Mismatch(HoldemError):
@@ -31,7 +34,11 @@ class Unsupported(HoldemError):
 
 
 class Step(NamedTuple):
-    """One recorded action. `amount` is a raise's total, or the number of board cards."""
+    """One recorded action. A "rerun" deals cards of a second or later board.
+
+    `amount` is the street total of a raise or, where the file gives it, of a check or call.
+    For a deal it is the number of cards.
+    """
 
     kind: StepKind
     number: int
@@ -41,6 +48,13 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return action_label(self.number, self.text)
+
+
+class Posts(NamedTuple):
+    """Blinds that are not the table's: by position, and the seat after which the action opens."""
+
+    blinds: tuple[int, ...]
+    last: int
 
 
 def action_label(number: int, text: object) -> str:
@@ -63,15 +77,26 @@ class Script:
     players: tuple[str, ...]
     chip: Decimal = Decimal(1)
     whole_hand_raises: bool = False  # a raise's total counts the earlier streets too
+    card_room: bool = False  # allows the actions of `engine.recorded`
+    by_name: bool = False  # the file's actions say a name, and not p1
+    posts: Posts | None = None
     steps: list[Step] = field(default_factory=list)
     holes: dict[int, tuple[int, ...]] = field(default_factory=dict)
     board: list[int] = field(default_factory=list)
+    reruns: list[int] = field(default_factory=list)  # the new cards of each later board, in turn
     mucks: int = 0  # a set of seats
+    unshown: int = 0  # the seats that the file says kept a card face down
     payoffs: list[Chips | None] | None = None  # None for a seat whose stack is unknown
-    winnings: list[Chips] | None = None  # taken from the pot, after any rake
+    winnings: list[Chips | None] | None = None  # after any rake; None for one who cashed out
+    rake: Chips | None = 0  # beyond the table's own; None where the format does not state it
+    flaw: str = ""  # a sum in the file that is wrong, which is told if the play itself is sound
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """A script from an earlier release gets the defaults of the fields that it lacks."""
+        Script.__init__(self, **state[1])
 
     def _claim(self, cards: list[int] | tuple[int, ...]) -> None:
-        taken = [card for hole in self.holes.values() for card in hole] + self.board
+        taken = [card for hole in self.holes.values() for card in hole] + self.board + self.reruns
         for card in cards:
             if card != UNKNOWN and card in taken:
                 raise Mismatch(f"{CARD_NAMES[card]} is dealt twice")
@@ -86,9 +111,15 @@ class Script:
 
     def deal_board(self, cards: tuple[int, ...]) -> None:
         if len(self.board) + len(cards) > 5:
-            raise Mismatch("the board has at most five cards, and is dealt once")
+            raise Mismatch("the board has at most five cards")
         self._claim(cards)
         self.board += cards
+
+    def deal_again(self, cards: tuple[int, ...]) -> None:
+        if len(self.reruns) + len(cards) > _MOST_RERUN_CARDS:
+            raise Mismatch("the deck has too few cards for another board")
+        self._claim(cards)
+        self.reruns += cards
 
     def reveal(self, seat: int, cards: tuple[int, ...]) -> None:
         """Fills in the cards that the deal left unknown."""
@@ -102,6 +133,15 @@ class Script:
     def knows(self, seat: int) -> bool:
         hole = self.holes.get(seat, ())
         return len(hole) == 2 and UNKNOWN not in hole
+
+    def last_to_muck(self, seats: Collection[int]) -> int | None:
+        """Who was left with a pot that all these gave up; None unless the file has them all."""
+        order = [step.seat for step in self.steps if step.kind == "muck" and step.seat in seats]
+        return order[-1] if len(set(order)) == len(seats) else None
+
+    def label(self, seat: int) -> str:
+        """A player as the file's actions call them."""
+        return quoted(self.players[seat]) if self.by_name else f"p{seat + 1}"
 
     def money(self, chips: Chips) -> str:
         """An amount as the file would write it."""

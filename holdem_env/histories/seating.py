@@ -1,10 +1,12 @@
-"""What both formats need of a hand: the players in order, and the table as they sat at it."""
+"""What the writers need of a hand: the players in order, and the table as they sat at it."""
 
 from collections.abc import Sequence
 
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
+from holdem_env.histories.playback import IrregularHand
+from holdem_env.limits import MOST_FINITE, UNLIMITED
 
 DECISIONS = ("fold", "check", "call", "raise")
 
@@ -29,6 +31,8 @@ def whole_view(hand: Hand) -> View:
     """A view that holds every action of the hand."""
     if not isinstance(hand, Hand):
         raise HoldemError(f"only a Hand can be written, not {type(hand).__name__}")
+    if isinstance(hand, IrregularHand):
+        raise HoldemError("a hand read with irregular blinds or several boards cannot be written")
     kept, played = len(hand._log()), int(hand._record["num_actions"][0])
     if kept < played:
         raise HoldemError(
@@ -36,6 +40,19 @@ def whole_view(hand: Hand) -> View:
             "it cannot be written"
         )
     return hand.view(hand.button)
+
+
+def has_sites_rake(hand: Hand) -> bool:
+    """Whether the hand was read from a file with a rake that its table does not state."""
+    return not hand.table.rake and hand.rake > 0
+
+
+def written_stacks(starting: list[int], view: View) -> list[int]:
+    """An unlimited stack becomes a round number beyond reach: with inf the result would be lost."""
+    amounts = [chips for chips in starting if chips < MOST_FINITE]
+    reach = sum(amounts) + sum(event.amount for event in view.events) + view.table.big_bet
+    stand_in = min(10 ** max(9, len(str(reach)) + 1), UNLIMITED)
+    return [chips if chips < MOST_FINITE else stand_in for chips in starting]
 
 
 def names_of(players: Sequence[str] | None, view: View) -> list[str]:

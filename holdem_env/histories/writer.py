@@ -11,7 +11,7 @@ from holdem_env.histories.formats import FORMATS
 
 
 class HistoryWriter:
-    """Writes .phhs (many hands), .phh (one) or .log (ACPC), as the suffix says.
+    """Writes .phhs (many hands), .phh (one), .log (ACPC) or .txt (PokerStars), by the suffix.
 
     The file appears on `close`, or when a `with` block ends without an error, and never in part.
     """

@@ -64,3 +64,19 @@ def by_position(hand, values):
     count = len(values)
     seats = [(hand.button + step) % count for step in range(1, count + 1)]
     return [values[seat] for seat in seats if hand.status[seat] != "out"]
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def changed(text, old, new):
+    assert old in text
+    return text.replace(old, new, 1)
+
+
+def results(replay):
+    """Each player's net result, in the file's money."""
+    assert replay.status == "matched", (replay.action, replay.reason)
+    pairs = zip(replay.players, replay.payoffs, strict=True)
+    return {name: float(chips * replay.chip) for name, chips in pairs}

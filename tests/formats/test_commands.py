@@ -40,6 +40,33 @@ def test_replay_goes_on_after_a_file_that_it_cannot_read(tmp_path):
     assert "cannot read" in result.stderr and "absent.phhs" in result.stderr
 
 
+def test_replay_takes_a_folder_and_goes_on_after_another_sites_file(tmp_path):
+    (tmp_path / "march").mkdir()
+    text = (SAMPLES / "irregular/site-text.txt").read_text()
+    (tmp_path / "march/wrong.txt").write_text(text.replace("collected $0.25", "collected $0.20"))
+    (tmp_path / "a.txt").write_text("Winamax Poker - CashGame - HandId: #1-2-3")
+    (tmp_path / "b.ohh").write_text((SAMPLES / "irregular/ohh.ohh").read_text())
+    result = holdem("replay", tmp_path, "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["matched"]) == (2, 1) and "Winamax" in result.stderr
+    assert [found["file"] for found in report["mismatches"]] == [str(tmp_path / "march/wrong.txt")]
+
+
+def test_a_match_is_recorded_as_pokerstars_text(tmp_path):
+    result = holdem("match", "random", "random", "--hands", "20", "--record", tmp_path / "a.txt")
+    assert result.exit_code == 0
+    assert [replay.checked for replay in read_histories(tmp_path)] == [True] * 20
+
+
+def test_the_viewer_steps_through_a_folder_of_every_format():
+    shown = CliRunner().invoke(
+        app, ["play", "--terminal", "--history", str(SAMPLES / "irregular")], input="\n" * 500
+    )
+    assert shown.exit_code == 0
+    for words in ("mossy_gate wins 0.25", "Basil wins 2", "p3 wins 12.35", "2 boards were dealt"):
+        assert words in shown.stdout
+
+
 def test_connect_plays_at_the_port_that_dealer_prints(tmp_path):
     table = ["--table", str(SAMPLES / "heads-up.game"), "--json"]
     options = ["--hands", "30", "--bank", "60", "--wait", "60", "--record", tmp_path / "match.log"]

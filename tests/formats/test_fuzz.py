@@ -3,6 +3,7 @@
 import contextlib
 import random
 import re
+from itertools import chain
 
 import pytest
 
@@ -10,7 +11,7 @@ from holdem_agents import load_agent
 from holdem_arena.acpc import AcpcClient
 from holdem_env import Hand, HoldemError, TableConfig
 from holdem_env.histories import HistoryWriter, dumps_phhs
-from tests.formats.support import SAMPLES, random_hands, replays
+from tests.formats.support import SAMPLES, random_hands, replays, sample
 
 PIECES = [
     *"[]{}'\"=#,.:|/-?0 \n\\frc\0é²",
@@ -56,19 +57,42 @@ def own_log(folder):
     return (folder / "own.log").read_text()
 
 
+def irregular_phh(_):
+    names = ("all-in-player-folds", "post", "rake", "run-twice", "raise-nobody-can-call")
+    return "".join(f"[{name}]\n{sample(f'irregular/{name}.phh')}" for name in names)
+
+
 SOURCES = {
     "online": lambda _: (SAMPLES / "online-style.phhs").read_text(),
     "own phh": lambda _: dumps_phhs([Hand("push-fold", 0), Hand("acpc-limit", 0)]),
     "log": lambda _: (SAMPLES / "three-handed.log").read_text(),
     "own log": own_log,
+    "irregular phh": irregular_phh,
+    **{
+        name: lambda _, name=name: sample(name)
+        for name in ("stars-cash.txt", "stars-tournament.txt", "ggpoker.txt", "home-game.ohh")
+    },
 }
+
+
+def rearranged(text, rounds):
+    """Lines dropped, doubled or moved, which leaves more hands that parse."""
+    rng = random.Random(rounds)
+    for _ in range(rounds):
+        lines = text.replace("', '", "',\n'").split("\n")
+        for _ in range(rng.choice([1, 2, 3])):
+            place = rng.randrange(len(lines))
+            line = lines.pop(place) if rng.random() < 0.7 else lines[place]
+            if rng.random() < 0.7:
+                lines.insert(max(0, place + rng.randint(-6, 6)), line)
+        yield "\n".join(lines).encode()
 
 
 @ROUNDS
 @pytest.mark.parametrize("source", SOURCES)
 def test_damaged_histories(tmp_path, source, rounds):
-    statuses = set()
-    for data in damaged(SOURCES[source](tmp_path), rounds):
+    statuses, text = set(), SOURCES[source](tmp_path)
+    for data in chain(damaged(text, rounds // 2), rearranged(text, rounds // 2)):
         try:
             found = replays(tmp_path, data)
         except HoldemError as error:
@@ -77,7 +101,11 @@ def test_damaged_histories(tmp_path, source, rounds):
         for replay in found:
             statuses.add(replay.status)
             assert bool(replay.reason) == (replay.status != "matched")
-            assert sum(replay.payoffs or ()) == 0
+            assert sum(replay.payoffs or ()) == -replay.rake <= 0
+            assert len(replay.reason) < 1000
+            for hand in replay.hands():
+                assert min(hand.stacks) >= 0 and sum(hand.committed) == hand.pot
+            assert replay.payoffs is None or hand.payoffs == replay.payoffs
     assert statuses >= {"matched", "mismatched"}
 
 

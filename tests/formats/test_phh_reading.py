@@ -82,7 +82,6 @@ def test_cents_are_scaled_without_floats(one):
         (["p3 cbr"], "action 4", "needs an amount"),
         (["p3 cbr lots"], "action 4", "must be a number"),
         (["p3 cbr 100", "p1 cbr 200"], "action 5", "may only fold or call 99"),
-        (["p3 cc", "p1 cc", "p2 f"], "action 6", "a fold when a check is free"),
         (["p3 f", "p1 f", "p2 cc"], "action 6", "the betting is over"),
         (["p3 f", "p1 f", "d db 3c8h9d"], "action 6", "the hand is over"),
         (["p3 cc", "d db 3c8h9d"], "action 5", "p1 is to act"),
@@ -117,11 +116,6 @@ def test_an_illegal_action_is_named(one, actions, at_fault, words):
 )
 def test_a_tampered_result_is_caught(one, stacks, status):
     assert one([*DEAL, *TO_THE_RIVER], finishing_stacks=stacks).status == status
-
-
-def test_a_rake_is_named_as_the_likely_cause(one):
-    replay = one([*DEAL, *TO_THE_RIVER], finishing_stacks=[111, 88, 100])
-    assert "[11, -12, 0]" in replay.reason and "1 is missing, as after a rake" in replay.reason
 
 
 @pytest.mark.parametrize(("winnings", "status"), [("[23, 0, 0]", "matched"), ("[0, 23, 0]", "mis")])
@@ -191,7 +185,6 @@ def test_a_result_needs_the_actions_that_lead_to_it(one):
     ("fields", "status", "words"),
     [
         ({"variant": "'F7S'"}, "skipped", "seven-card stud"),
-        ({"blinds_or_straddles": [1, 2, -2]}, "skipped", "out of position"),
         ({"blinds_or_straddles": [0, 0, 0]}, "skipped", "forced bets"),
         ({"_holdem": "{ version = 2 }"}, "skipped", "upgrade"),
         ({"min_bet": None}, "mismatched", "min_bet is missing"),

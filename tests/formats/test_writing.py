@@ -50,6 +50,15 @@ def test_pot_limit_is_written_as_no_limit_and_restored(tmp_path):
     assert "4..6" in replays(tmp_path, text.replace("cbr 6", "cbr 7"))[0].reason
 
 
+@pytest.mark.parametrize("stacks", [[50, 60], [2, 50], [50, 2], [1, 3]])
+def test_equal_blinds_heads_up_are_never_written_negative(tmp_path, stacks):
+    hand = Hand(TableConfig(small_blind=2, stacks=stacks), 0)
+    play_randomly(hand, random.Random(1))
+    assert min(tomllib.loads(to_phh(hand))["blinds_or_straddles"]) >= 0
+    *_, last = replays(tmp_path, to_phh(hand))[0].hands()
+    assert last.view(0) == hand.view(0)
+
+
 def test_a_viewer_is_shown_only_their_cards_and_the_showdown():
     hand = Hand(TableConfig(num_players=3), hole_cards=["AsAd", "KsKd", "7c2d"], board="3c8h9dJh4s")
     hand.fold()
@@ -133,6 +142,6 @@ def test_a_failed_recording_leaves_the_old_file_and_nothing_else(tmp_path):
 
 def test_a_path_that_cannot_be_written_is_refused_at_once(tmp_path):
     (tmp_path / "folder.phhs").mkdir()
-    for name, words in [("hands.txt", "end it in .phhs"), ("folder.phhs", "is a folder")]:
+    for name, words in [("hands.csv", "end it in .phhs"), ("folder.phhs", "is a folder")]:
         with pytest.raises(HoldemError, match=words):
             HistoryWriter(tmp_path / name)

@@ -19,7 +19,7 @@ from holdem_training.config import TrainConfig
 
 log = logging.getLogger(__name__)
 
-_GLANCE = 200  # hands of each file that say what game it holds
+_GLANCE = 200  # hands of each file or folder that say what game it holds
 _HELD_OUT = 0.1
 _PATIENCE = 3  # epochs without a better fit to the held-out decisions
 _FEW_FOLDS = 0.05  # of the decisions that face a bet. Most players fold a third or more
@@ -31,12 +31,16 @@ def _tables(path: str) -> list[TableConfig]:
 
 
 def table_of_histories(paths: Sequence[str]) -> TableConfig:
-    """A table with the commonest game among the files' first hands."""
+    """A table with the commonest game among the files' first hands, and its commonest blinds."""
     tables = [table for path in paths for table in _tables(path)]
     if not tables:
         raise HoldemError("imitate: the files begin with no matched hand; see `holdem replay`")
     games = [(table.betting, table.num_players) for table in tables]
-    return tables[games.index(Counter(games).most_common(1)[0][0])]
+    commonest = Counter(games).most_common(1)[0][0]
+    tables = [table for table, game in zip(tables, games, strict=True) if game == commonest]
+    # A real table's hands differ: one may lack the small blind, or have a straddle.
+    stakes = [(table.small_blind, table.big_blind, table.ante, table.straddles) for table in tables]
+    return tables[stakes.index(Counter(stakes).most_common(1)[0][0])]
 
 
 def _decisions(config: TrainConfig) -> Decisions:

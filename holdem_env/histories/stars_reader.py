@@ -1,0 +1,256 @@
+"""Reads PokerStars' text hand histories, and GGPoker's dialect of them."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from holdem_env.errors import HoldemError
+from holdem_env.files import quoted
+from holdem_env.histories.amounts import Money, parse_price
+from holdem_env.histories.replay import Replay
+from holdem_env.histories.script import (
+    MAX_HAND_CHARACTERS,
+    TOO_LONG,
+    Mismatch,
+    Script,
+    Unsupported,
+    card_numbers,
+)
+from holdem_env.histories.site_hand import PostKind, SiteHand
+from holdem_env.table.config import Betting, TableConfig
+
+MAX_LINE_CHARACTERS = 1000
+
+_pattern = partial(re.compile, flags=re.IGNORECASE)
+
+# Files that were joined end to end may have no line break before a hand.
+STARS_HEADER = re.compile(
+    r"""(?:^[ \t"]*+|(?=Poker)(?<=[\w)\]])(?=PokerStars|(?<![a-z]))(?!.{0,1000}"$))
+    (?:PokerStars(?:[ ]Zoom|[ ]Home[ ]Game)?[ ](?:Hand|Game)|(?:GG)?Poker[ ]Hand)
+    [ ]\#(?P<number>[\w-]{1,40}):""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_HEADER_OR_TABLE = re.compile(
+    STARS_HEADER.pattern + r"|^[ \t]*+Table[ ]'.{0,200}[ ]is[ ]the[ ]button", STARS_HEADER.flags
+)
+_GAME = _pattern(
+    r"(?<!6\+ )(?<!split )(?<!swap )(?<!showtime )(?<!deck )"
+    r"hold['\u2019]?em (no limit|pot limit|(?:fixed )?limit)"
+)
+_OTHER_GAME = _pattern(
+    r"omaha|plo|stud|razz|draw|badugi|courchevel|fusion|short ?deck|(?:6\+|split|swap|showtime) \S+"
+)
+_STAKES = _pattern(r"[(,] ?([^()/]+?)/([^()/]+?)(?: - (\S+) cap\b[^()]*| [a-z]{3})? ?[(/)]")
+_BUTTON = _pattern(r"seat #([0-9]{1,3}) is the button")
+_SEAT = _pattern(r"seat ([0-9]{1,3}): (.+) \(([^()]+) in chips(?:, [^()]*)?\)")
+_SEAT_SUMMARY = _pattern(r"seat ([0-9]{1,3}): (.*)")
+_LAST_CARDS = _pattern(r" (showed|mucked) \[([^\[\]]*)\]")
+_ACTION = _pattern(r"(.+): (?:folds|checks|(?:calls|bets|raises|posts) .+)")
+_MARKER = _pattern(r"\*\*\* ?(?:first |second |third )?([a-z -]+?) ?\*\*\*((?: *\[[^\[\]]*\])*)")
+_RETURN = _pattern(r"uncalled bet \(([^()]+)\) returned to (.+)")
+_DEALT = _pattern(r"dealt to (.+) \[([^\[\]]*)\]")
+_COLLECT = _pattern(r"(.+) collected (.+?) from (?:main |side )?pot(?:-[0-9]+)?")
+_CASH_OUT = _pattern(r"(.+?):? cashed out the hand for .*")
+_TOTAL = _pattern(r"total pot (.+?)(?: main pot .*?)?(?: ?\|(.*))?")
+_BETTING = _pattern(r"(calls|bets|raises) (?:(.+?) to )?(.+?)(?: and (?:is all-in|has reached.*))?")
+_POST = _pattern(r"(?:posts )?([a-z &]*(?:blinds?|ante|straddle)) (.+?)(?: and is all-in)?")
+_CARDS = re.compile(r"\[([^\[\]]*)\]")
+
+_STREETS = {"flop": 1, "turn": 2, "river": 3}
+_STRUCTURES: dict[str, Betting] = {"no limit": "no_limit", "pot limit": "pot_limit"}
+_POSTS: dict[str, PostKind] = {
+    "the ante": "ante",
+    "ante": "ante",
+    "small blind": "small",
+    "big blind": "big",
+    "small & big blinds": "extra",
+    "missed blind": "dead",
+    "straddle": "straddle",
+}
+
+
+def _opening(header: str) -> SiteHand:
+    """An empty hand at the game and stakes of a first line."""
+    games = list(_GAME.finditer(header))  # a tournament's name may hold one too
+    if not games:
+        other = _OTHER_GAME.search(header)
+        if other or _STAKES.search(header):
+            name = quoted(other[0]) if other else "this game"
+            raise Unsupported(f"{name} is not Texas hold'em")
+        raise Mismatch("the first line names no game, such as Hold'em No Limit")
+    if not (stakes := _STAKES.search(header, games[-1].end())):
+        raise Mismatch("the first line gives no stakes, such as ($0.05/$0.10)")
+    betting = _STRUCTURES.get(games[-1][1].lower(), "fixed_limit")
+    small, big, cap = (parse_price((text or "0").strip()) for text in stakes.groups())
+    return SiteHand(betting, (small, big), cap)
+
+
+class _Parser:
+    """Goes through the lines of one hand. Chat and notices are passed over.
+
+    Names may hold anything, so a line's player is found among those of the seats.
+    """
+
+    def __init__(self, header: str) -> None:
+        self.hand = _opening(header)
+        self.seats: dict[str, int] = {}
+        self.dealt = self.in_summary = False
+        self.returned: Money | None = None
+        self.pot: Money | None = None
+
+    def read(self, line: str) -> None:
+        if self.in_summary:
+            self._summary(line)
+        elif not self._players_line(line):
+            self._dealers_line(line)
+
+    def _marker(self, name: str, rest: str, line: str) -> None:
+        self.dealt = True
+        self.in_summary = name == "summary"
+        if name in _STREETS:
+            groups = _CARDS.findall(rest) or [""]
+            self.hand.deal(_STREETS[name], card_numbers(groups[-1]), line)
+
+    def _players_line(self, line: str) -> bool:
+        """Whether the line is "name: verb". The longest name that fits is tried first."""
+        if (won := _COLLECT.fullmatch(line)) and won[1] in self.seats:
+            return False
+        end = len(line)
+        while (end := line.rfind(": ", 0, end)) > 0:
+            seat = self.seats.get(line[:end].strip())
+            if seat is not None and self._action(seat, line[end + 2 :], line):
+                return True
+        return False
+
+    def _action(self, seat: int, words: str, line: str) -> bool:
+        hand, verb = self.hand, words.partition(" ")[0].lower()
+        if verb in ("folds", "checks"):
+            hand.act(seat, "fold" if verb == "folds" else "call", 0, line)
+        elif verb in ("calls", "bets", "raises"):
+            self._bet(seat, words, line)
+        elif verb in ("posts", "straddle"):
+            if not (post := _POST.fullmatch(words)) or post[1].lower() not in _POSTS:
+                raise Mismatch("this is no blind or ante that is known")
+            hand.post(seat, _POSTS[post[1].lower()], parse_price(post[2]))
+        elif verb in ("mucks", "doesn't"):
+            hand.muck(seat, line)
+        elif verb != "shows":
+            return False
+        if cards := _CARDS.search(words):
+            (hand.show if verb == "shows" else hand.see)(seat, shown := card_numbers(cards[1]))
+            if verb == "shows" and len(shown) < 2:
+                hand.muck(seat, line)
+        return True
+
+    def _bet(self, seat: int, words: str, line: str) -> None:
+        found = _BETTING.fullmatch(words)
+        if not found or (found[1].lower() == "raises") != bool(found[2]):
+            raise Mismatch("this needs an amount, as in 'calls $2' or 'raises $4 to $6'")
+        added = parse_price(found[3])
+        if found[2]:
+            added -= self.hand.bet_of(seat)
+        self.hand.act(seat, "call" if found[1].lower() == "calls" else "raise", added, line)
+
+    def _seat_of(self, name: str) -> int:
+        if (seat := self.seats.get(name.strip())) is None:
+            raise Mismatch(f"{quoted(name)} has no seat")
+        return seat
+
+    def _dealers_line(self, line: str) -> None:
+        hand = self.hand
+        if line.endswith('"') and ' said, "' in line.lower():
+            return
+        if found := _MARKER.fullmatch(line):
+            self._marker(found[1].lower(), found[2], line)
+        elif not self.dealt and (found := _SEAT.match(line)):
+            if (name := found[2].strip()) in self.seats:
+                raise Mismatch(f"two seats have the name {quoted(name)}")
+            self.seats[name] = int(found[1])
+            hand.sit(int(found[1]), name, parse_price(found[3]))
+        elif not self.seats and (found := _BUTTON.search(line)):
+            hand.button = int(found[1])
+        elif found := _RETURN.fullmatch(line):
+            self._return(self._seat_of(found[2]), parse_price(found[1]))
+        elif (found := _DEALT.fullmatch(line)) and line[len("dealt to ") :] not in self.seats:
+            hand.see(self._seat_of(found[1]), card_numbers(found[2]))
+        elif found := _COLLECT.fullmatch(line):
+            hand.win(self._seat_of(found[1]), parse_price(found[2]))
+        elif found := _CASH_OUT.fullmatch(line):
+            hand.cashed_out.add(self._seat_of(found[1]))
+        elif found := _ACTION.fullmatch(line):
+            self._seat_of(found[1])
+        elif line.lower().startswith("cash drop to pot"):
+            raise Unsupported("the site adds money of its own to the pot")
+
+    def _return(self, seat: int, amount: Money) -> None:
+        if self.hand.bet_of(seat) < max(self.hand.bets.values(), default=0):
+            raise Mismatch("only the highest bet can be uncalled")
+        self.returned = (self.returned or 0) + amount
+
+    def _summary(self, line: str) -> None:
+        if self.pot is None and (found := _TOTAL.fullmatch(line)):
+            self.pot = parse_price(found[1])
+            # The rake, and then GGPoker's drops for its jackpots and taxes.
+            fees = (fee.strip().partition(" ")[2] for fee in (found[2] or "").split("|"))
+            self.hand.rake = sum(parse_price(fee) for fee in fees if fee)
+        elif (found := _SEAT_SUMMARY.match(line)) and int(found[1]) in self.hand.names:
+            seat = int(found[1])
+            if cards := _LAST_CARDS.search(found[2].removeprefix(self.hand.names[seat])):
+                known = self.hand.show if cards[1].lower() == "showed" else self.hand.see
+                known(seat, card_numbers(cards[2]))
+
+    def script(self) -> Script:
+        hand = self.hand
+        if self.pot is None:
+            raise Unsupported("the hand is cut short: it has no summary with the total pot")
+        hand.winnings = hand.winnings or {}
+        script = hand.script()
+        put_in = sum(hand.put_in.values()) - (self.returned or 0)
+        paid = sum(hand.winnings.values()) + hand.rake
+        scale = int(1 / script.chip)
+        if self.returned is not None and put_in != self.pot:
+            script.flaw = f"the players put in {script.money(put_in * scale)}"
+        elif paid != self.pot and not hand.cashed_out:
+            script.flaw = f"the winners and the rake take {script.money(paid * scale)}"
+        if script.flaw:
+            script.flaw = f"the total pot is {script.money(self.pot * scale)}, but {script.flaw}"
+        return script
+
+
+def _script(text: str, start: int, end: int) -> Script:
+    if end - start > MAX_HAND_CHARACTERS:
+        raise Mismatch(TOO_LONG)
+    header, *lines = (line.strip() for line in text[start:end].split("\n"))
+    if max(map(len, [header, *lines])) > MAX_LINE_CHARACTERS:
+        raise Mismatch(f"a line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+    parser = _Parser(header)
+    if any(line.lower().startswith("hand cancelled") for line in lines):
+        raise Unsupported("the site cancelled the hand")
+    for line in filter(None, lines):
+        try:
+            parser.read(line)
+        except Unsupported:
+            raise
+        except HoldemError as error:
+            raise Mismatch(str(error), f"the line {quoted(line)}") from None
+    return parser.script()
+
+
+def _starts(text: str) -> Iterator[tuple[int, str]]:
+    """Where each hand begins, and its number. One that lost its first line begins at its table."""
+    has_table = True
+    for found in _HEADER_OR_TABLE.finditer(text):
+        if found["number"] or has_table:
+            yield found.start(), found["number"] or "?"
+        has_table = not found["number"]
+    yield len(text), ""
+
+
+def read_stars(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
+    """A hand for each first line. A hand states its own table, so `table` is not used."""
+    line, counted = 1, 0
+    for (start, number), (end, _) in pairwise(_starts(text)):
+        line, counted = line + text.count("\n", counted, start), start
+        yield Replay(number, line, partial(_script, text, start, end))
