@@ -12,7 +12,7 @@ from holdem_arena.players.clock import Clock
 from holdem_arena.players.seating import numbered_apart
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.session import BlindLevel, Game
+from holdem_env.game.session_rules import BlindLevel, SessionRules, session_rules
 from holdem_env.limits import MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import Settings, read_config, suggest, whole_number
 from holdem_env.table.config import TableConfig
@@ -138,14 +138,19 @@ class TournamentConfig(Settings):
     def _check_freeze_out(self, table: TableConfig) -> None:
         if UNLIMITED in table.starting_stacks:
             raise ConfigError("a freeze-out needs stacks that can run out; give the table stacks")
-        if len(self.prizes) > table.num_players:
-            raise ConfigError(f"prizes lists {len(self.prizes)} for {table.num_players} places")
         if any(entrant.agent is None for entrant in self.entrants):
             raise ConfigError(
                 "the ACPC protocol cannot carry stacks over or raise the blinds, so entrants with "
                 "a command or a port play in round-robins only"
             )
-        Game(table, blind_schedule=self.blind_schedule)
+        self.session(table)
+
+    def session(self, table: TableConfig) -> SessionRules:
+        """The rules of each freeze-out. After `max_hands`, those still in go by their chips."""
+        prizes = self.prizes or (0.0,)  # a session without any would place only those who bust
+        return session_rules(
+            table, hands=self.max_hands, blind_schedule=self.blind_schedule, prizes=prizes
+        )
 
     def parts(self, seats: int) -> list[range]:
         """The deals or games of one group of entrants, split evenly into matches."""

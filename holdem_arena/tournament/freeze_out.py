@@ -21,10 +21,9 @@ def play_freeze_out(
     game: Game,
     seated: Sequence[Player],
     rng: np.random.Generator,
-    max_hands: int,
     record: Callable[[Hand], object] | None = None,
 ) -> list[int]:
-    """Each seat's place. After `max_hands`, those still in are placed by their chips."""
+    """Each seat's place."""
     for player in seated:
         player.reset()
     hand = game.reset(int(rng.integers(2**63)))
@@ -32,11 +31,6 @@ def play_freeze_out(
         _play_hand(hand, seated, rng)
         if record:
             record(hand)
-        if game.over or game.hands_dealt == max_hands:
-            break
-        hand = game.deal()
-    places, stacks = game.places, hand.stacks
-    return [
-        places.get(seat, 1 + sum(other > chips for other in stacks))
-        for seat, chips in enumerate(stacks)
-    ]
+        if (closed := game.close()).over:
+            return [game.places[seat] for seat in range(len(seated))]
+        hand = game.deal(closed)

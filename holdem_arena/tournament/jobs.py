@@ -84,7 +84,7 @@ def _play_match(job: Job, players: list[Player], record: Recorder | None) -> Job
 
 
 def _play_games(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
-    game = Game(job.table, blind_schedule=job.config.blind_schedule)
+    game = Game(job.config.session(job.table))
     for player in players:
         player.start_afresh()
     places, cut_short = [], 0
@@ -97,9 +97,9 @@ def _play_games(job: Job, players: list[Player], record: Recorder | None) -> Job
                 record(hand, order)
 
         seated = [players[index] for index in order]
-        by_seat = play_freeze_out(game, seated, rng, job.config.max_hands, note)
+        by_seat = play_freeze_out(game, seated, rng, note)
         places.append([by_seat[order.index(index)] for index in range(len(players))])
-        cut_short += not game.over
+        cut_short += sum(map(bool, game.hand.stacks)) > 1
     return {"places": places, "cut_short": cut_short}
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from holdem_arena.players.clock import Clock
 from holdem_arena.tournament.config import Entrant, TournamentConfig
-from holdem_env.game.session import BlindLevel
+from holdem_env.game.session_rules import BlindLevel
 from holdem_env.settings import Settings
 from holdem_env.table.config import TableConfig
 

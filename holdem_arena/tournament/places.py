@@ -18,13 +18,15 @@ from holdem_arena.tournament.results import (
 )
 from holdem_arena.variance.estimates import mean_and_half, wilson
 from holdem_env.arrays import Array
+from holdem_env.game.prizes import add_prizes_by_game
 
 
 def place_shares(places: Array) -> Array:
     """By game, player and place: 1 for the place taken. Tied players share the places they span."""
-    tied = (places[:, :, None] == places[:, None, :]).sum(axis=2, keepdims=True)
-    below = np.arange(1, places.shape[1] + 1) - places[:, :, None]
-    return ((below >= 0) & (below < tied)) / tied
+    shares = np.zeros((places.shape[1], *places.shape))
+    for only_prize, share in zip(np.eye(len(shares)), shares, strict=True):
+        add_prizes_by_game(places, only_prize, share)
+    return np.ascontiguousarray(shares.transpose(1, 2, 0))
 
 
 def _by_game(parts: Sequence[Array]) -> Array:

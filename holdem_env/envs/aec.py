@@ -1,6 +1,7 @@
 """The PettingZoo environment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any, ClassVar, Unpack
 
@@ -10,16 +11,17 @@ from pettingzoo import AECEnv
 
 from holdem_env.arrays import Array
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.options import BlindSchedule, EnvOptions, OnHand, OnIllegal, substitutes
+from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
-from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.envs.starts import StartOptions, check_seats, read_start
+from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
+from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.start import Start
 from holdem_env.keywords import spelled_out
-from holdem_env.limits import UNLIMITED
 from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
-from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.keys import TableKeys
 
@@ -33,6 +35,7 @@ class HoldemEnv(AECEnv):
         "render_fps": 2,
         "is_parallelizable": False,
     }
+    _start: Start | None = None
 
     @spelled_out()
     def __init__(
@@ -42,6 +45,9 @@ class HoldemEnv(AECEnv):
         hands: int | None = None,
         freeze_out: bool = False,
         blind_schedule: BlindSchedule = (),
+        prizes: Sequence[float] = (),
+        icm: bool = False,
+        start: StartOptions | None = None,
         keep_seats: bool = False,
         all_in_ev: bool | int = False,
         on_illegal: OnIllegal = "raise",
@@ -51,16 +57,19 @@ class HoldemEnv(AECEnv):
     ) -> None:
         super().__init__()
         table = TableConfig.load(table, **table_keys)
-        self._game = Game(table, blind_schedule=blind_schedule, all_in_ev=all_in_ev)
+        rules = session_rules(
+            table,
+            hands=hands,
+            freeze_out=freeze_out,
+            blind_schedule=blind_schedule,
+            prizes=prizes,
+            icm=icm,
+            all_in_ev=all_in_ev,
+        )
+        self._game = Game(rules)
         self.table = self._game.table
-        if hands is not None:
-            self._hands = whole_number(hands, 1, 10**12, "hands")
-        elif freeze_out or blind_schedule:
-            if UNLIMITED in table.starting_stacks:
-                raise ConfigError("nobody can bust with unlimited stacks; set stacks to a number")
-            self._hands = None
-        else:
-            self._hands = 1
+        self._start = read_start(start, rules)
+        check_seats(self._start, self.table)
         self._substitutes = substitutes(on_illegal)
         self._on_hand = on_hand
         self._keep_seats = keep_seats
@@ -78,6 +87,11 @@ class HoldemEnv(AECEnv):
             for agent in self._seats
         }
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_hands" in state:  # release 1 kept the limit here
+            state["_game"].rules = replace(state["_game"].rules, hands=state.pop("_hands"))
+        self.__dict__.update(state)
+
     def observation_space(self, agent: str) -> spaces.Dict:
         """A dict of the `observation` vector and the `action_mask`, alike for every agent."""
         return self.observation_spaces[agent]
@@ -94,10 +108,19 @@ class HoldemEnv(AECEnv):
         except AttributeError:
             raise HoldemError("call reset() before using the environment") from None
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Starts an episode: afresh from a seed, or else with the next cards and button."""
-        hand = self._game.reset(seed)
-        agents = self.agents = list(compress(self.possible_agents, self._game.starting_stacks))
+    def reset(self, seed: int | None = None, options: StartOptions | None = None) -> None:
+        """Starts an episode: afresh from a seed, or else with the next cards and button.
+
+        `options` may fix the first hand's `hole_cards`, `board`, `button` and `stacks`, as `Hand`
+        takes them, or give a `hand` to go on from. They replace the environment's own `start`.
+        """
+        start = read_start(options, self._game.rules, self._start)
+        check_seats(start, self.table)
+        hand = self._game.reset(seed, start)
+        stacks = (
+            self._game.rules.setups[0].stacks.tolist() if start is None else hand.starting_stacks
+        )
+        agents = self.agents = list(compress(self.possible_agents, stacks))
         self.rewards = dict.fromkeys(agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(agents, False)
@@ -171,16 +194,16 @@ class HoldemEnv(AECEnv):
         if self._paid:
             self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
 
-    def _end_hand(self) -> None:
-        rewards = self._game.rewards
-        self.rewards, self._paid = (
-            {agent: rewards[self._seats[agent]] for agent in self.agents},
-            True,
-        )
+    def _pay(self, rewards: list[float]) -> None:
+        self.rewards = {agent: rewards[self._seats[agent]] for agent in self.agents}
+        self._paid = True
         for agent, reward in self.rewards.items():
             self._cumulative_rewards[agent] += reward
+
+    def _end_hand(self) -> None:
         hand = self._game.hand
-        if self._hands == 1:
+        if self._game.rules.one_hand:
+            self._pay(self._game.big_blinds_won)
             self.terminations = dict.fromkeys(self.agents, True)
             self.agent_selection = self.agents[0]
         else:
@@ -190,21 +213,23 @@ class HoldemEnv(AECEnv):
 
     def _carry_on(self) -> None:
         """Ends a hand of a longer episode: busted players leave and the rest are dealt in."""
-        game, places = self._game, self._game.places
+        game = self._game
+        closed = game.close()
+        self._pay(closed.rewards.tolist())
         for agent in self.agents:
             seat = self._seats[agent]
             # The next deal replaces the table, so this is the only look at the showdown.
             last_hand = game.hand.observe(seat)["observation"]
             self.infos[agent] = self.infos[agent] | {"last_hand": last_hand}
-            if seat in places:
+            if seat in game.places:
                 self.terminations[agent] = True
-                self.infos[agent]["place"] = places[seat]
-            elif game.hands_dealt == self._hands:
+                self.infos[agent]["place"] = game.places[seat]
+            elif closed.truncated:
                 self.truncations[agent] = True
-        if not game.over and game.hands_dealt != self._hands:
+        if not closed.over:
             if self.render_mode == "human":
                 self.render()
-            game.deal()
+            game.deal(closed)
         self._select()
 
     def _select(self) -> None:
@@ -253,6 +278,9 @@ def env(table: TableLike = "no-limit", **options: Unpack[EnvOptions]) -> HoldemE
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until one player has every chip.
         blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.
+        prizes: Makes it a freeze-out whose only reward is the prize for one's place: [65, 35].
+        icm: Pays each hand its change in a player's expected prize instead (the ICM value).
+        start: The `options` of each `reset` that is given none.
         keep_seats: Delays a busted player's last step to the end of the episode.
         all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
         on_illegal: "raise" raises IllegalAction, and "check_fold" checks or folds instead.

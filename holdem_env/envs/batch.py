@@ -1,7 +1,8 @@
 """TableBatch: thousands of tables a call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from itertools import zip_longest
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,17 +12,21 @@ from holdem_env.engine import branching, lockstep
 from holdem_env.engine.stream import branch
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
 from holdem_env.envs.options import OnHand, OnIllegal, substitutes
+from holdem_env.envs.starts import StartOptions, read_start
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
+from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.session_tables import SessionTables, tables_for
+from holdem_env.game.start import Start
 from holdem_env.game.tables import Tables, split_actions
 from holdem_env.keywords import spelled_out
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.keys import RuleKeys, Stack
-from holdem_env.table.setup import seed_value, set_up, stack_array
+from holdem_env.table.setup import Setup, seed_value, stack_array
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +37,14 @@ class BatchStep:
         observations: What the player to act sees.
         action_masks: 1 for each of that player's legal actions.
         actors: That player's seat.
-        rewards: By seat, the big blinds that a hand which has just ended paid.
-        dones: Whether a hand has just ended. The row then shows the next one.
+        rewards: By seat, what a hand which has just ended paid: big blinds, or else prizes.
+        dones: Whether an episode has just ended. The row then shows the next one.
         states: If asked for, the central state, with every player's cards.
-        final_observations: If asked for, each seat's last observation, valid where `dones`.
+        final_observations: If asked for, each seat's last observation, valid where a hand ended.
+        hand_dones: Whether a hand has just ended. This and the next two are None unless an
+            episode is a session of hands.
+        places: By seat, the place that this hand decided, from 1, and else 0.
+        truncated: Whether the episode ran out of `hands`, and those with chips have no place.
     """
 
     observations: Array
@@ -45,6 +54,13 @@ class BatchStep:
     dones: Array
     states: Array | None
     final_observations: Array | None
+    hand_dones: Array | None = None
+    places: Array | None = None
+    truncated: Array | None = None
+
+    def __setstate__(self, state: list[Any]) -> None:
+        for field, array in zip_longest(fields(self), state):  # release 1 pickled fewer
+            object.__setattr__(self, field.name, array)
 
 
 class TableBatch:
@@ -62,6 +78,12 @@ class TableBatch:
         threads: Share a step's work, and never change its result.
         stacks: The table's key, or an array (tables, seats) of chips; 0 leaves a seat empty.
         duplicates: Gives each run of this many tables the same cards, hand after hand.
+        hands: Makes an episode up to this many hands, with stacks carried over.
+        freeze_out: Makes an episode last until one player has every chip.
+        blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.
+        prizes: Makes it a freeze-out whose only reward is the prize for one's place: [65, 35].
+        icm: Pays each hand its change in a player's expected prize instead (the ICM value).
+        start: The `options` of each `reset` that is given none.
         all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
         states: Fills `BatchStep.states`.
         final_observations: Fills `BatchStep.final_observations`.
@@ -70,6 +92,7 @@ class TableBatch:
     """
 
     _copyings = 0  # since the seed was set, so that each draws other cards
+    _start: Start | None = None
 
     @spelled_out()
     def __init__(
@@ -81,6 +104,12 @@ class TableBatch:
         *,
         stacks: Stack | Sequence[Stack] | Sequence[Sequence[int]] | Array | None = None,
         duplicates: int = 1,
+        hands: int | None = None,
+        freeze_out: bool = False,
+        blind_schedule: BlindSchedule = (),
+        prizes: Sequence[float] = (),
+        icm: bool = False,
+        start: StartOptions | None = None,
         all_in_ev: bool | int = False,
         states: bool = False,
         final_observations: bool = False,
@@ -90,9 +119,18 @@ class TableBatch:
     ) -> None:
         per_table = np.asarray(stacks, object).ndim == 2
         for_all: dict[str, Any] = {} if stacks is None or per_table else {"stacks": stacks}
-        self.table = TableConfig.load(table, **table_keys, **for_all)
-        setup = set_up(self.table, all_in_ev)
-        self._tables = Tables(setup, num_tables)
+        rules = session_rules(
+            TableConfig.load(table, **table_keys, **for_all),
+            hands=hands,
+            freeze_out=freeze_out,
+            blind_schedule=blind_schedule,
+            prizes=prizes,
+            icm=icm,
+            all_in_ev=all_in_ev,
+        )
+        setup = rules.setups[0]
+        self.table, self._tables = setup.table, tables_for(rules, num_tables)
+        self._start = read_start(start, rules)
         self.num_tables = count = len(self._tables.records)
         self.threads = whole_number(threads, 1, MAX_THREADS, "threads")
         self._duplicates = whole_number(duplicates, 1, count, "duplicates")
@@ -109,8 +147,8 @@ class TableBatch:
         players, size = self.table.num_players, setup.observation_size
         self._menus = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
-        self._on_hand = on_hand
-        self._finished = Tables(setup, count) if final_observations or on_hand else None
+        self._on_hand, session = on_hand, not rules.one_hand
+        self._finished = Tables(setup, count) if final_observations or on_hand or session else None
         finals = np.zeros((count, players, size), np.float32) if final_observations else None
         self._step = BatchStep(
             observations=aligned_zeros((count, size), np.float32),
@@ -120,47 +158,72 @@ class TableBatch:
             dones=np.zeros(count, bool),
             states=np.zeros((count, state_size(players)), np.float32) if states else None,
             final_observations=finals,
+            hand_dones=np.zeros(count, bool) if session else None,
+            places=np.zeros((count, players), np.int64) if session else None,
+            truncated=np.zeros(count, bool) if session else None,
         )
 
     def set_stacks(self, stacks: Any) -> None:
-        """Sets the chips, (tables, seats), that each table's hands start with from now on.
+        """Sets the chips, (tables, seats), that each table's episodes start with from now on.
 
         A stack of 0 leaves a seat empty, and each table needs two seats with chips.
         """
-        self._tables.stacks = stack_array(stacks, self._tables.stacks.shape)
+        tables = self._tables
+        chips = stack_array(stacks, tables.stacks.shape)
+        tables.rules.check_stacks(chips)
+        if tables.start is not None:
+            tables.start.check_button(chips)
+        tables.stacks = chips
 
-    def reset(self, seed: int | None = None) -> BatchStep:
-        """Deals every table a hand: afresh from a seed, or else the next of its stream."""
+    def reset(self, seed: int | None = None, options: StartOptions | None = None) -> BatchStep:
+        """Starts an episode at every table: afresh from a seed, or else with its next deal.
+
+        `options` may fix the first hand's `hole_cards`, `board`, `button` and `stacks`, as `Hand`
+        takes them, or give a `hand` to go on from. They hold for each episode until the next reset.
+        """
         tables, step, rows = self._tables, self._step, self._tables.all_rows
+        if (start := read_start(options, tables.rules, self._start)) is not None:
+            start.check_button(tables.stacks)
         if seed is not None:
             self._seed, self._dealt, self._copyings = seed_value(seed), False, 0
+        tables.start = start
         if self._dealt:
             tables.deal_again(rows)
         else:
             tables.deal(rows, self._seed, rows // self._duplicates)
         self._dealt = True
-        step.rewards[:], step.dones[:] = 0, False
-        return self._show()
-
-    def _show(self) -> BatchStep:
-        """Fills the outputs from the tables as they stand."""
-        tables, step, rows = self._tables, self._step, self._tables.all_rows
-        step.actors[:] = tables.actors
-        tables.observe(rows, step.actors, step.observations)
-        step.action_masks[:] = tables.menu(rows, tables.setup.sizes)[0]
-        self._menus[:] = step.action_masks @ (1 << np.arange(self.table.num_actions))
+        self._clear()
+        self._show(rows)
         self._show_states(rows)
         return step
+
+    def _clear(self) -> None:
+        """Takes back what the last step said of the hands that it ended."""
+        step = self._step
+        for array in (step.rewards, step.dones, step.hand_dones, step.places, step.truncated):
+            if array is not None:
+                array.fill(0)
+
+    def _show(self, rows: Array) -> None:
+        """Fills what the actors see at these rows, from the tables as they stand."""
+        tables, step = self._tables, self._step
+        step.actors[rows] = actors = tables.actors[rows]
+        if rows is tables.all_rows:
+            tables.observe(rows, actors, step.observations)
+        else:
+            step.observations[rows] = tables.observe(rows, actors)
+        step.action_masks[rows] = masks = tables.menu(rows, tables.setup.sizes)[0]
+        self._menus[rows] = masks @ (1 << np.arange(self.table.num_actions))
 
     def _require_dealt(self, method: str) -> None:
         if not self._dealt:
             raise HoldemError(f"call reset() before {method}()")
 
-    def _state(self) -> lockstep.State:
-        tables, setup = self._tables, self._tables.setup
+    def _state(self, level: Setup | None = None) -> lockstep.State:
+        tables, setup = self._tables, level or self._tables.setup
         finished = self._finished.records if self._finished else tables.records[:0]
         return lockstep.State(
-            setup.rules, tables.records, setup.sizes, tables.stacks, self._menus, finished
+            setup.rules, tables.records, setup.sizes, tables.first_stacks, self._menus, finished
         )
 
     def _outputs(self) -> lockstep.Outputs:
@@ -206,12 +269,41 @@ class TableBatch:
         self._require_dealt("step")
         tables, step = self._tables, self._step
         rows = tables.all_rows if rows is None else distinct_rows(rows, self.num_tables, "rows")[0]
-        arguments = self._state(), rows, *self._legal(rows, actions, raise_to), self._outputs()
+        numbers, raises = self._legal(rows, actions, raise_to)
+        if isinstance(tables, SessionTables):
+            return self._step_sessions(tables, rows, numbers, raises)
         if len(rows) < self.num_tables:
-            step.rewards.fill(0)
-            step.dones.fill(False)
+            self._clear()
+        arguments = self._state(), rows, numbers, raises, self._outputs()
         run_split(lockstep.step, arguments, len(rows), self.threads)
+        if tables.start is not None:
+            tables.begin(dealt := rows[step.dones[rows]])
+            self._show(dealt)
         return self._played(rows)
+
+    def _step_sessions(
+        self, tables: SessionTables, rows: Array, numbers: Array, raises: Array
+    ) -> BatchStep:
+        step = self._step
+        assert self._finished and step.hand_dones is not None
+        assert step.places is not None and step.truncated is not None
+        self._clear()
+        for setup, lines in tables.by_level(rows):
+            moves = rows[lines], numbers[lines], raises[lines]
+            arguments = self._state(setup), *moves, self._outputs()
+            run_split(lockstep.step, arguments, len(lines), self.threads)
+        ended = rows[step.dones[rows]]
+        # The kernel knows no sessions and has dealt again, which is undone here.
+        tables.records[ended] = self._finished.records[ended]
+        closed, hands = tables.close(ended), list(self._last_look(tables, ended))
+        step.hand_dones[ended], step.dones[ended] = True, closed.over
+        step.rewards[ended], step.places[ended] = closed.rewards, closed.places
+        step.truncated[ended] = closed.truncated
+        tables.go_on(ended, closed.stacks, closed.over)
+        self._show(ended)
+        self._show_states(rows)
+        self._tell(hands)
+        return step
 
     def load(
         self, hands: Hand | Sequence[Hand], rows: Any = None, *, resample: Any = False
@@ -265,6 +357,11 @@ class TableBatch:
         resample: Any,
         moves: tuple[Array, Array] | None = None,
     ) -> BatchStep:
+        if isinstance(self._tables, SessionTables):
+            raise HoldemError(
+                "a hand cannot be copied into the middle of a session; branch in a batch of "
+                "single hands, or begin the sessions with reset(options={'hand': hand})"
+            )
         seats = viewers(resample, records, sources, self.table.num_players)
         if not self._dealt:
             self.reset()
@@ -284,16 +381,20 @@ class TableBatch:
     def _played(self, rows: Array) -> BatchStep:
         self._show_states(rows)
         if self._finished:
-            self._report(self._finished, rows[self._step.dones[rows]])
+            self._tell(self._last_look(self._finished, rows[self._step.dones[rows]]))
         return self._step
 
-    def _report(self, finished: Tables, rows: Array) -> None:
+    def _last_look(self, finished: Tables, rows: Array) -> Iterable[Hand]:
+        """Fills the final observations, and gives the hands if `on_hand` wants them."""
         if (finals := self._step.final_observations) is not None:
             for seat in range(self.table.num_players):
                 finals[rows, seat] = finished.observe(rows, np.full(len(rows), seat))
+        return () if self._on_hand is None else map(finished.hand, rows)
+
+    def _tell(self, hands: Iterable[Hand]) -> None:
         if self._on_hand is not None:
-            for row in rows:
-                self._on_hand(finished.hand(row))
+            for hand in hands:
+                self._on_hand(hand)
 
     def hand(self, row: int) -> Hand:
         """A copy of the hand in play at one table. Its events go back 128 actions at most."""

@@ -65,7 +65,7 @@ def records_of(hands: Sequence[Hand], table: TableConfig) -> Array:
             for key, value in vars(fitting).items():
                 if key not in _FREE_KEYS and value != getattr(table, key):
                     raise HoldemError(
-                        f"hand {number} has {key} = {value!r}, and the batch's table has "
+                        f"hand {number} has {key} = {value!r}, and the table has "
                         f"{getattr(table, key)!r}"
                     )
     return np.frombuffer(bytearray().join(hand._bytes.data for hand in hands), TABLE)

@@ -1,4 +1,4 @@
-"""Gymnasium environments: one learner against opponents, a hand an episode."""
+"""Gymnasium environments: one learner against opponents."""
 
 from typing import Any, Unpack
 
@@ -12,6 +12,7 @@ from holdem_env.arrays import Array
 from holdem_env.envs.learner import LearnerTables
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.spaces import observation_box
+from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
@@ -25,11 +26,21 @@ _MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 class HoldemGymEnv(gymnasium.Env[Array, Any]):
     """One learner in seat 0 against opponents: `gymnasium.make("holdem_env:Holdem-v0")`.
 
-    An episode is one hand, and its reward the learner's net chips in big blinds.
+    By default an episode is one hand, and its reward the learner's net chips in big blinds.
+
+    Beside `action_mask` and `illegal_action`, `info` may hold `opponents` (by seat, the index of
+    the one drawn, or -1), and in a session of hands `last_hand` (the final observation of a hand
+    that has just ended) and the learner's `place`.
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
-        opponents: An agent or its name, or a list from which each seat draws one every hand.
+        opponents: An agent or its name, or a list from which each seat draws one an episode.
+        hands: Makes an episode up to this many hands, with stacks carried over.
+        freeze_out: Makes an episode last until the learner has no chip, or every chip.
+        blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.
+        prizes: Makes it a freeze-out whose only reward is the prize for one's place: [65, 35].
+        icm: Pays each hand its change in the expected prize instead (the ICM value).
+        start: The `options` of each `reset` that is given none.
         all_in_ev: Pays an all-in its expected value, over 64 boards or the number given.
         on_illegal: "check_fold" checks or folds instead, and "raise" raises IllegalAction.
         on_hand: Is called with each finished Hand.
@@ -70,13 +81,20 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         observation = self._learner.observe()[0]
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": self._learner.masks[0].copy()}
+        info = {"action_mask": self._learner.masks[0].copy()}
+        if (drawn := self._learner.drawn_opponents()) is not None:
+            info["opponents"] = drawn[0]
+        return observation, info
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | None = None, options: StartOptions | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Deals a hand and plays to the learner's turn. `info` holds the `action_mask`."""
-        self._learner.reset(seed)
+        """Deals a hand and plays to the learner's turn. `info` holds the `action_mask`.
+
+        `options` may fix this hand's `hole_cards`, `board`, `button` and `stacks`, as `Hand` takes
+        them, or give a `hand` to go on from. They replace the environment's own `start`.
+        """
+        self._learner.reset(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._over = False
         return self._look()
@@ -85,11 +103,14 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         """Plays a number or a RaiseTo, then the opponents until the learner's turn or the end."""
         if self._over:
             raise HoldemError("no hand is in play; call reset()")
-        rewards, dones, illegal = self._learner.step([action])
-        self._over = bool(dones[0])
+        rewards, dones, truncated, illegal, news = self._learner.step([action])
+        self._over, cut = bool(dones[0]), bool(truncated[0])
         observation, info = self._look()
         info["illegal_action"] = bool(illegal[0])
-        return observation, float(rewards[0]), self._over, False, info
+        for key, (rows, values) in news.items():
+            if len(rows):
+                info[key] = values[0] if values.ndim > 1 else values.item()
+        return observation, float(rewards[0]), self._over and not cut, cut, info
 
     def render(self) -> Any:
         """Draws the table as the learner sees it."""
@@ -99,8 +120,8 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
 class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
     """`gymnasium.make_vec("holdem_env:Holdem-v0", num_envs=n)`: every table in one call.
 
-    It takes the options of HoldemGymEnv. With `autoreset_mode="SameStep"`, a hand that ends is
-    dealt again at once, and not by the next step; `info["final_obs"]` then holds its end.
+    It takes the options of HoldemGymEnv. With `autoreset_mode="SameStep"`, the next episode
+    begins at once, and not by the next step; `final_obs` and `final_info` in `info` hold the end.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
@@ -139,34 +160,57 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
 
     def _info(self, **arrays: Array) -> dict[str, Any]:
         arrays["action_mask"] = self._learner.masks.copy()
+        if (drawn := self._learner.drawn_opponents()) is not None:
+            arrays["opponents"] = drawn
         return arrays | {f"_{key}": np.ones(self.num_envs, bool) for key in arrays}
 
+    def _by_table(self, news: dict[str, tuple[Array, Array]], wanted: Array) -> dict[str, Any]:
+        """Gymnasium's form of keys that only some tables have: with a mask under `_key`."""
+        info = {}
+        for key, (rows, values) in news.items():
+            if (kept := wanted[rows]).any():
+                info[key] = np.zeros((self.num_envs, *values.shape[1:]), values.dtype)
+                info[f"_{key}"] = np.zeros(self.num_envs, bool)
+                info[key][rows[kept]], info[f"_{key}"][rows[kept]] = values[kept], True
+        return info
+
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | None = None, options: StartOptions | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Deals every table a hand and plays to the learner's turn."""
-        self._learner.reset(seed)
+        """Deals every table a hand and plays to the learner's turn.
+
+        The `options` are those of HoldemGymEnv, and hold for every episode until the next reset.
+        """
+        self._learner.reset(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._finished = np.zeros(0, np.int64)
         return self._learner.observe(), self._info()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Plays one action at each table. `info` holds `action_mask` and `illegal_action`."""
-        learner, final = self._learner, {}
-        rewards, dones, illegal = learner.step(actions)
+        learner = self._learner
+        rewards, dones, truncated, illegal, news = learner.step(actions)
         ended = np.flatnonzero(dones)
         if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
             ended, self._finished = self._finished, ended
-        elif len(ended):
-            last = np.full(self.num_envs, None, object)
-            for row, observation in zip(ended, learner.observe_rows(ended), strict=True):
-                last[row] = observation
-            final = {"final_obs": last, "_final_obs": dones.copy()}
-            final |= {"final_info": {}, "_final_info": dones.copy()}  # type: ignore[dict-item]
+            told = self._by_table(news, np.ones_like(dones)) if news else {}
+        else:
+            told = self._by_table(news, ~dones) | (self._final(dones, news) if len(ended) else {})
         learner.deal_again(ended)
         observations = learner.observe()
-        info = self._info(illegal_action=illegal) | final
-        return observations, rewards, dones, np.zeros_like(dones), info
+        info = self._info(illegal_action=illegal) | told
+        return observations, rewards, dones ^ truncated, truncated, info
+
+    def _final(self, dones: Array, news: dict[str, tuple[Array, Array]]) -> dict[str, Any]:
+        """The end of the episodes that are about to be replaced."""
+        learner, ended = self._learner, np.flatnonzero(dones)
+        last = np.full(self.num_envs, None, object)
+        for row, observation in zip(ended, learner.observe_rows(ended), strict=True):
+            last[row] = observation
+        if (drawn := learner.drawn_opponents()) is not None:
+            news = news | {"opponents": (ended, drawn[ended])}
+        final = {"final_obs": last, "final_info": self._by_table(news, dones)}
+        return final | {f"_{key}": dones.copy() for key in final}
 
     def render(self) -> tuple[Any, ...]:
         """Draws each table as the learner sees it."""

@@ -3,7 +3,8 @@
 The Gymnasium and Stable-Baselines3 environments are adapters on this.
 """
 
-from typing import Any, Unpack
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -12,16 +13,37 @@ from holdem_env.engine import learner as kernels
 from holdem_env.engine.odds import STREAM
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes
+from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
-from holdem_env.game.agents import choose_moves, seated_agent
-from holdem_env.game.tables import Tables, split_actions
+from holdem_env.game.agents import choose_moves, sample, seated_agent
+from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.session_tables import SessionTables, tables_for
+from holdem_env.game.start import Start
+from holdem_env.game.tables import split_actions
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.keys import TableKeys
-from holdem_env.table.setup import seed_value, set_up
+from holdem_env.table.setup import seed_value
+
+
+class Played(NamedTuple):
+    """What a step came to for the learner, by table."""
+
+    rewards: Array
+    dones: Array  # the episode is over, whether terminated or truncated
+    truncated: Array
+    illegal: Array
+    news: dict[str, tuple[Array, Array]]  # for `info`: by key, the rows that have it and its values
+
+
+def _check_learners_seat(stacks: Sequence[int]) -> None:
+    if not stacks[0]:
+        raise ConfigError("stacks must give chips to seat 0, where the learner sits")
 
 
 class LearnerTables:
-    """An episode is one hand. Each opposing seat draws one of the `opponents` for each hand."""
+    """Each opposing seat draws one of the `opponents` for each episode."""
+
+    _usual_start: Start | None = None
 
     def __init__(
         self,
@@ -29,25 +51,47 @@ class LearnerTables:
         count: int,
         *,
         opponents: Opponents = "random",
+        hands: int | None = None,
+        freeze_out: bool = False,
+        blind_schedule: BlindSchedule = (),
+        prizes: Sequence[float] = (),
+        icm: bool = False,
+        start: StartOptions | None = None,
         all_in_ev: bool | int = False,
         on_illegal: OnIllegal = "check_fold",
         on_hand: OnHand | None = None,
         **table_keys: Unpack[TableKeys],
     ) -> None:
-        self.table = TableConfig.load(table, **table_keys)
-        if not self.table.starting_stacks[0]:
-            raise ConfigError("stacks must give chips to seat 0, where the learner sits")
-        self.tables = Tables(set_up(self.table, all_in_ev), count)
+        rules = session_rules(
+            TableConfig.load(table, **table_keys),
+            hands=hands,
+            freeze_out=freeze_out,
+            blind_schedule=blind_schedule,
+            prizes=prizes,
+            icm=icm,
+            all_in_ev=all_in_ev,
+        )
+        self.table = rules.setups[0].table
+        _check_learners_seat(self.table.starting_stacks)
+        self.tables = tables_for(rules, count)
+        self._usual_start = self._read_start(start)
         self._substitutes = substitutes(on_illegal)
         self._on_hand = on_hand
         self._rng: np.random.Generator | None = None
         self._stream = np.zeros(1, STREAM)
         self._moves = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
-        self._seating = np.zeros((count, self.table.num_players))  # a uniform draw a seat and hand
+        self._seating = np.zeros((count, self.table.num_players))  # uniform, by seat and episode
         self._in_play = np.zeros(count, bool)
         self.masks = np.zeros((count, self.table.num_actions), np.int8)
         self.set_opponents(opponents)
+
+    def _read_start(self, options: StartOptions | None) -> Start | None:
+        start = read_start(options, self.tables.rules, self._usual_start)
+        if start is not None and start.stacks is not None:
+            _check_learners_seat(start.stacks.tolist())
+        check_seats(start, self.table)
+        return start
 
     def set_opponents(self, opponents: Opponents) -> None:
         """Replaces the opponents, or raises ConfigError and keeps those that it has."""
@@ -62,18 +106,32 @@ class LearnerTables:
         except HoldemError as error:
             raise ConfigError(f"opponents: {error}") from error
 
-    def reset(self, seed: int | None = None) -> None:
-        rows = self.tables.all_rows
-        if seed is None and self._rng is not None:
+    def drawn_opponents(self) -> Array | None:
+        """By table and seat, the index among the opponents of who sits there, or -1 for none.
+
+        None where there is nothing to tell: one opponent, met for one hand.
+        """
+        if len(self._opponents) < 2 and not isinstance(self.tables, SessionTables):
+            return None
+        drawn = (self._seating * len(self._opponents)).astype(np.int64)
+        drawn[self.tables.first_stacks == 0] = drawn[:, 0] = -1
+        return drawn
+
+    def reset(self, seed: int | None = None, options: StartOptions | None = None) -> None:
+        """Begins an episode at every table. The `options` hold until the next reset."""
+        rows, start = self.tables.all_rows, self._read_start(options)
+        value = None if seed is None and self._rng is not None else seed_value(seed)
+        self.tables.start = start
+        if value is None:
             self.deal_again(rows)
             return
-        value = seed_value(seed)
         self._rng = np.random.default_rng(value % 2**64)
         self._stream["random"] = self._rng.integers(2**63)
         self.tables.deal(rows, value, rows)
         self._start(rows)
 
     def deal_again(self, rows: Array) -> None:
+        """Begins the next episode at these rows."""
         self.tables.deal_again(rows)
         self._start(rows)
 
@@ -86,25 +144,27 @@ class LearnerTables:
 
     def _play_opponents(self) -> None:
         tables = self.tables
-        if not self._opponents:
+        if not self._opponents and not isinstance(tables, SessionTables):
             kernels.play_at_random(
                 tables.setup.rules, tables.records, tables.setup.sizes, self._stream
             )
             return
-        assert self._rng is not None
         while len(rows := np.flatnonzero((actors := tables.actors) > 0)):
             drawn = (self._seating[rows, actors[rows]] * len(self._opponents)).astype(int)
             for index in np.unique(drawn):
                 mine = rows[drawn == index]
-                tables.play(mine, choose_moves(self._opponents[index], tables, mine, self._rng))
+                tables.play(mine, self._moves_of(index, mine))
 
-    def step(self, actions: Any) -> tuple[Array, Array, Array]:
-        """Plays the learner's actions, and returns its rewards, the dones and the illegal flags.
+    def _moves_of(self, opponent: int, rows: Array) -> Array:
+        assert self._rng is not None
+        if self._opponents:
+            return choose_moves(self._opponents[opponent], self.tables, rows, self._rng)
+        masks, moves = self.tables.menu(rows, self.tables.setup.sizes)
+        chosen = sample(masks / masks.sum(axis=1, keepdims=True), self._rng.random(len(rows)))
+        return moves[np.arange(len(rows)), chosen]
 
-        A finished table ignores its action until it is dealt again.
-        """
-        if self._rng is None:
-            raise HoldemError("call reset() before step()")
+    def _choose(self, actions: Any) -> Array:
+        """Turns the learner's actions into its moves, and says which were illegal."""
         tables, in_play = self.tables, self._in_play
         numbers, raises = split_actions(actions, len(in_play))
         raises = self._no_raises if raises is None else raises
@@ -118,6 +178,18 @@ class LearnerTables:
                     f"row {row}: the hand needs no choice, and only 1 (check) is legal"
                 )
             raise tables.refusal(row, actions[row])
+        return illegal
+
+    def step(self, actions: Any) -> Played:
+        """Plays the learner's actions, and the opponents' up to its next turn or the hand's end.
+
+        A table whose episode is over ignores its action until it is dealt again.
+        """
+        if self._rng is None:
+            raise HoldemError("call reset() before step()")
+        tables, in_play, illegal = self.tables, self._in_play, self._choose(actions)
+        if isinstance(tables, SessionTables):
+            return self._step_sessions(tables, illegal)
         kernels.play(tables.setup.rules, tables.records, self._moves, in_play)
         self._play_opponents()
         dones = in_play & (tables.records["actor"] == NOBODY)
@@ -125,14 +197,42 @@ class LearnerTables:
         if self._on_hand is not None:
             for ended in np.flatnonzero(dones).tolist():
                 self._on_hand(tables.hand(ended))
-        return tables.rewards[:, 0] * dones, dones, illegal
+        return Played(tables.rewards[:, 0] * dones, dones, np.zeros(len(dones), bool), illegal, {})
+
+    def _step_sessions(self, tables: SessionTables, illegal: Array) -> Played:
+        """The learner's episode ends with its place, though the others could play on."""
+        rows = np.flatnonzero(self._in_play & (tables.actors != NOBODY))
+        tables.play(rows, self._moves[rows])
+        self._play_opponents()
+        ended = np.flatnonzero(self._in_play & (tables.actors == NOBODY))
+        hands = [tables.hand(row) for row in ended.tolist()] if self._on_hand is not None else []
+        closed = tables.close(ended)
+        placed = closed.places[:, 0] > 0
+        over = closed.over | placed
+        news = {
+            "last_hand": (ended, self.observe_rows(ended)),
+            "place": (ended[placed], closed.places[placed, 0]),
+        }
+        rewards, (dones, truncated) = np.zeros(len(illegal)), np.zeros((2, len(illegal)), bool)
+        rewards[ended], dones[ended], truncated[ended] = closed.rewards[:, 0], over, over & ~placed
+        self._in_play ^= dones
+        tables.carry_on(ended[~over], closed.stacks[~over])
+        self._play_opponents()
+        if self._on_hand is not None:
+            for hand in hands:
+                self._on_hand(hand)
+        return Played(rewards, dones, truncated, illegal, news)
 
     def observe(self) -> Array:
         """The learner's observations in a new array. It also brings `masks` up to date."""
         tables = self.tables
         out = np.empty((len(self.masks), tables.setup.observation_size), np.float32)
         kernels.observe(tables.setup.rules, tables.records, tables.setup.sizes, out, self.masks)
+        if isinstance(tables, SessionTables):  # the kernel knows only the first level's blinds
+            risen = np.flatnonzero(tables.rules.level_of(tables.hand_numbers))
+            out[risen] = self.observe_rows(risen)
         return out
 
     def observe_rows(self, rows: Array) -> Array:
+        """The learner's observations at these rows."""
         return self.tables.observe(rows, np.zeros(len(rows), np.int64))

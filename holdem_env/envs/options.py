@@ -4,21 +4,27 @@ A test holds each TypedDict against the class that takes its keys.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
+from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError
 from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike
-from holdem_env.game.session import BlindLevel
+from holdem_env.game.session_rules import BlindSchedule
 from holdem_env.table.keys import TableKeys
 
 OnIllegal: TypeAlias = Literal["raise", "check_fold"]
 OnHand: TypeAlias = Callable[[Hand], object]
 Opponents: TypeAlias = AgentLike | Sequence[AgentLike]
-BlindSchedule: TypeAlias = Sequence[BlindLevel | dict[str, Any]]
 
 
 class _PlayOptions(TableKeys, total=False):
+    hands: int | None
+    freeze_out: bool
+    blind_schedule: BlindSchedule
+    prizes: Sequence[float]
+    icm: bool
+    start: StartOptions | None
     all_in_ev: bool | int
     on_illegal: OnIllegal
     on_hand: OnHand | None
@@ -27,9 +33,6 @@ class _PlayOptions(TableKeys, total=False):
 class EnvOptions(_PlayOptions, total=False):
     """The keywords of the PettingZoo environment."""
 
-    hands: int | None
-    freeze_out: bool
-    blind_schedule: BlindSchedule
     keep_seats: bool
     render_mode: str | None
 

@@ -14,6 +14,11 @@ from holdem_env.layout import (
 from holdem_env.table.config import TableConfig
 
 
+def chips_in_bounds(table: TableConfig) -> int:
+    """The most chips that a table may hold, if its observations are to stay within its spaces."""
+    return sum(table.starting_stacks) + BIG_BLINDS_PER_UNIT * table.big_blind
+
+
 def _box(table: TableConfig, size: int) -> Box:
     players = table.num_players
     # Blinds never fall and chips are conserved; the 1 covers how an unlimited stack is written.

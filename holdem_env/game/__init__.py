@@ -3,8 +3,11 @@
 import importlib
 from typing import Any
 
+# Release 1 pickled these under this package's name.
+_PICKLED_HERE = {"Game": "session", "BlindLevel": "session_rules"}
+
 
 def __getattr__(name: str) -> Any:
-    if name in ("Game", "BlindLevel"):  # release 1 pickled them under this module's name
-        return getattr(importlib.import_module("holdem_env.game.session"), name)
+    if module := _PICKLED_HERE.get(name):
+        return getattr(importlib.import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -11,6 +11,8 @@ from holdem_env.engine.state import TABLE
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import action_of, refusal, split_action
 from holdem_env.game.hand import Hand
+from holdem_env.game.session_rules import SessionRules
+from holdem_env.game.start import Start
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.setup import Setup
@@ -38,6 +40,8 @@ class Tables:
     A move is the engine's: FOLD, CALL or a street total. Kernels do not check `rows`.
     """
 
+    start: Start | None = None  # what is given of each hand that `deal` and `deal_again` deal
+
     def __init__(self, setup: Setup, count: int) -> None:
         count = whole_number(count, 1, MAX_TABLES, "the number of tables")
         self.setup = setup
@@ -51,7 +55,19 @@ class Tables:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.setup, self.stacks = state["setup"], state["stacks"].copy()
         self.records = current_records(state["records"], state.get("version", 1))
-        self.all_rows = np.arange(len(self.records))
+        self.all_rows, self.start = np.arange(len(self.records)), state.get("start")
+
+    @property
+    def rules(self) -> SessionRules:
+        """What an episode is: at plain tables, one hand."""
+        return SessionRules((self.setup,), (), 1)
+
+    @property
+    def first_stacks(self) -> Array:
+        """The `stacks`, unless the start gives others."""
+        if self.start is None or self.start.stacks is None:
+            return self.stacks
+        return np.tile(self.start.stacks, (len(self.stacks), 1))
 
     @property
     def actors(self) -> Array:
@@ -69,20 +85,27 @@ class Tables:
         The button is by default on the last seat. Where its seat is empty, it goes back to the
         nearest one with chips.
         """
-        players = self.setup.table.num_players
+        players, stacks, left = self.setup.table.num_players, self.first_stacks, rows
         seat = players - 1 if button is None else button
         for _ in range(players):
-            taken = self.stacks[rows, seat] > 0
+            taken = stacks[left, seat] > 0
             kernels.deal(
-                self.setup.rules, self.records, rows[taken], self.stacks, seed, deals[taken], seat
+                self.setup.rules, self.records, left[taken], stacks, seed, deals[taken], seat
             )
             if taken.all():
-                return
-            rows, deals, seat = rows[~taken], deals[~taken], (seat - 1) % players
+                break
+            left, deals, seat = left[~taken], deals[~taken], (seat - 1) % players
+        self.begin(rows)
 
     def deal_again(self, rows: Array) -> None:
         """Deals each row's next hand, with the button moved on."""
-        kernels.deal_again(self.setup.rules, self.records, rows, self.stacks)
+        kernels.deal_again(self.setup.rules, self.records, rows, self.first_stacks)
+        self.begin(rows)
+
+    def begin(self, rows: Array) -> None:
+        """Makes the hands just dealt at these rows the first of their episodes."""
+        if self.start is not None:
+            self.start.impose(self.setup, self.records, rows, self.first_stacks)
 
     def observe(self, rows: Array, seats: Array, out: Array | None = None) -> Array:
         if out is None:

@@ -13,7 +13,7 @@ from holdem_arena.tournament import entrants
 from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_arena.tournament.jobs import list_jobs
 from holdem_env import TableConfig
-from holdem_env.game.session import BlindLevel
+from holdem_env.game.session_rules import BlindLevel
 
 V1 = Path(__file__).parents[1] / "release" / "fixtures" / "v1"
 RELEASE_1 = json.loads((V1 / "match-keys.json").read_text())  # configs, and the keys it gave them

@@ -9,6 +9,7 @@ from pettingzoo.test import api_test, seed_test
 
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig, env, equity, raw_env
 from holdem_env.game.session import Game
+from holdem_env.game.session_rules import session_rules
 from holdem_env.table.presets import PRESETS
 from tests.env.playing import play, random_legal, random_table
 
@@ -171,26 +172,25 @@ def test_a_freeze_out_places_everyone_and_pays_in_the_first_big_blind():
 
 
 def test_of_two_who_bust_together_the_larger_stack_places_higher():
-    game = Game(TableConfig(num_players=3, stacks=[20, 10, 50]))
+    game = Game(session_rules(TableConfig(num_players=3, stacks=[20, 10, 50]), freeze_out=True))
     game.reset(0)
     game.hand = play(
         Hand(game.table, hole_cards=["KsKd", "QsQd", "AsAd"], board="2c7d9hJc3s"), "50 c c"
     )
-    assert game.places == {2: 1, 0: 2, 1: 3}
+    assert game.close().over and game.places == {2: 1, 0: 2, 1: 3}
 
 
 @pytest.mark.parametrize(
     ("loser", "line", "button"), [(2, "10 c f", 1), (0, "c 10 f c", 1), (1, "f 10 c", 0)]
 )
 def test_nobody_posts_the_big_blind_twice_on_reaching_heads_up(loser, line, button):
-    game = Game(
-        TableConfig(num_players=3, stacks=[10 if seat == loser else 50 for seat in range(3)])
-    )
+    table = TableConfig(num_players=3, stacks=[10 if seat == loser else 50 for seat in range(3)])
+    game = Game(session_rules(table, freeze_out=True))
     game.reset(0)
     cards = ["AsAd", "KsKd", "QsQd"]
     cards[loser] = "4h5h"
     game.hand = play(Hand(game.table, hole_cards=cards, board="2c7d9hJcJs"), line)
-    assert (game.deal().button, game.hand.bets[1] == 2, game.hand.status[loser]) == (
+    assert (game.deal(game.close()).button, game.hand.bets[1] == 2, game.hand.status[loser]) == (
         button,
         False,
         "out",

@@ -88,7 +88,7 @@ class TrainingTables(HoldemVecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         results = []
         for group, actions in zip(self._groups, np.split(self._actions, self._starts), strict=True):
-            won, ended, _ = group.step(actions)
+            won, ended, *_ = group.step(actions)
             group.deal_again(np.flatnonzero(ended))
             results.append((won, ended))
         rewards, dones = map(np.concatenate, zip(*results, strict=True))
