@@ -14,7 +14,8 @@ def run(values, policy, actions, actors, rewards, dones, live=None, pots=1, fall
     scales *= np.reshape(pots, (-1, 1, 1))
     live = np.array(live or [2**players - 1] * steps)[:, None]
     seats = (np.array(actors)[:, None, None] + np.arange(players)) % players
-    critique = Critique(seats, values, priors, scales, np.zeros((steps, 1, 2), bool), live)
+    settled, slack = np.zeros((steps, 1, 2), bool), np.zeros((steps, 1, 2), np.float32)
+    critique = Critique(seats, values, priors, scales, settled, live, slack)
     rest = np.array(rewards, np.float32), np.array(dones), np.zeros(steps, bool)
     play = Play(policy, chances, actions, *(array[:, None] for array in rest))
     gains, targets = estimate(critique, play, Blend(1.0, falloff, 0.0, 1.0))

@@ -130,8 +130,3 @@ def test_the_luck_of_a_card_is_taken_out_of_the_critics_targets_and_no_more():
     # In a hand that is checked down, the cards are all the luck that there is.
     assert plain.std() > 0.3 and corrected == pytest.approx(0, abs=1e-5)
     assert plain.mean() == pytest.approx(0, abs=3 * float(plain.std()) / 3000**0.5)
-
-
-def test_training_refuses_a_rake():
-    with pytest.raises(ConfigError, match="cannot allow for a rake"):
-        TrainConfig(table={"rake": 0.05})

@@ -16,6 +16,7 @@ from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike, quoted
 from holdem_env.settings import Settings, given_keys, read_config, suggest
 from holdem_env.table.config import TableConfig
+from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
 from holdem_training.sections.opponents import Opponents, shares_of
@@ -67,6 +68,7 @@ class TrainConfig(Settings):
     opponents: Opponents = ()
     init: Annotated[str | None, BeforeValidator(_text)] = None
     imitate: Annotated[tuple[str, ...], BeforeValidator(_texts)] = ()
+    episode: EpisodeConfig = Field(default_factory=EpisodeConfig)
     imitation: ImitationConfig = Field(default_factory=ImitationConfig)
     network: NetworkConfig = Field(default_factory=NetworkConfig)
     self_play: SelfPlayConfig = Field(default_factory=SelfPlayConfig)
@@ -78,9 +80,21 @@ class TrainConfig(Settings):
         return self
 
     @model_validator(mode="after")
-    def _has_no_rake(self) -> Self:
-        if self.table.rake:  # the critics take one seat's loss for the others' gain
-            raise ValueError("training cannot allow for a rake; give the table rake = 0")
+    def _episode_fits(self) -> Self:
+        try:
+            rules = self.episode.rules(self.table)
+        except ConfigError as error:
+            raise ValueError(f"episode: {error}") from None
+        if not rules.one_hand and self.algorithm != "self_play":
+            raise ValueError(
+                '[episode] needs algorithm = "self_play"; to play sessions with '
+                "Stable-Baselines3, give HoldemVecEnv the same keys"
+            )
+        if rules.prizes and not rules.icm:
+            raise ValueError(
+                "episode.icm: the trainer learns hand by hand, so it needs each hand's change in "
+                "ICM value, which adds up to the prize; leave this key out"
+            )
         return self
 
     @model_validator(mode="after")

@@ -24,6 +24,7 @@ class Critique(NamedTuple):
     scales: Array  # by action: the big blinds that a correction of 1 stands for
     settled: Array  # whether the priors of a fold and of a call are exact
     live: Array  # a bit for each seat in the hand. The others' priors are always exact
+    slack: Array  # the least and the most, in big blinds, that corrections may add up to
 
 
 class Play(NamedTuple):
@@ -52,13 +53,18 @@ class Estimates(NamedTuple):
 
 
 @inlined
-def _constrain(correction: Array, settled: Array, live: int) -> None:
-    """Makes values sum to zero. Otherwise errors grow with each raise's larger pot, and diverge."""
+def _constrain(correction: Array, settled: Array, live: int, slack: Array, scale: Array) -> None:
+    """Makes values sum to zero, but for what a rake could explain.
+
+    Otherwise errors grow with each raise's larger pot, and diverge.
+    """
     num_actions, players = correction.shape
     for action in range(num_actions):
         mean = 0.0
         for place in range(players):
             mean += has(live, place) * correction[action, place] / count(live)
+        each = 1 / (scale[action] * count(live))
+        mean -= min(max(mean, slack[0] * each), slack[1] * each)
         for place in range(players):
             known = (action < 2 and settled[action]) or not has(live, place)
             correction[action, place] = 0.0 if known else correction[action, place] - mean
@@ -67,7 +73,7 @@ def _constrain(correction: Array, settled: Array, live: int) -> None:
 @threaded
 def _carry_back(critique: Critique, play: Play, blend: Blend, later: Array, out: Estimates) -> None:
     future, next_prior = later[0], later[1]  # by seat, at the table's next step
-    seats, corrections, priors, scales, settled, live = critique
+    seats, corrections, priors, scales, settled, live, slack = critique
     advantages, targets = out
     steps, tables, num_actions, players = corrections.shape
     for row in range(tables):
@@ -78,7 +84,7 @@ def _carry_back(critique: Critique, play: Play, blend: Blend, later: Array, out:
             if step and not play.dones[step - 1, row]:
                 # A large pot's luck would swamp what there is to learn about the small one before.
                 trace *= min(1.0, scales[step - 1, row, 0] / scale[taken]) ** blend.trace_falloff
-            _constrain(correction, settled[step, row], live[step, row])
+            _constrain(correction, settled[step, row], live[step, row], slack[step, row], scale)
             for place in range(players):
                 seat = seats[step, row, place]
                 expected = 0.0

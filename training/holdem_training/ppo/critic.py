@@ -36,6 +36,7 @@ from holdem_env.kernels import (
     lowest,
     pot_after_call,
     raise_amount,
+    rake_on,
     threaded,
 )
 from holdem_env.limits import MAX_PLAYERS
@@ -140,6 +141,25 @@ def _ends_hand(r: Record, t: Record) -> tuple[bool, bool]:
 
 
 @inlined
+def _rake_after_fold(r: Record, t: Record) -> int:
+    """Of a hand that the fold ends, or else of one that is checked down."""
+    if count(t.live) > 2:
+        return rake_on(r, t.pot)
+    other, matched = lowest(t.live ^ 1 << t.actor), 0
+    for seat in range(r.num_players):
+        matched = max(matched, t.seats[seat].committed * (seat != other))
+    return rake_on(r, t.pot - max(0, t.seats[other].committed - matched)) if t.street else 0
+
+
+@inlined
+def _most_rake(r: Record, t: Record) -> int:
+    chips = t.pot
+    for seat in range(r.num_players):
+        chips += t.seats[seat].stack * has(t.live, seat)
+    return rake_on(r, chips)
+
+
+@inlined
 def _order_seats(t: Record, packed: bool, seats: Array) -> None:
     players, front = len(seats), 0
     back = count(t.live) if packed else players
@@ -171,7 +191,7 @@ def _inspect(
     critique: Critique,
 ) -> None:
     matchups, preflop, scratch, spare, memos = work
-    seats, _, priors, scales, settled, live_places = critique
+    seats, _, priors, scales, settled, live_places, slack = critique
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
     for row in range(len(tables)):
@@ -184,6 +204,9 @@ def _inspect(
         memo.moment, memo.active = moment, t.active
 
         pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
+        folded_pot, called_pot = t.pot - _rake_after_fold(r, t), pot - rake_on(r, pot)
+        # Later play may cost the table more rake than the priors take, or none at all.
+        slack[row, 0], slack[row, 1] = -_most_rake(r, t) * unit, (pot - called_pot) * unit
         at = len(out) - 2 * players - (_SEAT_FEATURES + packed * _CHIP_FEATURES) * (players - 1)
         live_places[row] = 0
         _order_seats(t, packed, seats[row])
@@ -193,8 +216,10 @@ def _inspect(
             live_places[row] |= live << place
             paid = t.seats[seat].committed + t.seats[seat].ante
             after_fold = share / others if others > 1e-3 else live / (count(t.live) - 1)
-            priors[row, 0, place] = ((after_fold * t.pot if place else 0.0) - paid) * unit
-            priors[row, 1, place] = (share * pot - paid - (0 if place else t.call_amount)) * unit
+            priors[row, 0, place] = ((after_fold * folded_pot if place else 0.0) - paid) * unit
+            priors[row, 1, place] = (
+                share * called_pot - paid - (0 if place else t.call_amount)
+            ) * unit
             out[at], out[at + 1] = (3 * share - 1.5) * live, memo.ahead[seat]
             at += 2
             for index in range(_SEAT_FEATURES if place else 0):
@@ -234,6 +259,11 @@ class Inspector:
             np.zeros(CARD_FEATURES, np.float32),
             memos,
         )
+
+    @property
+    def shares(self) -> Array:
+        """By table and seat, the share of the pot at a showdown, as of the last `inspect`."""
+        return self._work.memos["shares"]
 
     def inspect(self, inputs: Array, critique: Critique) -> None:
         """Fills the end of each table's inputs, and all of its critique but the corrections."""

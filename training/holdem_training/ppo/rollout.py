@@ -16,16 +16,14 @@ from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
-from holdem_env.table.setup import set_up
 from holdem_training.config import TrainConfig
 from holdem_training.ppo.advantages import Blend, Critique, Play, estimate
 from holdem_training.ppo.critic import Inspector, hidden_size
+from holdem_training.ppo.episodes import Episodes
 from holdem_training.ppo.exploration import explore
 from holdem_training.ppo.fixed_play import play_fixed
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
-from holdem_training.ppo.variety import jitter_raises, varied_rules, varied_stacks
-
-_ALL_IN_BOARDS = 32
+from holdem_training.ppo.variety import jitter_raises, varied_rules
 
 
 @dataclass(frozen=True)
@@ -96,9 +94,8 @@ class _Shard:
         self.rng = rng = np.random.default_rng(job.seed)
         self.table = varied_rules(job.config.table, self.config, rng)
         self.version = job.config.network.features_version
-        self.tables = tables = Tables(set_up(self.table, _ALL_IN_BOARDS), self.config.tables)
-        tables.stacks = varied_stacks(self.table, self.config, rng)
-        tables.deal(tables.all_rows, int(rng.integers(2**63)), tables.all_rows)
+        self.episodes = Episodes(job.config, self.table, rng)
+        self.tables = tables = self.episodes.tables
         self.inspector = Inspector(tables, self.version, rng)
         self.seating = Seating(job.rivals, tables.stacks, rng)
 
@@ -122,6 +119,7 @@ class _Shard:
             scales=buffer(width),
             settled=buffer(2, dtype=bool),
             live=buffer(dtype=np.int64),
+            slack=buffer(2),
         )
         self.play = Play(
             policy=buffer(width),
@@ -137,6 +135,7 @@ class _Shard:
         critique = Critique(*(array[step] for array in self.critique))
         inputs[:, :known] = seen
         self.inspector.inspect(inputs, critique)
+        self.episodes.reprice(critique, self.inspector.shares)
         roles = inputs[:, known : -hidden_size(self.table.num_players, self.version)]
         self.seating.describe(critique.seats, roles)
         values = _run(self.job.critic, inputs).cpu().numpy()
@@ -192,10 +191,10 @@ class _Shard:
         streets = tables.records["street"].copy()
         tables.play(rows, self._choose(step, seen, menus))
         play.dealt[step] = tables.records["street"] > streets
-        play.rewards[step], play.dones[step] = tables.rewards, tables.actors == NOBODY
+        play.dones[step] = tables.actors == NOBODY
+        play.rewards[step] = self.episodes.end_hands(play.dones[step], self.seating.owners)
         self.trust_by_seat[rows, actors] = self.trust[step]  # one's own exploring misleads nobody
         self.trust_by_seat[play.dones[step]] = 1
-        tables.deal_again(np.flatnonzero(play.dones[step]))
 
     def rollout(self) -> Rollout:
         config, play = self.config, self.play

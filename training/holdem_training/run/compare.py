@@ -53,8 +53,8 @@ def _read(path: Path) -> _Run:
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, dict):  # an opponent
-        return Path(value["agent"]).name
+    if isinstance(value, dict):  # an opponent, or else a level of blinds or a variant
+        return Path(value["agent"]).name if "agent" in value else str(value)
     return f"[{', '.join(map(_shown, value))}]" if isinstance(value, tuple) else str(value)
 
 

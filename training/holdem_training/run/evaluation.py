@@ -15,7 +15,7 @@ from holdem_env.game.protocols import Agent
 from holdem_env.table.config import TableConfig
 from holdem_training.run.curves import Curve, picture
 
-# decisions, seconds, opponent, bb_per_100, ci95 and hands
+# decisions, seconds, opponent, bb_per_100, ci95 and hands, and what prizes.py adds
 WinRate: TypeAlias = dict[str, Any]
 
 EVALUATIONS_FILE, CURVE_FILE = "evaluations.csv", "learning_curve.png"

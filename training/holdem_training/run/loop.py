@@ -22,6 +22,7 @@ from holdem_training.config import TrainConfig
 from holdem_training.run.evaluation import WinRate, win_rates, write_evaluations
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.logs import EventLog
+from holdem_training.run.prizes import mean_prize
 
 # Evaluating takes from the time of a run that only the clock bounds.
 _LEAST_SECONDS_BETWEEN_EVALUATIONS = 10
@@ -128,6 +129,12 @@ class Run:
         when: WinRate = {"decisions": at.decisions, "seconds": round(at.seconds, 1)}
         found = win_rates(agent, self._opponents, config.table, config.evaluation_hands, seed)
         rows = [when | row for row in found]
+        if config.episode.prizes:
+            session = config.episode.rules(config.table), config.episode.evaluation_games, seed
+            for row, opponent in zip(rows, self._opponents.values(), strict=True):
+                row |= mean_prize(agent, opponent, *session)
+            prizes = {row["opponent"]: row["mean_prize"] for row in rows}
+            self._log.add(at.decisions, "mean_prize", prizes)
         at.evaluations = [row for row in at.evaluations if row["decisions"] < at.decisions] + rows
         self._log.add(
             at.decisions, "bb_per_100", {row["opponent"]: row["bb_per_100"] for row in rows}

@@ -33,7 +33,16 @@ from holdem_training.run.loop import Callback, Run
 from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
-_FIXED_FOR_A_RUN = ("algorithm", "table", "seed", "network", "opponents", "init", "imitate")
+_FIXED_FOR_A_RUN = (
+    "algorithm",
+    "table",
+    "episode",
+    "seed",
+    "network",
+    "opponents",
+    "init",
+    "imitate",
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,8 @@ class TrainResult:
     """What a run made. `agent` is also saved in `folder`, which any command takes as an agent.
 
     `win_rates` is the last evaluation: a dict for each baseline and opponent, with `opponent`,
-    `bb_per_100`, `ci95` (half the 95% interval) and `hands`.
+    `bb_per_100`, `ci95` (half the 95% interval) and `hands`. A run for prizes adds `mean_prize`,
+    `prize_ci95` and `games`.
     """
 
     folder: Path
@@ -66,6 +76,7 @@ class TrainKeys(TypedDict, total=False):
     opponents: Sequence[Agent | PathLike | Mapping[str, Any]] | Agent | PathLike | None
     init: NetworkPolicy | PathLike | None
     imitate: Sequence[PathLike] | PathLike | None
+    episode: Mapping[str, Any] | Settings | None
     imitation: Mapping[str, Any] | Settings | None
     self_play: Mapping[str, Any] | Settings | None
     maskable_ppo: Mapping[str, Any] | Settings | None

@@ -1,0 +1,71 @@
+"""Deals a shard's hands, singly or in sessions, and says what each one pays.
+
+The trainer credits a decision with its own hand's result. In a session for prizes that is the
+hand's change in ICM value, and these changes add up to the prize, less a constant.
+"""
+
+import numpy as np
+
+from holdem_env.arrays import Array
+from holdem_env.game.session_tables import SessionTables, tables_for
+from holdem_env.limits import UNLIMITED
+from holdem_env.table.config import TableConfig
+from holdem_training.config import TrainConfig
+from holdem_training.ppo.advantages import Critique
+from holdem_training.ppo.prize_priors import price_in_prizes
+from holdem_training.ppo.seating import LEARNER
+from holdem_training.ppo.variety import varied_stacks
+
+_ALL_IN_BOARDS = 32
+_UNDER_WAY = 0.75  # the share of a shard's sessions that it joins after their start
+_LAST_LEVEL_HANDS = 10
+
+
+def _divided_anew(stacks: Array, rng: np.random.Generator) -> Array:
+    """Each table's chips, shared at random among two or more of its players."""
+    seated = stacks > 0
+    staying = rng.integers(2, seated.sum(axis=1, keepdims=True) + 1)
+    turns = (rng.random(stacks.shape) + ~seated).argsort(axis=1).argsort(axis=1)
+    weights = rng.gamma(2.0, size=stacks.shape) * (turns < staying)
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    return np.ceil(shares * stacks.sum(axis=1, keepdims=True)).astype(np.int64)
+
+
+def _join_under_way(tables: SessionTables, rng: np.random.Generator) -> None:
+    """A shard lasts a few hands, so from the start alone it would never see the later levels."""
+    rules, limited = tables.rules, (tables.stacks != UNLIMITED).all(axis=1)
+    rows = np.flatnonzero((rng.random(len(limited)) < _UNDER_WAY) & limited)
+    span = max(rules.level_ends, default=0) + _LAST_LEVEL_HANDS
+    if (span := min(span, rules.hands or span)) > 1:
+        tables.hand_numbers[rows] = rng.integers(1, span, len(rows))
+        tables.carry_on(rows, _divided_anew(tables.stacks[rows], rng))
+
+
+class Episodes:
+    """A shard's `tables`, dealt and ready to play."""
+
+    def __init__(self, config: TrainConfig, table: TableConfig, rng: np.random.Generator) -> None:
+        rules = config.episode.rules(table, _ALL_IN_BOARDS)
+        self.tables = tables = tables_for(rules, config.self_play.tables)
+        tables.stacks = varied_stacks(table, config.self_play, rng)
+        tables.deal(tables.all_rows, int(rng.integers(2**63)), tables.all_rows)
+        if isinstance(tables, SessionTables):
+            _join_under_way(tables, rng)
+        self._rates = np.ones(len(tables.stacks))  # the big blinds that a unit of prize counts as
+
+    def reprice(self, critique: Critique, shares: Array) -> None:
+        """Where prizes are the reward, puts a critique that was made in chips into their terms."""
+        if isinstance(self.tables, SessionTables) and self.tables.rules.prizes:
+            self._rates = price_in_prizes(self.tables, shares, critique)
+
+    def end_hands(self, dones: Array, owners: Array) -> Array:
+        """Deals again where a hand is done, and returns the rewards by table and seat."""
+        tables, rows, rewards = self.tables, np.flatnonzero(dones), self.tables.rewards.copy()
+        if not isinstance(tables, SessionTables):
+            tables.deal_again(rows)
+            return rewards
+        closed = tables.close(rows)
+        rewards[rows] = closed.rewards * self._rates[rows, None]
+        learning = ((owners[rows] == LEARNER) & (closed.stacks > 0)).any(axis=1)
+        tables.go_on(rows, closed.stacks, closed.over | ~learning)
+        return rewards
