@@ -41,15 +41,17 @@ class Decisions(_Arrays):
     left_out: Mapping[str, int] = MappingProxyType({})
 
 
-def _nearest(action: Action, moves: list[int]) -> int | None:
+def _nearest(action: Action, moves: list[int], may_raise: bool) -> int | None:
     """The offered action that is most like this one; of two raises as near, the smaller.
 
     A raise that nobody can call plays as a call. Nothing is like a fold when a check is free.
     """
     if not isinstance(action, RaiseTo):
         return None if moves[int(action)] == NO_MOVE else int(action)
+    if not may_raise:
+        return 1
     raises = [number for number, move in enumerate(moves) if move > 0]
-    return min(raises, key=lambda number: abs(moves[number] - action.amount), default=1)
+    return min(raises, key=lambda number: abs(moves[number] - action.amount), default=None)
 
 
 def _rows(
@@ -63,9 +65,8 @@ def _rows(
             continue
         if players is not None and script.players[seat] not in players:
             continue
-        number = _nearest(action, hand._moves(own_sizes))
-        unoffered = number == 1 and isinstance(action, RaiseTo) and hand.legal.raise_to
-        if number is not None and not unoffered:
+        number = _nearest(action, hand._moves(own_sizes), hand.legal.raise_to is not None)
+        if number is not None:
             seen = hand.observe(seat, own_sizes)
             reward = payoffs[seat] / script.table.big_blind
             yield seen["observation"], seen["action_mask"], number, reward

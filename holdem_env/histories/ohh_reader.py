@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.histories.amounts import Money, money
+from holdem_env.histories.amounts import Money, money, parse_money
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import (
     MAX_HAND_CHARACTERS,
@@ -54,15 +54,31 @@ _MOVES: dict[str, StepKind] = {
     "raise": "raise",
 }
 _NOTICES = ("added chips", "sits down", "stands up")
-_KIND_NAMES = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+_KIND_NAMES = {str: "text", list: "a list", dict: "an object"}
+
+
+def _given(owner: _Object, key: str) -> Any:
+    if (value := owner.get(key)) is None:
+        raise Mismatch(f"the field {key} is missing")
+    return value
 
 
 def _field(owner: _Object, key: str, kind: type[_Kind]) -> _Kind:
-    if (value := owner.get(key)) is None:
-        raise Mismatch(f"the field {key} is missing")
-    if type(value) is not kind:
+    if type(value := _given(owner, key)) is not kind:
         raise Mismatch(f"{key} must be {_KIND_NAMES[kind]}")
     return value
+
+
+def _number(owner: _Object, key: str) -> Money:
+    """Some programs put a number in quotes, to keep it exact."""
+    value = _given(owner, key)
+    return parse_money(value.strip(), key) if isinstance(value, str) else money(value, key)
+
+
+def _whole_number(owner: _Object, key: str) -> int:
+    if not isinstance(number := _number(owner, key), int):
+        raise Mismatch(f"{key} must be a whole number")
+    return number
 
 
 def _word(owner: _Object, key: str) -> str:
@@ -79,7 +95,7 @@ def _listed(owner: _Object, key: str, kind: type[_Kind]) -> list[_Kind]:
 
 def _amount(owner: _Object, key: str) -> Money:
     """An amount that is left out, or null, is 0."""
-    if (amount := 0 if owner.get(key) is None else money(owner[key], key)) < 0:
+    if (amount := 0 if owner.get(key) is None else _number(owner, key)) < 0:
         raise Mismatch(f"{key} must not be negative")
     return amount
 
@@ -89,14 +105,17 @@ def _cards(owner: _Object) -> tuple[int, ...]:
 
 
 def _opening(fields: _Object) -> SiteHand:
-    if (game := _word(fields, "game_type")) != "holdem":
+    game = _word(fields, "game_type")
+    if re.sub(r"\W", "", game) != "holdem":
         raise Unsupported(f"{quoted(game)} is not Texas hold'em")
     limit = _field(fields, "bet_limit", dict)
     if (betting := _STRUCTURES.get(_word(limit, "bet_type"))) is None:
         raise Mismatch("bet_type must be NL, PL or FL")
     small, big = (_amount(fields, f"{blind}_blind_amount") for blind in ("small", "big"))
     stakes = (big, 2 * big) if betting == "fixed_limit" else (small, big)
-    return SiteHand(betting, stakes, _amount(limit, "bet_cap"), _field(fields, "dealer_seat", int))
+    return SiteHand(
+        betting, stakes, _amount(limit, "bet_cap"), _whole_number(fields, "dealer_seat")
+    )
 
 
 class _Parser:
@@ -106,13 +125,13 @@ class _Parser:
         self.hand = _opening(fields)
         self.seats: dict[int, int] = {}  # by the players' ids
         for player in _listed(fields, "players", dict):
-            if (key := _field(player, "id", int)) in self.seats:
+            if (key := _whole_number(player, "id")) in self.seats:
                 raise Mismatch(f"two players have the id {quoted(key)}")
-            seat = self.seats[key] = _field(player, "seat", int)
+            seat = self.seats[key] = _whole_number(player, "seat")
             self.hand.sit(seat, _field(player, "name", str), _amount(player, "starting_stack"))
 
     def _seat(self, owner: _Object) -> int:
-        if (seat := self.seats.get(key := _field(owner, "player_id", int))) is None:
+        if (seat := self.seats.get(key := _whole_number(owner, "player_id"))) is None:
             raise Mismatch(f"no player has the id {quoted(key)}")
         return seat
 

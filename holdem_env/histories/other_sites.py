@@ -24,7 +24,9 @@ _SITES = {
     "PokerNow": r'"?entry"?,"?at"?,"?order|"?-- starting hand #',
 }
 _MARKS = {site: re.compile(rf"(?im)^[ \t]*+(?:{mark})") for site, mark in _SITES.items()}
-_NAMED_HEADER = re.compile(r"(?m)^[ \t]*+(?!PokerStars)(\w[\w .]{1,30}?) (?:Hand|Game) #\w+")
+_NAMED_HEADER = re.compile(
+    r"(?m)^[ \t]*+(?!PokerStars)(\w[\w .]{1,30}?) (?:Hand|Game) #[A-Z]*[0-9]{5}"
+)
 _STARS_TABLE = re.compile(r"(?m)^[^\n]{0,20}PokerStars(?! Tournament #)[^\n]{0,30}[0-9]{6}")
 
 

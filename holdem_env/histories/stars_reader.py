@@ -209,13 +209,13 @@ class _Parser:
         script = hand.script()
         put_in = sum(hand.put_in.values()) - (self.returned or 0)
         paid = sum(hand.winnings.values()) + hand.rake
-        scale = int(1 / script.chip)
-        if self.returned is not None and put_in != self.pot:
-            script.flaw = f"the players put in {script.money(put_in * scale)}"
-        elif paid != self.pot and not hand.cashed_out:
-            script.flaw = f"the winners and the rake take {script.money(paid * scale)}"
-        if script.flaw:
-            script.flaw = f"the total pot is {script.money(self.pot * scale)}, but {script.flaw}"
+        # Without a line for the uncalled bet, only the engine can tell what stayed in the pot.
+        sums = {"the players put in": put_in} if self.returned is not None else {}
+        sums |= {} if hand.cashed_out else {"the winners and the rake take": paid}
+        for what, amount in sums.items():
+            if amount != self.pot and not script.flaw:
+                pot, other = (script.money(n * int(1 / script.chip)) for n in (self.pot, amount))
+                script.flaw = f"the total pot is {pot}, but {what} {other}"
         return script
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from holdem_env import Hand, HoldemError, IllegalAction, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories, to_phh
+from holdem_env.histories.script import Script
 from tests.formats.support import SAMPLES, changed, replays, results, sample
 from tests.formats.test_phh_reading import DEAL, ROYAL, TIE, TO_THE_RIVER, phh
 
@@ -207,6 +208,16 @@ def test_an_unknown_table_between_hands_is_no_hand(tmp_path):
         ("1", "mat"),
         ("last", "mis"),
     ]
+
+
+def test_a_replay_from_before_these_fields_still_steps():
+    replay = irregular("free-fold.phh")
+    for name in ("path", "rake", "runs"):
+        delattr(replay, name)
+    old = {key: getattr(replay._script, key) for key in ("table", "stacks", "players", "steps")}
+    replay._script = Script.__new__(Script)
+    replay._script.__setstate__((None, old))
+    assert (replay.path, replay.rake, next(replay.hands()).pot) == (None, 0, 3)
 
 
 def test_our_own_tables_and_acpc_logs_allow_none_of_this(tmp_path):

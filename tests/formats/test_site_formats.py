@@ -165,7 +165,7 @@ def test_any_name(tmp_path, name):
         ("home-game.ohh", "6.56", "6.46", "before the rake of 0.74"),
         ("home-game.ohh", '"amount": 6.9', '"amount": 7.9', "the amount of a pot"),
         ("home-game.ohh", '"amount": 1.6', '"amount": 2.2', "a call here is 1.6"),
-        ("home-game.ohh", '"amount": 1.6', '"amount": "1.6"', "without quotes"),
+        ("home-game.ohh", '"amount": 1.6', '"amount": "1,6"', "a number such as"),
         ("home-game.ohh", '"amount": 1.6', '"amount": NaN', "must be a number"),
         ("home-game.ohh", '"amount": 1.6', '"amount": 1.6,', "not valid JSON"),
         ("home-game.ohh", '"amount": 1.6', '"x": ' + "[" * 100_000, "nested too deeply"),
@@ -212,6 +212,13 @@ def test_a_cap_is_every_players_stack(tmp_path):
     assert results(capped) == RIGHT_RESULTS["ggpoker.txt"][0]
 
 
+@pytest.mark.parametrize("spelling", [r'"\1"', r"\1.0"])
+def test_open_hand_history_with_numbers_in_quotes_or_with_a_point(tmp_path, spelling):
+    text = re.sub(r"(?<=: )([0-9]+)(?=[,}])", spelling, sample("home-game.ohh"))
+    found = replays(tmp_path, text.replace("Holdem", "Hold'em"))
+    assert [results(replay) for replay in found] == RIGHT_RESULTS["home-game.ohh"]
+
+
 def test_open_hand_history_as_a_list_and_without_a_result(tmp_path):
     hands = [json.loads(text) for text in sample("home-game.ohh").split("\n\n")]
     hands[1]["ohh"]["pots"] = []
@@ -248,6 +255,7 @@ def test_a_folder_is_read_in_order_without_its_other_files(tmp_path):
         "b/2.TXT": SHORT,
         "a.ohh": sample("irregular/ohh.ohh"),
         "b/summary.txt": "PokerStars Tournament #5000000, No Limit Hold'em",
+        "notes.txt": "Worst Hand #3",
         ".trash/1.txt": SHORT,
         "b/._2.txt": SHORT,
     }
