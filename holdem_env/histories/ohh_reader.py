@@ -54,7 +54,7 @@ _MOVES: dict[str, StepKind] = {
     "raise": "raise",
 }
 _NOTICES = ("added chips", "sits down", "stands up")
-_KIND_NAMES = {str: "text", list: "a list", dict: "an object"}
+_KIND_NAMES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
 def _given(owner: _Object, key: str) -> Any:

@@ -44,12 +44,12 @@ def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:
     return parse_phh(next(iter(fields.values())) if has_header else fields)
 
 
-def _is_other_table(fields: dict[str, Any] | Mismatch, name: str) -> bool:
-    """A table such as [meta]. One with a number or any field of a hand is a hand, if damaged."""
-    if isinstance(fields, Mismatch) or name.isdigit():
-        return False
-    keys = next(iter(fields.values()))
-    return isinstance(keys, dict) and not _HAND_FIELDS.intersection(map(str.lower, keys))
+def _is_hand(fields: dict[str, Any] | Mismatch, header: str) -> bool:
+    """A table such as [meta] is none. One with a number or a hand's field is, even if damaged."""
+    if isinstance(fields, Mismatch) or header.isdigit():
+        return True
+    keys = next(iter(fields.values())) if header else fields
+    return not isinstance(keys, dict) or not _HAND_FIELDS.isdisjoint(map(str.lower, keys))
 
 
 def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
@@ -69,11 +69,8 @@ def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Repla
                 if not isinstance(joined := _fields(text[start : ends[further]], line), Mismatch):
                     fields, last = joined, further
                     break
-        name = header.strip("\"' ") if header else path.name
-        is_hand = (
-            not _is_other_table(fields, name) if header else _CONTENT.search(text, 0, ends[at])
-        )
-        if is_hand:
+        if (header or _CONTENT.search(text, 0, ends[at])) and _is_hand(fields, header):
+            name = header.strip("\"' ") if header else path.name
             yield Replay(name, line, partial(_script, fields, bool(header)))
         line += text.count("\n", start, ends[last])
         at = last + 1

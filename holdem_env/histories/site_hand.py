@@ -66,6 +66,7 @@ class SiteHand:
     _mucks: dict[int, str] = field(default_factory=dict)
 
     def sit(self, seat: int, name: str, stack: Money) -> None:
+        """Lists a player, who is dealt in only if they go on to post or act."""
         if seat in self.names:
             raise Mismatch(f"seat {seat} is listed twice")
         if len(self.names) > 2 * MAX_PLAYERS:  # some may be sitting out
@@ -123,9 +124,11 @@ class SiteHand:
             self._shown.add(seat)
 
     def muck(self, seat: int, text: str) -> None:
+        """Gives up any claim at the showdown, unless the seat also shows."""
         self._mucks.setdefault(seat, text)
 
     def win(self, seat: int, amount: Money) -> None:
+        """Adds what the seat takes from one pot, after the rake."""
         self.winnings = self.winnings or {}
         self.winnings[seat] = self.winnings.get(seat, 0) + amount
 
@@ -144,7 +147,7 @@ class SiteHand:
         smalls = [seat for seat in order if (seat, "small") in posted and seat != big]
         if not smalls or big is None:
             return next(iter(smalls), None), big
-        # Heads-up the small blind is the button, and then it is the first to post.
+        # Heads-up the small blind sits last, on the button, but still posts first.
         first = next(seat for seat, kind, _ in self._posts if kind in ("small", "big"))
         in_place = order.index(smalls[0]) < order.index(big) or smalls[0] == first
         return smalls[0] if in_place else None, big
@@ -169,9 +172,8 @@ class SiteHand:
         straddlers = {seat for seat, kind, _ in self._posts if kind == "straddle"}
         highest = max([self._big_blind, *(live[seat] for seat in straddlers)])
         for seat in live.keys() - straddlers:
-            dead = max(0, live[seat] - highest)
-            if self._big_blind < live[seat] < highest:
-                dead = live[seat] - self._big_blind
+            # A post that matches a straddle is all live.
+            dead = 0 if live[seat] == highest else max(0, live[seat] - self._big_blind)
             live[seat], antes[seat] = live[seat] - dead, antes.get(seat, 0) + dead
         self.put_in = {seat: antes.get(seat, 0) + live.get(seat, 0) for seat in {*antes, *live}}
         self._blinds = {seat: bet if seat in regular else -bet for seat, bet in live.items()}
@@ -193,9 +195,10 @@ class SiteHand:
         """As PHH lists them. A big blind who is all-in by the ante still sets the price."""
         blinds = [(self._blinds or {}).get(seat, 0) for seat in by_position]
         if not any(kind == "big" for _, kind, _ in self._posts):
-            spent = (self._antes.get(seat) == self._stacks[seat] for seat in by_position[1::-1])
-            if (back := next((n for n, all_in in enumerate(spent) if all_in), None)) is not None:
-                blinds[1 - back] = self._big_blind
+            for position in (1, 0):  # it is 0 in a hand without a small blind
+                if self._antes.get(seat := by_position[position]) == self._stacks[seat]:
+                    blinds[position] = self._big_blind
+                    break
         return blinds
 
     def _table_keys(self, order: list[int], scale: int) -> tuple[dict[str, Any], Posts | None]:
@@ -245,6 +248,7 @@ class SiteHand:
                 script.mucks |= 1 << (seat or 0)
 
     def script(self) -> Script:
+        """The hand in whole chips, with the seats numbered from the button's left."""
         self._close_posts()
         order = self._dealt_in()
         amounts = [self._stacks[seat] for seat in order] + [self.rake, self._big_blind]

@@ -180,7 +180,7 @@ class _Parser:
         elif found := _CASH_OUT.fullmatch(line):
             hand.cashed_out.add(self._seat_of(found[1]))
         elif found := _ACTION.fullmatch(line):
-            self._seat_of(found[1])
+            raise Mismatch(f"{quoted(found[1])} has no seat")
         elif line.lower().startswith("cash drop to pot"):
             raise Unsupported("the site adds money of its own to the pot")
 

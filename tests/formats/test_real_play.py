@@ -203,7 +203,7 @@ def test_float_noise_is_dropped_from_every_amount(one):
 
 def test_an_unknown_table_between_hands_is_no_hand(tmp_path):
     hand = phh([*DEAL, "p3 f", "p1 f"])
-    text = f"[about]\nby = 'ann'\n[1]\n{hand}[notes]\n[last]\nactions = []\n"
+    text = f"title = 'May'\n[about]\nby = 'ann'\n[1]\n{hand}[notes]\n[last]\nactions = []\n"
     assert [(r.name, r.status[:3]) for r in replays(tmp_path, text)] == [
         ("1", "mat"),
         ("last", "mis"),
