@@ -23,7 +23,6 @@ from holdem_env.settings import CONFIG_VERSION, given_keys
 from holdem_training.algorithms import ALGORITHMS
 from holdem_training.config import TrainConfig
 from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
-from holdem_training.sections.episode import EpisodeConfig
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
@@ -115,9 +114,7 @@ class RunFolder:
     def write_config(self, config: TrainConfig) -> None:
         unused = ALGORITHMS.keys() - {config.algorithm}
         unused |= set() if config.imitate else {"imitation"}
-        unused |= (
-            {"episode"} if config.episode.model_dump() == EpisodeConfig().model_dump() else set()
-        )
+        unused |= set() if given_keys(config.episode) else {"episode"}
         keys = {"version": CONFIG_VERSION} | config.model_dump(exclude_none=True, exclude=unused)
         write_atomically(self.path / "config.toml", tomli_w.dumps(keys))
 
