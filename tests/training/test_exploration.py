@@ -37,8 +37,9 @@ def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_
     assert set(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions) == {0, 3}
 
 
-def shard_of_callers(steps, exploration=0.5, tables=500, **keys):
-    config = TrainConfig(**keys, self_play={"tables": tables, "steps": steps, "varied_stacks": 0.0})
+def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, **keys):
+    settings = {"tables": tables, "steps": steps, "varied_stacks": 0.0} | (self_play or {})
+    config = TrainConfig(**keys, self_play=settings)
     actor = config.network.build(config.table)
     actor[-1].bias.data[1] = 100
     outputs = config.table.num_players * config.table.num_actions
@@ -63,6 +64,24 @@ def test_a_random_raise_is_kept_from_the_others_loss_until_the_hand_ends():
     assert (second[limped] > 0.7).all() and (
         third[limped & called] <= second[limped & called]
     ).all()
+
+
+@pytest.mark.parametrize("table", ["no-limit", "pot-limit", "limit"])
+def test_one_seat_is_wild_for_the_whole_hand_and_teaches_the_other_nothing(table):
+    settings = {"wild_hands": 0.6, "nudges": 0.0}
+    shard = shard_of_callers(3, exploration=0.0, tables=8000, self_play=settings, table=table)
+    actions, chances = shard.play.actions, shard.play.chances
+    raised = actions > 1
+    # The button is wild in 0.3 of the hands, and then in half of its actions on average.
+    assert np.mean(chances[0] < 0.99) == pytest.approx(0.3, abs=0.03)
+    assert 0.08 < raised[0].mean() < 0.15 and (actions > 0).all()
+    assert not (raised[0] & raised[1]).any()
+    assert shard.trust[1, raised[0]] == pytest.approx(0, abs=1e-6)
+    answered = raised[1] & ~shard.play.dones[1]
+    assert shard.trust[2, answered] == pytest.approx(0, abs=1e-6)
+    # After the flop the big blind acts first, so step 2 is its second turn.
+    wild, again = chances[1] < 0.99, ~raised[0] & ~raised[1]
+    assert (chances[2, wild & again] < 0.99).all() and (shard.trust[2, wild & again] > 0.99).all()
 
 
 def test_the_bonus_does_not_grow_with_the_bet_faced():

@@ -24,6 +24,7 @@ from holdem_training.ppo.exploration import explore
 from holdem_training.ppo.fixed_play import play_fixed
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
 from holdem_training.ppo.variety import jitter_raises, varied_rules
+from holdem_training.ppo.wild import WildSeats, less_wild
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class _Shard:
         self.tables = tables = self.episodes.tables
         self.inspector = Inspector(tables, self.version, rng)
         self.seating = Seating(job.rivals, tables.stacks, rng)
+        share = self.config.wild_hands
+        self.wild = WildSeats(share, tables, rng) if share else None
 
         shape = self.config.steps, self.config.tables
         self.jitter = np.exp(rng.normal(0, self.config.size_jitter, shape) * (tables.all_rows % 2))
@@ -150,7 +153,11 @@ class _Shard:
         policy = self.play.policy[step, rows] = _distribution(network, seen[rows], masks)
         learns = rival is None or rival.exploits
         shares = (self.job.exploration, self.config.nudges) if learns else (0.0, 0.0)
-        drawn = explore(policy, masks, *shares, self.rng)
+        if self.wild and learns:
+            own, wild = self.wild.split(rows, policy, masks)
+            drawn = less_wild(explore(own + wild, masks, *shares, self.rng), own, wild)
+        else:
+            drawn = explore(policy, masks, *shares, self.rng)
         self.play.actions[step, rows], self.play.chances[step, rows] = drawn.actions, drawn.chances
         self.trust_by_seat[rows] *= drawn.meant[:, None]
 
@@ -195,6 +202,8 @@ class _Shard:
         play.rewards[step] = self.episodes.end_hands(play.dones[step], self.seating.owners)
         self.trust_by_seat[rows, actors] = self.trust[step]  # one's own exploring misleads nobody
         self.trust_by_seat[play.dones[step]] = 1
+        if self.wild:
+            self.wild.draw(np.flatnonzero(play.dones[step]))
 
     def rollout(self) -> Rollout:
         config, play = self.config, self.play

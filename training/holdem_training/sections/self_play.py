@@ -58,6 +58,7 @@ class SelfPlayConfig(Settings):
     pot_weight: Share = 0.5
     exploration: Schedule = (0.08, 0.04)
     nudges: Share = 0.15
+    wild_hands: Share = 0.0
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
     varied_stacks: Share = 0.25
     stack_range: Annotated[tuple[float, float], AfterValidator(_ascending)] = (0.1, 2.0)
