@@ -162,7 +162,7 @@ def play_match(
         network: Your own network class or its `file.py:name`, for saved agents that need one.
             Give one for all agents, or a list with a class or None for each.
         side_lines: Whether to narrow the intervals by asking policies about unplayed lines.
-        record: A .phhs or .log file to write the hands to.
+        record: A .phhs, .log or .txt (PokerStars) file to write the hands to.
         progress: Called now and then with the hands played and their total.
 
     Raises:

@@ -14,9 +14,9 @@ _MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
 
 
 def open_history(path: PathLike) -> HistoryWriter:
-    """A writer for many hands: to a .phhs or a .log file."""
+    """A writer for many hands: to a .phhs, .log or .txt file."""
     if str(path).lower().endswith(".phh"):
-        raise HoldemError(f"{path} can hold only one hand; end its name in .phhs or .log")
+        raise HoldemError(f"{path} can hold only one hand; end its name in .phhs, .log or .txt")
     return HistoryWriter(path)
 
 

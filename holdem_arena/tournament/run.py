@@ -117,7 +117,7 @@ def run_tournament(
             folder plays only the matches that are missing or have changed.
         workers: Matches at a time on this machine. The default is one a core.
         ray: The address of a Ray cluster to play on instead, or "local".
-        record: A .phhs or .log file to write every hand to.
+        record: A .phhs, .log or .txt (PokerStars) file to write every hand to.
         fresh: Whether to play again the matches that `out` holds.
         progress: Called with the matches finished and their total.
 

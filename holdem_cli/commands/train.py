@@ -119,3 +119,10 @@ def command(
     ]:
         note = "bb/100 is the big blinds won in 100 hands, and ± is half its 95% interval."
         print(Sheet("", ["Against", "bb/100", "Hands"], rows, note).as_text())
+    if rows := [
+        [row["opponent"], interval(row["mean_prize"], row["prize_ci95"], ""), f"{row['games']:,}"]
+        for row in result.win_rates
+        if "mean_prize" in row
+    ]:
+        note = "The opponent has all the other seats."
+        print(Sheet("", ["Against", "Mean prize", "Games"], rows, note).as_text())

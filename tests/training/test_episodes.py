@@ -14,6 +14,7 @@ from holdem_training.ppo.rollout import Job, _Shard, critic_size
 from holdem_training.run.compare import compare_runs
 from holdem_training.run.prizes import mean_prize
 from holdem_training.sb3 import HoldemVecEnv
+from tests.command import holdem
 from tests.training.support import weights
 
 LEVELS = [{"small_blind": 1, "big_blind": 2, "hands": 3}, {"small_blind": 3, "big_blind": 6}]
@@ -98,6 +99,15 @@ def test_a_run_for_prizes_reports_them_and_resumes_exactly(tiny, tmp_path):
     keys["overrides"] |= {"episode.blind_schedule": LEVELS[1:]}
     train(tiny, tmp_path / "other", decisions=1, evaluations=1, **keys)
     assert len(compare_runs([tmp_path / "whole", tmp_path / "other"])) == 2
+
+
+def test_the_command_prints_the_mean_prize(tiny, tmp_path):
+    settings = ["table.stacks=6", "episode.prizes=[7, 7]", "episode.evaluation_games=4"]
+    settings += ["episode.hands=3", "evaluations=1", "evaluation_hands=100"]
+    options = [word for setting in settings for word in ("--set", setting)]
+    done = holdem("train", tiny, "--out", tmp_path / "run", "--decisions", 1, *options)
+    prizes = done.stdout.partition("Mean prize")[2]
+    assert ["call", "7.0", "±", "0.0", "4"] in [line.split() for line in prizes.splitlines()]
 
 
 def test_the_mean_prize_is_a_fair_share_between_equals_and_the_first_against_folders():
