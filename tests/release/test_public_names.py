@@ -145,7 +145,7 @@ raw_env(on_illegal="ignore")  # wrong
 TableConfig(stacks="deep")  # wrong
 TableConfig.load("limit", blind=2)  # wrong
 TableConfig().replace(allow_limp="no")  # wrong
-TableBatch(freeze_out=True)  # wrong
+TableBatch(opponents="call")  # wrong
 HoldemGymEnv(opponents=3)  # wrong
 HoldemVectorEnv(oponents="call")  # wrong
 holdem_agents.save_agents  # wrong
