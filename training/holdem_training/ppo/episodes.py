@@ -13,7 +13,7 @@ from holdem_env.table.config import TableConfig
 from holdem_training.config import TrainConfig
 from holdem_training.ppo.advantages import Critique
 from holdem_training.ppo.prize_priors import price_in_prizes
-from holdem_training.ppo.seating import LEARNER
+from holdem_training.ppo.seating import LEARNER, random_turns
 from holdem_training.ppo.variety import varied_stacks
 
 _ALL_IN_BOARDS = 32
@@ -23,9 +23,8 @@ _LAST_LEVEL_HANDS = 10
 
 def _divided_anew(stacks: Array, rng: np.random.Generator) -> Array:
     """Each table's chips, shared at random among two or more of its players."""
-    seated = stacks > 0
-    staying = rng.integers(2, seated.sum(axis=1, keepdims=True) + 1)
-    turns = (rng.random(stacks.shape) + ~seated).argsort(axis=1).argsort(axis=1)
+    staying = rng.integers(2, (stacks > 0).sum(axis=1, keepdims=True) + 1)
+    turns = random_turns(stacks, rng)
     weights = rng.gamma(2.0, size=stacks.shape) * (turns < staying)
     shares = weights / weights.sum(axis=1, keepdims=True)
     return np.ceil(shares * stacks.sum(axis=1, keepdims=True)).astype(np.int64)

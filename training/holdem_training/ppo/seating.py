@@ -29,6 +29,16 @@ class Rival:
         return self.exploits or self.player is not None
 
 
+def random_seats(stacks: Array, rng: np.random.Generator) -> Array:
+    """One seat with chips at each table."""
+    return (rng.random(stacks.shape) + (stacks > 0)).argmax(axis=1)
+
+
+def random_turns(stacks: Array, rng: np.random.Generator) -> Array:
+    """Each seat's place, from 0, in a random order that has the empty seats last."""
+    return (rng.random(stacks.shape) + (stacks == 0)).argsort(axis=1).argsort(axis=1)
+
+
 def role_size(distinct_rivals: int, num_players: int) -> int:
     """How many of the critic's inputs say who sits at the table."""
     return distinct_rivals + num_players if distinct_rivals else 0
@@ -48,7 +58,7 @@ class Seating:
         # The random offset gives a share of less than one table its due over many shards.
         edges = np.cumsum([rival.share for rival in rivals])
         numbers = np.searchsorted(edges, (self._rows + rng.random()) / count, side="right")
-        self._lone = (rng.random(stacks.shape) + (stacks > 0)).argmax(axis=1)
+        self._lone = random_seats(stacks, rng)
         alone = self._lone[:, None] == np.arange(players)
         for number, rival in enumerate(rivals):
             self.owners[(numbers == number)[:, None] & (alone == rival.exploits)] = number

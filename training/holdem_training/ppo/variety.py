@@ -6,6 +6,7 @@ from holdem_env.arrays import Array
 from holdem_env.kernels import raise_amount, threaded
 from holdem_env.limits import MAX_CHIPS, UNLIMITED
 from holdem_env.table.config import TableConfig
+from holdem_training.ppo.seating import random_turns
 from holdem_training.sections.self_play import SelfPlayConfig
 
 _STACK_SPREAD = 0.7  # of the log of one seat's stack, where they are uneven
@@ -39,8 +40,7 @@ def _with_empty_seats(stacks: Array, share: float, rng: np.random.Generator) -> 
     seated = int(np.count_nonzero(stacks[0]))
     fewer = rng.integers(2, max(3, seated), (len(stacks), 1))
     staying = np.where(rng.random((len(stacks), 1)) < share, fewer, seated)
-    turns = (rng.random(stacks.shape) + (stacks == 0)).argsort(axis=1).argsort(axis=1)
-    return np.where(turns < staying, stacks, 0)
+    return np.where(random_turns(stacks, rng) < staying, stacks, 0)
 
 
 @threaded

@@ -10,6 +10,7 @@ from holdem_env.arrays import Array
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
 from holdem_training.ppo.exploration import Draws
+from holdem_training.ppo.seating import random_seats
 
 _WILDNESS = 0.2, 0.8  # the least and the most of a wild seat's actions that ignore its cards
 # Pot fractions, and how much likelier than a call a wild raise of each is. An all-in leaves nothing
@@ -32,8 +33,8 @@ class WildSeats:
 
     def draw(self, rows: Array) -> None:
         """Chooses anew for the tables that have begun a hand."""
-        rng, seated = self._rng, self._tables.stacks[rows] > 0
-        seats = (rng.random(seated.shape) + seated).argmax(axis=1)
+        rng = self._rng
+        seats = random_seats(self._tables.stacks[rows], rng)
         self._seats[rows] = np.where(rng.random(len(rows)) < self._share, seats, NOBODY)
         self._wildness[rows] = rng.uniform(*_WILDNESS, len(rows))
 
