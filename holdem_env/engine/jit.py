@@ -1,14 +1,13 @@
 """Compiles kernels with Numba and keeps them in a cache that cannot go stale.
 
 Numba's own cache checks only the file that defines a function. Ours is a folder named after
-that file and every file of this project that it imports, so any edit or upgrade misses it.
+that file and every file of this project that it imports, so any edit or upgrade misses it,
+as does a change of NUMBA_BOUNDSCHECK.
 """
 
 import hashlib
-import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,9 +16,13 @@ from typing import Any, TypeVar
 import numba
 from numba.core import event
 
+from holdem_env.engine.cache import cache_for, cache_root
+
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
 _IMPORT = re.compile(rb"^\s*from (holdem_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+# Numba's settings that change the code, and that its own cache takes no notice of.
+_CODE_SETTINGS = ("BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT")
 
 
 def _source(module: str) -> Path | None:
@@ -50,22 +53,8 @@ def _fingerprint(path: Path) -> str:
             digests[file], imports = _digest_and_imports(file)
             pending.extend(imports)
     sources = b"".join(sorted(digests.values()))
-    return hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16]
-
-
-@cache
-def _cache_root() -> Path | None:
-    """The first writable folder among the usual places, none of them inside the install."""
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    choices = [os.environ.get("NUMBA_CACHE_DIR"), user_cache]
-    for root in (Path(choice) / "holdem-env" for choice in choices if choice):
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=root).close()
-        except OSError:
-            continue
-        return root
-    return None
+    compiler = numba.__version__, *(getattr(numba.config, name) for name in _CODE_SETTINGS)
+    return hashlib.sha256(sources + repr(compiler).encode()).hexdigest()[:16]
 
 
 class _CompileNotice(event.Listener):
@@ -77,7 +66,7 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.told and module.startswith("holdem_"):
             self.told = True
-            kept = "once only" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
+            kept = "once only" if cache_root() else "set NUMBA_CACHE_DIR to keep the result"
             print(f"holdem: compiling for this machine, under a minute ({kept})", file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
@@ -88,19 +77,11 @@ event.register("numba:compile", _CompileNotice())
 
 
 def _compile(function: _Kernel, **options: Any) -> _Kernel:
-    root = _cache_root()
     # Kernels never allocate, which spares them Numba's reference counting.
-    jit = numba.njit(
-        cache=root is not None, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
-    )
-    if root is None:
-        return jit(function)
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
-    try:
-        return jit(function)
-    finally:
-        numba.config.CACHE_DIR = usual
+    jit = numba.njit(error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
+    kernel = jit(function)
+    kernel._cache = cache_for(function, _fingerprint(Path(function.__code__.co_filename)))
+    return kernel
 
 
 def compiled(function: _Kernel) -> _Kernel:

@@ -1,10 +1,16 @@
+import errno
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+from numba.core.caching import IndexDataCacheFile
+
 import holdem_env
+from holdem_env.engine import cache
+from holdem_env.engine.jit import compiled
 
 PROGRAM = """
 import sys, holdem_env
@@ -37,3 +43,73 @@ def test_the_cache_is_outside_the_install_and_an_edit_anywhere_misses_it(tmp_pat
     ranking = package / "engine" / "ranking.py"  # called by the kernel, from another file
     ranking.write_text(ranking.read_text().replace("= range(9)", "= range(1, 10)"))
     assert run() == (["6", "False"], True)
+
+
+def half(number):
+    return number / 2
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_root", lambda: tmp_path)
+    return tmp_path
+
+
+def hits_after(number):
+    """Whether a new process would find the code for this argument in the cache."""
+    kernel = compiled(half)
+    assert kernel(number) == number / 2
+    return kernel.stats.cache_hits.total()
+
+
+def disk_is_full(*arguments):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2]])
+def test_a_damaged_file_is_compiled_again_and_replaced(root, suffix, damage):
+    assert hits_after(3) == 0
+    (file,) = root.rglob(f"*.{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [hits_after(3), hits_after(3)] == [0, 1]
+
+
+def test_a_failed_write_is_told_and_leaves_no_wrong_code_to_be_found(root, monkeypatch, capsys):
+    hits_after(3)
+    next(root.rglob("*.nbi")).write_bytes(b"")
+    with monkeypatch.context() as patch:
+        patch.setattr(IndexDataCacheFile, "_save_data", disk_is_full)
+        assert hits_after(2.5) == 0
+    assert f"{root} ({os.strerror(errno.ENOSPC)})" in capsys.readouterr().err
+    assert [hits_after(2.5), hits_after(2.5)] == [0, 1]
+
+
+def test_a_folder_that_cannot_be_made_leaves_the_kernel_uncached(root):
+    (root / "taken").touch()
+    assert cache.cache_for(half, "taken").cache_path is None
+
+
+PAST_THE_CARDS = """
+import numpy as np
+from holdem_env.engine.jit import compiled
+from holdem_env.engine.state import TABLE
+
+@compiled
+def card(tables, place):
+    return tables[0].cards[place]
+
+try:
+    print(card(np.zeros(1, TABLE), 30))
+except IndexError:
+    print("caught")
+"""
+
+
+def test_bounds_are_checked_on_request_though_the_cache_is_warm(tmp_path):
+    (script := tmp_path / "past.py").write_text(PAST_THE_CARDS)
+    for checked, printed in [("0", "0"), ("1", "caught")]:
+        settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_BOUNDSCHECK": checked}
+        assert subprocess.check_output([sys.executable, script], env=settings).split() == [
+            printed.encode()
+        ]
