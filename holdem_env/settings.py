@@ -102,6 +102,21 @@ class Settings(BaseModel):
             state = state | {"__dict__": current, "__pydantic_fields_set__": given}
         super().__setstate__(state)
 
+    @classmethod
+    def model_construct(cls, _fields_set: set[str] | None = None, **values: Any) -> Self:
+        """Like the constructor. Pydantic's own would skip the checks."""
+        made = cls(**values)
+        if _fields_set is not None:
+            object.__setattr__(made, "__pydantic_fields_set__", set(_fields_set))
+        return made
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A checked copy with some keys changed. Unlike `replace`, it keeps every other value."""
+        copied = super().model_copy(update=update, deep=deep)
+        if not update:
+            return copied
+        return self.model_construct(copied.model_fields_set & vars(self).keys(), **vars(copied))
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed. Keys that were never given get their defaults anew."""
         return type(self)(**given_keys(self) | changes)

@@ -10,6 +10,7 @@ from holdem_env.engine.state import (
     FOLD,
     FOLDED,
     LOG_SIZE,
+    LOGGED_TOTAL,
     NOBODY,
     POT_LIMIT,
     RAISED,
@@ -96,7 +97,8 @@ def next_to_act(r: Record, t: Record, after: int) -> int:
     for other in range(r.num_players):
         if has(t.live, other) and t.seats[other].bet > t.seats[seat].bet:
             return seat
-    return NOBODY
+    # A bet is above the price only after a raise of `recorded.dealers_step` has lowered that.
+    return seat if t.seats[seat].bet > t.price else NOBODY
 
 
 @inlined
@@ -184,4 +186,4 @@ def apply_move(t: Record, move: int) -> None:
 def logged(t: Record, index: int) -> tuple[int, int, int, int]:
     """The seat, street, kind and street total of one of the last LOG_SIZE actions."""
     entry = t.log[index & (LOG_SIZE - 1)]
-    return entry >> 4 & 15, entry >> 2 & 3, entry & 3, entry >> 8
+    return entry >> 4 & 15, entry >> 2 & 3, entry & 3, entry >> 8 & LOGGED_TOTAL

@@ -19,6 +19,7 @@ FOLD, CALL, NO_MOVE = 0, -1, -2
 
 # The log is a ring of the latest actions: street total << 8 | seat << 4 | street << 2 | kind.
 LOG_SIZE = 128
+LOGGED_TOTAL = 2**56 - 1  # masks a total, since an unlimited stack's all-in fills the sign bit
 FOLDED, CHECKED, CALLED, RAISED = range(4)
 
 # Places in TABLE.cards: two hole cards a seat, then the board, then the burned cards.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from holdem_env.cards.notation import card_names
 from holdem_env.engine.pots import first_to_show
-from holdem_env.engine.state import BOARD, NOBODY, Record
+from holdem_env.engine.state import BOARD, LOGGED_TOTAL, NOBODY, Record
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.view import Event, EventKind
 
@@ -41,7 +41,7 @@ def list_events(t: Record, players: int, log: list[int], viewer: int | None) -> 
         if street:
             events.append(Event("board", street, cards=card_names(cards[_BOARD_PLACES[street]])))
         for entry in (entry for entry in log if entry >> 2 & 3 == street):
-            seat, kind, total = entry >> 4 & 15, _KINDS[entry & 3], entry >> 8
+            seat, kind, total = entry >> 4 & 15, _KINDS[entry & 3], entry >> 8 & LOGGED_TOTAL
             if kind == "fold":  # a site may fold a player after the bets were gathered in
                 total = bets[seat]
             added, bets[seat] = total - bets[seat], total

@@ -11,7 +11,7 @@ from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import single
-from holdem_env.engine.state import BOARD, LOG_SIZE, NO_MOVE, NOBODY, TABLE
+from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
     Action,
@@ -391,7 +391,9 @@ class Hand:
     def information_key(self, seat: int) -> str:
         """A string that two hands at one table share exactly when `seat` cannot tell them apart."""
         seat, board = self._seat(seat), self.board
-        actions = "".join(("f", "c", "c", f"r{entry >> 8}")[entry & 3] for entry in self._log())
+        actions = "".join(
+            ("f", "c", "c", f"r{entry >> 8 & LOGGED_TOTAL}")[entry & 3] for entry in self._log()
+        )
         parts = (
             f"{seat}/{self.button}",
             ",".join(map(str, self.starting_stacks)),

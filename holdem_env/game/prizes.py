@@ -10,7 +10,7 @@ import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.kernels import compiled, count, has, inlined, threaded
-from holdem_env.limits import UNLIMITED
+from holdem_env.limits import MOST_FINITE, UNLIMITED
 
 
 class Payout(NamedTuple):
@@ -117,7 +117,9 @@ def close_hands(tables: Array, rows: Array, last: Array, payout: Payout, out: Cl
         for seat in range(len(after)):
             player = seats[seat]
             payout.before[seat] = player.stack - player.won + player.committed + player.ante
-            after[seat] = UNLIMITED if payout.before[seat] == UNLIMITED else player.stack
+            # What is won from an unlimited stack could else grow until it overflows.
+            endless = max(payout.before[seat], player.stack) >= MOST_FINITE
+            after[seat] = UNLIMITED if endless else player.stack
             left += after[seat] > 0
         for_prizes = len(payout.prizes) > 0
         pay(payout, after, last[line] and for_prizes, out.places[line], out.rewards[line])

@@ -15,7 +15,7 @@ from pydantic import Field
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError
 from holdem_env.game.prizes import Closed, Payout, close_hands
-from holdem_env.limits import UNLIMITED
+from holdem_env.limits import MOST_FINITE, UNLIMITED
 from holdem_env.settings import Settings, whole_number
 from holdem_env.table.config import TableConfig
 from holdem_env.table.setup import Setup, set_up
@@ -104,6 +104,8 @@ class SessionRules:
         """Raises ConfigError if a session could not be decided from these stacks."""
         if (self.hands is None or self.prizes) and (stacks == UNLIMITED).any():
             raise ConfigError("nobody can bust with unlimited stacks; set stacks to a number")
+        if not self.one_hand and (stacks % UNLIMITED).sum(axis=-1).max() >= MOST_FINITE:
+            raise ConfigError(f"a session's stacks must add up to less than {MOST_FINITE:,}")
 
     def payout(self) -> Payout:
         """The prizes as kernels take them."""

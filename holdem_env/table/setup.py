@@ -38,7 +38,13 @@ class Setup(NamedTuple):
 
 @lru_cache(maxsize=256, typed=True)
 def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int = 0) -> Setup:
-    """`all_in_ev` may be the number of boards to sample; `reward_unit` defaults to the blind."""
+    """The one door from a table to the kernels, which trust what comes through it.
+
+    `all_in_ev` may be the number of boards to sample, and `reward_unit` defaults to the blind.
+    """
+    # A table can get past its constructor's checks, as in a pickle.
+    if TableConfig(**vars(table)) != table:
+        raise ConfigError("this table was altered after it was made; use its replace() for that")
     players = table.num_players
     rules = np.zeros(1, RULES)
     r = rules[0]
@@ -56,7 +62,7 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     if all_in_ev is not False:
         samples = EV_SAMPLES if all_in_ev is True else all_in_ev
         r["ev_samples"] = whole_number(samples, 0, 10**6, "all_in_ev")
-    r["reward_unit"] = reward_unit or table.big_blind
+    r["reward_unit"] = whole_number(reward_unit or table.big_blind, 1, MAX_CHIPS, "the big blind")
     rake = Fraction(table.rake).limit_denominator(10**9)  # as a float, 0.29 of 100 is under 29
     r["rake_numerator"], r["rake_denominator"] = rake.as_integer_ratio()
     r["rake_cap"] = UNLIMITED if table.rake_cap == "none" else table.rake_cap
