@@ -68,6 +68,22 @@ def action_of(move: int) -> int | RaiseTo:
     return 0 if move == FOLD else 1 if move == CALL else RaiseTo(int(move))
 
 
+def _fault(action: Any) -> str:
+    """What is wrong with something that was refused as an action."""
+    raising = isinstance(action, RaiseTo)
+    plain = action.item() if isinstance(action, np.generic) else action
+    text = str(action) if raising else reprlib.repr(plain)
+    try:
+        operator.index(action.amount if raising else action)
+    except TypeError:
+        if raising:
+            return f"{text} needs its chips as an int"
+        if isinstance(action, str):
+            return f"{text} is text: give a number or a RaiseTo, as parse_action(view, text) does"
+        return f"{text} is no action: give an int or a RaiseTo"
+    return f"{text} is not legal"
+
+
 def refusal(action: Any, legal: Legal, moves: list[int]) -> str:
     """Says what is legal, given the move behind each numbered action."""
     names = {FOLD: "fold", CALL: "call" if legal.call_amount else "check"}
@@ -76,6 +92,5 @@ def refusal(action: Any, legal: Legal, moves: list[int]) -> str:
         for number, move in enumerate(moves)
         if move != NO_MOVE
     )
-    shown = reprlib.repr(action.item() if isinstance(action, np.generic) else action)
-    text = f"{action if isinstance(action, RaiseTo) else shown} is not legal. Legal now: {legal}"
+    text = f"{_fault(action)}. Legal now: {legal}"
     return f"{text}. By number: {numbered}" if numbered else text

@@ -204,3 +204,19 @@ def test_text_rendering_shows_only_the_selected_agents_cards(capsys):
     assert [" ".join(cards) in text for cards in game.hand.hole_cards] == [False, True]
     game.render_mode = "ansi"
     assert game.render() == text.strip()
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        ("call", "'call' is text: give a number or a RaiseTo, as parse_action"),
+        (1.0, "1.0 is no action: give an int"),
+        (None, "None is no action"),
+        (RaiseTo(6.0), "needs its chips as an int"),
+        (RaiseTo(3), "is not legal"),
+    ],
+)
+def test_an_action_of_the_wrong_type_is_not_called_illegal(action, words):
+    (game := env()).reset(seed=0)
+    with pytest.raises(IllegalAction, match=rf"{words}.*Legal now: fold, call 1"):
+        game.step(action)
