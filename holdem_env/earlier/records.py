@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from holdem_env.arrays import Array, aligned_zeros
 from holdem_env.engine.state import TABLE
 from holdem_env.errors import HoldemError
@@ -32,3 +34,15 @@ def current_records(stored: Array, version: Any) -> Array:
     else:
         _copy_fields(stored, records)
     return records
+
+
+def own(value: Any) -> Any:
+    """An unpickled value that may be written to: an array over a pickle's buffer is copied.
+
+    Such a buffer may be read-only, or shared with the original and with other copies.
+    """
+    if not isinstance(value, np.ndarray) or (value.flags.owndata and value.flags.writeable):
+        return value
+    copied = aligned_zeros(value.shape, value.dtype)
+    copied[...] = value
+    return copied

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from holdem_env.arrays import Array, aligned_zeros
+from holdem_env.earlier.records import own
 from holdem_env.engine import branching, lockstep
 from holdem_env.engine.stream import branch
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
@@ -60,7 +61,7 @@ class BatchStep:
 
     def __setstate__(self, state: list[Any]) -> None:
         for field, array in zip_longest(fields(self), state):  # release 1 pickled fewer
-            object.__setattr__(self, field.name, array)
+            object.__setattr__(self, field.name, own(array))
 
 
 class TableBatch:
@@ -162,6 +163,9 @@ class TableBatch:
             places=np.zeros((count, players), np.int64) if session else None,
             truncated=np.zeros(count, bool) if session else None,
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: own(value) for name, value in state.items()})
 
     def set_stacks(self, stacks: Any) -> None:
         """Sets the chips, (tables, seats), that each table's episodes start with from now on.

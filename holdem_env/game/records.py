@@ -11,6 +11,7 @@ from holdem_env.engine import single
 from holdem_env.engine.state import BOARD, BURNS, TABLE, UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.game.view import View
+from holdem_env.limits import UNLIMITED
 from holdem_env.table.setup import Setup, seed_value
 
 NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
@@ -82,12 +83,13 @@ def earliest_record(view: View, setup: Setup, seed: int | None) -> Array:
         record = current_records(stored, version)
         record["cards"] = cards
         return record
-    stacks = np.array(_starting_stacks(view), np.int64)
+    stacks = _starting_stacks(view)
     # Anyone can make a View, and the kernels trust what they are given.
-    seated = np.flatnonzero(stacks).tolist()
-    if len(stacks) != players or stacks.min() < 0 or len(seated) < 2 or view.button not in seated:
+    seated = [seat for seat, chips in enumerate(stacks) if chips >= 1]
+    possible = len(stacks) == players and all(0 <= chips <= UNLIMITED for chips in stacks)
+    if not possible or len(seated) < 2 or view.button not in seated:
         raise HoldemError("its stacks and button do not fit its table")
-    record = dealt_record(setup, stacks, cards, seed, view.button)
+    record = dealt_record(setup, np.array(stacks, np.int64), cards, seed, view.button)
     if view.done:
         record["mucks"] = sum(1 << seat for seat in seats if not view.shown[seat])
     return record

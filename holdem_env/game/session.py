@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from holdem_env.earlier.records import own
 from holdem_env.engine import single
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
@@ -37,7 +38,7 @@ class Game:
             state["rules"] = SessionRules(tuple(state.pop("_setups")), ends, None)
             state["places"] = state.pop("_places")
             del state["_unlimited"]
-        vars(self).update(state)
+        vars(self).update(state, _rewards=own(state["_rewards"]))
 
     def reset(self, seed: int | None = None, start: Start | None = None) -> Hand:
         """Deals a first hand. Without a seed, the cards and the button move on."""

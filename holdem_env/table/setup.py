@@ -43,7 +43,7 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     `all_in_ev` may be the number of boards to sample, and `reward_unit` defaults to the blind.
     """
     # A table can get past its constructor's checks, as in a pickle.
-    if TableConfig(**vars(table)) != table:
+    if type(table)(**vars(table)) != table:
         raise ConfigError("this table was altered after it was made; use its replace() for that")
     players = table.num_players
     rules = np.zeros(1, RULES)

@@ -1,5 +1,7 @@
 """What is given to the kernels is checked first, and what they write to is a game's own."""
 
+import pickle
+
 import pytest
 
 from holdem_env import ConfigError, Hand, RaiseTo, TableBatch, TableConfig, env
@@ -62,3 +64,42 @@ def test_what_is_won_from_an_unlimited_stack_never_grows_past_one():
     assert max(hand.starting_stacks[0] for hand in hands) == UNLIMITED
     with pytest.raises(ConfigError, match="must add up to less"):
         TableBatch(num_tables=1, hands=2, stacks=[[11 * MAX_CHIPS] * 2])
+
+
+def twins(game, buffer):
+    """Two copies over the same buffers, as Ray or a memory map hands them out."""
+    buffers = []
+    data = pickle.dumps(game, 5, buffer_callback=buffers.append)
+    shared = [buffer(each) for each in buffers]
+    return [pickle.loads(data, buffers=shared) for _ in range(2)]
+
+
+BUFFERS = pytest.mark.parametrize("buffer", [bytes, bytearray, memoryview])
+
+
+@BUFFERS
+def test_a_hand_unpickled_over_buffers_is_its_own(buffer):
+    one, other = twins(hand := Hand(seed=0), buffer)
+    one.raise_to(50)
+    assert (one.pot, other.pot, hand.pot) == (52, 3, 3)
+
+
+@BUFFERS
+def test_an_environment_unpickled_over_buffers_is_its_own(buffer):
+    (game := env()).reset(seed=0)
+    one, other = twins(game, buffer)
+    one.step(0)
+    assert list(one.rewards.values()) == [0.5, -0.5]
+    assert other._game._rewards.tolist() == game._game._rewards.tolist() == [0, 0]
+
+
+@BUFFERS
+@pytest.mark.parametrize("keys", [{}, {"hands": 3}])
+def test_a_batch_unpickled_over_buffers_is_its_own(buffer, keys):
+    batch = TableBatch(num_tables=2, seed=0, states=True, final_observations=True, **keys)
+    seen = (first := batch.reset()).observations.copy()
+    one, other = twins(batch, buffer)
+    assert one.step([0, 1]).rewards.tolist() == [[0.5, -0.5], [0, 0]]
+    assert (first.observations == seen).all()
+    # A fold is still legal at the table where the twin has called.
+    assert other.step([0, 0]).rewards.tolist() == batch.step([0, 0]).rewards.tolist()
