@@ -1,6 +1,7 @@
 """A hand's events from its record and its action log, and the actions back from the events."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from holdem_env.cards.notation import card_names
 from holdem_env.engine.pots import first_to_show
@@ -22,7 +23,37 @@ def seats_from(first: int, seats: int, players: int) -> list[int]:
     return [seat for seat in order if seats >> seat & 1]
 
 
-def list_events(t: Record, players: int, log: list[int], viewer: int | None) -> list[Event]:
+class ActionEvents:
+    """The events of a hand's actions. Each is made once, however often the hand is looked at.
+
+    Attributes:
+        count: The entries of the action log that it has been given.
+        by_street: Their events.
+        put_in: By seat, the blind and all bets.
+    """
+
+    def __init__(self, t: Record) -> None:
+        blinds = t["seats"]["blind"].tolist()
+        self.count, self.put_in = 0, blinds.copy()
+        self.by_street: tuple[list[Event], ...] = ([], [], [], [])
+        self._bets = [blinds, *([0] * len(blinds) for _ in _BOARD_PLACES)]
+
+    def add(self, entries: list[int]) -> Self:
+        """Takes the next entries of the log."""
+        for entry in entries:
+            seat, street, kind = entry >> 4 & 15, entry >> 2 & 3, _KINDS[entry & 3]
+            bets = self._bets[street]
+            # A site may fold a player after the bets were gathered in.
+            total = bets[seat] if kind == "fold" else entry >> 8 & LOGGED_TOTAL
+            added, bets[seat] = total - bets[seat], total
+            self.put_in[seat] += added
+            amount = total if kind == "raise" else added
+            self.by_street[street].append(Event(kind, street, seat, amount))
+        self.count += len(entries)
+        return self
+
+
+def list_events(t: Record, players: int, actions: ActionEvents, viewer: int | None) -> list[Event]:
     """The public events, and the deal of the viewer's own cards."""
     cards, seated, button = t["cards"].tolist(), int(t["seated"]), int(t["button"])
     antes, blinds = t["seats"]["ante"].tolist(), t["seats"]["blind"].tolist()
@@ -34,26 +65,18 @@ def list_events(t: Record, players: int, log: list[int], viewer: int | None) -> 
             Event("hole", 0, viewer, cards=card_names(cards[2 * viewer : 2 * viewer + 2]))
         )
 
-    put_in = blinds.copy()
     last_street = int(t["street"])
     for street in range(last_street + 1):
-        bets = [0] * players if street else blinds
         if street:
             events.append(Event("board", street, cards=card_names(cards[_BOARD_PLACES[street]])))
-        for entry in (entry for entry in log if entry >> 2 & 3 == street):
-            seat, kind, total = entry >> 4 & 15, _KINDS[entry & 3], entry >> 8 & LOGGED_TOTAL
-            if kind == "fold":  # a site may fold a player after the bets were gathered in
-                total = bets[seat]
-            added, bets[seat] = total - bets[seat], total
-            put_in[seat] += added
-            events.append(Event(kind, street, seat, total if kind == "raise" else added))
+        events += actions.by_street[street]
     if t["actor"] != NOBODY:
         return events
 
     committed, won = t["seats"]["committed"].tolist(), t["seats"]["won"].tolist()
     for seat in order:
-        if put_in[seat] > committed[seat]:
-            events.append(Event("return", last_street, seat, put_in[seat] - committed[seat]))
+        if (uncalled := actions.put_in[seat] - committed[seat]) > 0:
+            events.append(Event("return", last_street, seat, uncalled))
     for seat in seats_from(first_to_show(t), int(t["shown"]), players) if t["shown"] else ():
         shown = card_names(cards[2 * seat : 2 * seat + 2])
         events.append(Event("show", last_street, seat, cards=shown))

@@ -1,7 +1,7 @@
 """Hand: one hand of hold'em, for scripts, search and CFR."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
-from holdem_env.engine import single
+from holdem_env.engine import recorded, single
 from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
@@ -22,7 +22,7 @@ from holdem_env.game.actions import (
     refusal,
     split_action,
 )
-from holdem_env.game.events import list_events, played_actions, seats_from
+from holdem_env.game.events import ActionEvents, list_events, played_actions, seats_from
 from holdem_env.game.records import (
     NO_CARDS,
     blank_record,
@@ -56,7 +56,7 @@ class Hand:
     `information_key` or `resample` of their own seat.
     """
 
-    __slots__ = ("_actor", "_bytes", "_earlier", "_logged", "_setup")
+    __slots__ = ("_action_events", "_actor", "_bytes", "_earlier", "_logged", "_setup")
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Hand:
         try:
             hand = cls._earliest(view, seed)
             for action in played_actions(view.events) if view.complete else ():
-                hand.step(action)
+                hand._step_also_by(action, recorded.step, recorded.dealers_step)
             now = hand.actor, hand.board, hand.pot, hand.stacks, hand.bets
             if now != (view.actor, tuple(view.board), view.pot, list(view.stacks), list(view.bets)):
                 raise HoldemError("its events lead to another state")
@@ -113,6 +113,7 @@ class Hand:
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
         self._setup, self._bytes, self._actor, self._logged = setup, record, actor, logged
         self._earlier: tuple[int, ...] = ()  # the actions that have left the record's ring
+        self._action_events: ActionEvents | None = None  # as far as they have been asked for
         return self
 
     @classmethod
@@ -271,6 +272,17 @@ class Hand:
             raise IllegalAction(refusal(action, self.legal, self._moves()))
         self._acted(actor)
 
+    def _step_also_by(self, action: Action, *other_rules: Callable[..., int]) -> None:
+        """Like `step`, but also plays what one of these steps of `engine.recorded` allows."""
+        try:
+            self.step(action)
+        except IllegalAction:
+            number, move = split_action(action)  # a fold is the number 0 and the move 0
+            for step in () if number or self.done else other_rules:
+                if (actor := step(self._setup.rule_bytes, self._bytes, move)) != single.REFUSED:
+                    return self._acted(actor)
+            raise
+
     def _acted(self, actor: int) -> None:
         """Follows the record, in which one more action has been played."""
         self._actor = actor
@@ -344,18 +356,29 @@ class Hand:
         single.observe(setup.rule_bytes, self._bytes, sizes, self._seat(seat), out, mask)
         return {"observation": out, "action_mask": mask}
 
-    def _log(self) -> list[int]:
+    @property
+    def _keeps_every_action(self) -> bool:
+        """False only for a hand that was taken from a batch after its ring had filled."""
+        return len(self._earlier) == self._logged - self._logged % LOG_SIZE
+
+    def _log(self, first: int = 0) -> list[int]:
+        """The actions from the `first` on, or the last LOG_SIZE where earlier ones are lost."""
         t = self._record[0]
-        ring, total = t["log"].tolist(), int(t["num_actions"])
-        recent = total % LOG_SIZE
-        if len(self._earlier) == total - recent:
-            return [*self._earlier, *ring[:recent]]
-        return ring[recent:] + ring[:recent]
+        ring, total = t["log"], int(t["num_actions"])
+        kept, recent = len(self._earlier), total % LOG_SIZE
+        if self._keeps_every_action:
+            return [*self._earlier[first:], *ring[max(0, first - kept) : recent].tolist()]
+        return ring[recent:].tolist() + ring[:recent].tolist()
 
     def events(self, seat: int | None = None) -> list[Event]:
         """What has happened in public, in order; given a seat, also the deal of its cards."""
-        viewer = None if seat is None else self._seat(seat)
-        return list_events(self._record[0], self.table.num_players, self._log(), viewer)
+        viewer, t = None if seat is None else self._seat(seat), self._record[0]
+        # Taken out while it grows, so that two threads never add the same actions to it.
+        actions, self._action_events = self._action_events or ActionEvents(t), None
+        actions.add(self._log(actions.count))
+        if self._keeps_every_action:
+            self._action_events = actions
+        return list_events(t, self.table.num_players, actions, viewer)
 
     def _shown(self) -> tuple[tuple[str, ...], ...]:
         shown = int(self._record["shown"][0])
@@ -365,9 +388,9 @@ class Hand:
 
     def view(self, seat: int) -> View:
         """All that the seat knows, in exact chips, and no card that it cannot see."""
-        seat, payoffs, log = self._seat(seat), self.payoffs, self._log()
+        seat, payoffs = self._seat(seat), self.payoffs
         first_big_blind = int(self._setup.rules["reward_unit"][0])
-        complete = len(log) == self._record["num_actions"][0]
+        record = public_record(self._record) if self._logged > LOG_SIZE else None
         return View(
             table=self.table,
             seat=seat,
@@ -381,11 +404,12 @@ class Hand:
             bets=tuple(self.bets),
             status=tuple(self.status),
             legal=self.legal if seat == self._actor else Legal(),
-            events=tuple(list_events(self._record[0], self.table.num_players, log, seat)),
+            events=tuple(self.events(seat)),
             shown=self._shown(),
             payoffs=None if payoffs is None else tuple(payoffs),
             first_big_blind=None if first_big_blind == self.table.big_blind else first_big_blind,
-            _record=None if complete else public_record(self._record),
+            _record=None if self._keeps_every_action else record,
+            _shortcut=record,
         )
 
     def information_key(self, seat: int) -> str:

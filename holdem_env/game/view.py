@@ -1,7 +1,7 @@
 """A hand in plain terms: its events, and one player's view of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeAlias
 
 from holdem_env.arrays import Array
@@ -107,6 +107,8 @@ class View:
     first_big_blind: int | None = None
     # Where the events cannot rebuild the hand: the engine's record without cards, and its version.
     _record: tuple[int, Array] | None = field(default=None, repr=False, compare=False)
+    # The same for any long hand, so that an observation need not play it all again.
+    _shortcut: tuple[int, Array] | None = field(default=None, repr=False, compare=False)
 
     @property
     def done(self) -> bool:
@@ -122,7 +124,8 @@ class View:
         """What `hand.observe(seat)` gives, so that a bot can ask a policy or a network."""
         from holdem_env.game.hand import Hand  # which imports this module
 
-        return Hand.from_view(self, 0).observe(self.seat, raise_sizes)
+        view = self if self._shortcut is None else replace(self, _record=self._shortcut)
+        return Hand.from_view(view, 0).observe(self.seat, raise_sizes)
 
     def __str__(self) -> str:
         from holdem_env.game.words import describe  # which imports this module

@@ -44,8 +44,10 @@ def position_names(status: Sequence[Status], button: int) -> list[str]:
 
 def verb(event: Event, earlier: Sequence[Event]) -> str:
     """The event's kind, except that the first raise of a later street is a "bet"."""
-    opened = any(other.kind == "raise" and other.street == event.street for other in earlier)
-    return "bet" if event.kind == "raise" and event.street and not opened else event.kind
+    if event.kind != "raise" or not event.street:
+        return event.kind
+    last = next((other for other in reversed(earlier) if other.kind == "raise"), None)
+    return "raise" if last and last.street == event.street else "bet"
 
 
 def _game(view: View, players: int) -> str:
