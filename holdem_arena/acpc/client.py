@@ -18,14 +18,20 @@ from holdem_env.files import quoted
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike, is_policy
-from holdem_env.histories.acpc_notation import load_acpc_table, parse_state
+from holdem_env.histories.acpc_notation import add_betting, load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableLike
 
 _STATE = re.compile(r"MATCHSTATE:([0-9]{1,2}):([0-9]{1,20}):([^:]*):([^:]*)")
+_ACTIONS = re.compile(r"(?:[fc]|r[0-9]*+)++")
 _SECONDS_BETWEEN_TRIES = 0.1
+
+
+def _deal(state: re.Match[str]) -> tuple[str, ...]:
+    """The position, the hand's number and the cards."""
+    return state.group(1, 2, 4)
 
 
 class AcpcClient:
@@ -46,6 +52,8 @@ class AcpcClient:
         payoffs: The agent's net chips in each finished hand.
         junk: The number of lines that were ignored.
     """
+
+    _followed: tuple[tuple[str, ...], str, Playback] | None = None  # see `_playback`
 
     def __init__(
         self,
@@ -74,7 +82,8 @@ class AcpcClient:
         seat, playback = int(found[1]), self._follow(found)
         hand, self._in_hand = playback.hand, True
         if hand.actor == seat:
-            return f"{line}:{action_text(self._decide(hand), hand.view(seat))}"
+            action = action_text(self._decide(hand), self.table, playback.earlier_streets())
+            return f"{line}:{action}"
         if playback.finished and hand.payoffs:
             self._in_hand = False
             self.payoffs.append(hand.payoffs[seat])
@@ -84,12 +93,24 @@ class AcpcClient:
             return f"{line}:c"
         return None
 
+    def _playback(self, state: re.Match[str]) -> Playback:
+        """The last state's, if this one only adds actions: each repeats the whole hand."""
+        followed, self._followed = self._followed, None
+        if followed is not None:
+            deal, betting, playback = followed
+            added = state[3][len(betting) :]
+            same_deal = _deal(state) == deal
+            if same_deal and state[3].startswith(betting) and _ACTIONS.fullmatch(added):
+                add_betting(playback.script, added)
+                return playback
+        script = parse_state(self.table, state[3], state[4])
+        if not script.knows(int(state[1])):
+            raise Mismatch("it does not give this position's cards")
+        return Playback(script)
+
     def _follow(self, state: re.Match[str]) -> Playback:
         try:
-            script = parse_state(self.table, state[3], state[4])
-            if not script.knows(int(state[1])):
-                raise Mismatch("it does not give this position's cards")
-            playback = Playback(script).run()
+            playback = self._playback(state).run()
             if not playback.hand.done and playback.board_cards < len(playback.hand.board):
                 raise Mismatch("it does not give the board")
         except HoldemError as error:
@@ -98,9 +119,12 @@ class AcpcClient:
                 f"cannot follow {quoted(state[0], 200)}{action}: {error}. "
                 "Is the dealer's game the one given as the table?"
             ) from None
+        self._followed = _deal(state), state[3], playback
         return playback
 
     def _decide(self, hand: Hand) -> Action:
+        if hand.legal.call_amount < 0:
+            return 1  # the dealer has lowered the price, which no agent of ours has met
         try:
             return agent_choice(self.agent, hand).draw(self._rng)
         except IllegalAction as error:

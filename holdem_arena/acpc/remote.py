@@ -16,7 +16,7 @@ from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, quoted
 from holdem_env.game.actions import Action
 from holdem_env.game.view import View
-from holdem_env.histories.acpc_notation import load_acpc_table
+from holdem_env.histories.acpc_notation import BettingText, load_acpc_table
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableLike
 
@@ -71,6 +71,7 @@ class AcpcBot:
         self._program: Process | None = None
         self._lines: Lines | None = None
         self._hand_number = self._sent = 0
+        self._betting = BettingText()
         self._recent: deque[str] = deque(maxlen=4096)
 
     def listen(self) -> int:
@@ -144,14 +145,15 @@ class AcpcBot:
 
     def tell(self, view: View) -> str:
         """Sends the states of this hand that the program has not had, and returns the latest."""
-        states = match_states(view, self._hand_number)
+        count = len(self._betting.follow(view))
         with self._connection() as lines:
             # A forced check ends a hand without an action, and so changes its one state.
-            fresh = states[min(self._sent, len(states) - view.done) :]
-            if fresh:
+            unsent = min(self._sent, count - view.done)
+            states = match_states(view, self._hand_number, self._betting, min(unsent, count - 1))
+            if fresh := states if unsent < count else []:
                 lines.send(fresh, time.monotonic() + min(self.timeout, _SECONDS_TO_SEND))
         self._recent.extend(fresh)
-        self._sent = len(states)
+        self._sent = count
         return states[-1]
 
     def act(self, view: View) -> Action:
@@ -166,7 +168,7 @@ class AcpcBot:
                 try:
                     answered, _, action = (line := lines.receive(deadline)).rpartition(":")
                     if answered == state:
-                        return parse_action(action, view)
+                        return parse_action(action, view, self._betting.earlier)
                     if answered not in self._recent:  # else an answer that came too late
                         raise Junk(f"{quoted(line)} does not answer the state that was sent")
                 except Junk as error:

@@ -13,18 +13,19 @@ from holdem_env.files import quoted
 from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_guess import guess_table
 from holdem_env.histories.acpc_notation import (
-    betting_states,
+    BettingText,
     hole_field,
     load_acpc_table,
     parse_state,
 )
 from holdem_env.histories.amounts import parse_money
+from holdem_env.histories.readable import require_readable
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
 from holdem_env.histories.seating import (
+    Spellings,
     antes_and_blinds,
     has_sites_rake,
-    names_of,
     positions,
     whole_view,
 )
@@ -116,6 +117,7 @@ class LogLines:
 
     def __init__(self) -> None:
         self._table = ""
+        self._names = Spellings(_safe)
         self._scores: Counter[str] = Counter()
 
     def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
@@ -141,23 +143,24 @@ class LogLines:
             ante=one_or_each(antes),
             straddles=tuple(blinds[2 : 2 + len(view.table.straddles)]),
         )
-        names = [
-            "".join(_safe(letter) for letter in name) or "_" for name in names_of(players, view)
-        ]
-        payoffs = [view.payoffs[seat] for seat in order]
+        names, payoffs = self._names.of(players, view), [view.payoffs[seat] for seat in order]
+        text = BettingText().follow(view)
+        betting, board = text.state(len(text) - 1)
+        cards = hole_field(view, hand.hole_cards) + board
+        line = f"STATE:{number}:{betting}:{cards}:{_bars(payoffs)}:{_bars(names)}\n"
+        require_readable(table + line, hand, "an ACPC log", read_log)
         for name, chips in zip(names, payoffs, strict=True):
             self._scores[name] += chips
-        betting, board = betting_states(view)[-1]
-        cards = hole_field(view, hand.hole_cards) + board
         comment, self._table = table if table != self._table else "", table
-        return f"{comment}STATE:{number}:{betting}:{cards}:{_bars(payoffs)}:{_bars(names)}\n"
+        return comment + line
 
     def end(self) -> str:
-        return f"SCORE:{_bars(self._scores.values())}:{_bars(self._scores)}\n"
+        scores, self._scores, self._table = self._scores, Counter(), ""
+        return f"SCORE:{_bars(scores.values())}:{_bars(scores)}\n"
 
 
-def _safe(letter: str) -> str:
-    return letter if letter.isprintable() and letter not in ":| " else "_"
+def _safe(name: str) -> str:
+    return "".join(each if each.isprintable() and each not in ":| " else "_" for each in name)
 
 
 def _bars(values: Iterable[object]) -> str:

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
+from typing import Self
 
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import quoted
-from holdem_env.game.view import View
+from holdem_env.game.view import Event, View
 from holdem_env.histories.script import (
     Mismatch,
     Script,
@@ -63,52 +64,75 @@ def _step(script: Script, number: int, token: str, boards: list[str]) -> Step:
 def parse_state(table: TableConfig, betting: str, cards: str) -> Script:
     """The hand so far, with positions as seats. Cards that are left out are unknown."""
     names = tuple(f"p{seat + 1}" for seat in range(table.num_players))
-    script = Script(table, table.starting_stacks, names, whole_hand_raises=True)
+    script = Script(table, table.starting_stacks, names, whole_hand_raises=True, acpc_dealer=True)
     holes, *boards = cards.split("/")
     _deal_holes(script, holes.split("|"))
-    tokens = _TOKEN.findall(betting.lower())
-    tokens += ["/"] * (len(boards) - tokens.count("/"))  # some logs drop them after an all-in
-    for number, token in enumerate(tokens, 1):
+    dropped = len(boards) - betting.count("/")  # some logs drop them after an all-in
+    add_betting(script, betting + "/" * dropped, boards)
+    return script
+
+
+def add_betting(script: Script, betting: str, boards: Sequence[str] = ()) -> None:
+    """Adds further actions to a script. `boards` has the cards for each / among them."""
+    boards = list(boards)
+    for number, token in enumerate(_TOKEN.findall(betting.lower()), len(script.steps) + 1):
         try:
             script.steps.append(_step(script, number, token, boards))
         except HoldemError as error:
             raise Mismatch(str(error), action_label(number, token)) from None
-    return script
 
 
-def earlier_streets(view: View) -> int:
-    """What the seat put in before this street. A raise rN counts that too."""
-    by_street = [0] * 4
-    for event in view.events:
-        if event.seat == view.seat and event.kind in ("blind", "call"):
-            by_street[event.street] += event.amount
-        elif event.seat == view.seat and event.kind == "raise":
-            by_street[event.street] = event.amount
-    return sum(by_street[: view.street])
+class BettingText:
+    """Writes the betting and the board of the hand that it is shown, each action only once.
 
+    Attributes:
+        earlier: What a player with chips put in before this street. A raise rN counts that too.
+    """
 
-def betting_states(view: View) -> list[tuple[str, str]]:
-    """The betting and the board at the start of the hand, and after each action."""
-    states = [("", "")]
-    sized = view.table.betting != "fixed_limit"
-    bets: dict[int | None, int] = {}
-    earlier = 0
-    owed = "c" if unasked_seat(view) is not None else ""
-    for event in view.events:
-        betting, board = states[-1]
-        if event.kind == "board":
-            states[-1] = (f"{betting}{owed}/", f"{board}/{''.join(event.cards)}")
-            earlier, owed = earlier + max(bets.values(), default=0), ""
-            bets.clear()
-        elif event.kind == "raise":
-            bets[event.seat] = event.amount
-            states.append((f"{betting}r{earlier + event.amount if sized else ''}", board))
-        elif event.kind in DECISIONS:
-            bets[event.seat] = bets.get(event.seat, 0) + event.amount
-            states.append((betting + ("f" if event.kind == "fold" else "c"), board))
-        elif event.kind == "blind":
-            bets[event.seat] = event.amount
-    return states
+    def __init__(self) -> None:
+        self._begin()
+
+    def _begin(self) -> None:
+        self.earlier = 0
+        self._events: tuple[Event, ...] = ()
+        self._bets: dict[int | None, int] = {}
+        self._words = [""]  # for the deal and for each action, with any / that follows it
+        self._boards = [""]
+
+    def __len__(self) -> int:
+        """The number of states: the deal's, and one after each action."""
+        return len(self._words)
+
+    def follow(self, view: View) -> Self:
+        """Catches up with the view, from the deal if it does not continue the last one."""
+        if view.events[: len(self._events)] != self._events:
+            self._begin()
+        sized, bets = view.table.betting != "fixed_limit", self._bets
+        owed = "c" if unasked_seat(view) is not None else ""
+        for event in view.events[len(self._events) :]:
+            if event.kind == "board":
+                self._words[-1] += f"{owed}/"
+                self._boards[-1] += f"/{''.join(event.cards)}"
+                self.earlier, owed = self.earlier + max(bets.values(), default=0), ""
+                bets.clear()
+            elif event.kind == "raise":
+                bets[event.seat] = event.amount
+                self._add(f"r{self.earlier + event.amount if sized else ''}")
+            elif event.kind in DECISIONS:
+                bets[event.seat] = bets.get(event.seat, 0) + event.amount
+                self._add("f" if event.kind == "fold" else "c")
+            elif event.kind == "blind":
+                bets[event.seat] = event.amount
+        self._events = view.events
+        return self
+
+    def _add(self, word: str) -> None:
+        self._words.append(word)
+        self._boards.append(self._boards[-1])
+
+    def state(self, actions: int) -> tuple[str, str]:
+        """The betting and the board after so many actions."""
+        return "".join(self._words[: actions + 1]), self._boards[actions]
 
 
 def hole_field(view: View, holes: Sequence[Sequence[str]]) -> str:

@@ -44,7 +44,7 @@ class Decisions(_Arrays):
 def _nearest(action: Action, moves: list[int], may_raise: bool) -> int | None:
     """The offered action that is most like this one; of two raises as near, the smaller.
 
-    A raise that nobody can call plays as a call. Nothing is like a fold when a check is free.
+    A raise where we offer none plays as a call. Nothing is like a fold when a check is free.
     """
     if not isinstance(action, RaiseTo):
         return None if moves[int(action)] == NO_MOVE else int(action)

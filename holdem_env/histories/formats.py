@@ -26,7 +26,7 @@ class Writer(Protocol):
         """The text of a hand. `number` counts from 0, and `players` are names by seat."""
 
     def end(self) -> str:
-        """What follows the last hand."""
+        """What follows a file's last hand. Any hand after it begins another file."""
 
 
 class Format(NamedTuple):

@@ -122,7 +122,7 @@ def _hashable(value: Any) -> Any:
 def _flat(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
-    if not isinstance(value, str | int) or (type(value) is int and abs(value) > MAX_CHIPS):
+    if not isinstance(value, str | int) or (type(value) is int and abs(value) > UNLIMITED):
         raise Mismatch(f"{OWN_FIELD} holds a value that no table has")
     return value
 

@@ -10,6 +10,7 @@ import tomli_w
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
+from holdem_env.histories.phh_file import read_phh
 from holdem_env.histories.phh_reader import (
     EQUAL_BLINDS,
     LIMIT_CAP,
@@ -17,6 +18,7 @@ from holdem_env.histories.phh_reader import (
     OWN_KEYS,
     OWN_VERSION,
 )
+from holdem_env.histories.readable import require_readable
 from holdem_env.histories.seating import (
     DECISIONS,
     antes_and_blinds,
@@ -150,7 +152,9 @@ def to_phh(hand: Hand, players: Sequence[str] | None = None, viewer: int | None 
     if unlimited := [f"p{n}" for n, seat in enumerate(order, 1) if by_seat[seat] >= MOST_FINITE]:
         own = own | {"unlimited": unlimited}
     fields[OWN_FIELD] = {"version": OWN_VERSION, **own}
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in fields.items())
+    text = "".join(f"{key} = {_toml(value)}\n" for key, value in fields.items())
+    require_readable(text, hand, "PHH", read_phh)
+    return text
 
 
 def numbered(number: int, phh: str) -> str:

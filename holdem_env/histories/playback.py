@@ -5,32 +5,37 @@ from collections.abc import Iterator
 import numpy as np
 
 from holdem_env.engine import recorded
-from holdem_env.engine.single import REFUSED
-from holdem_env.engine.state import BOARD, FOLD
+from holdem_env.engine.state import BOARD
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.records import NO_CARDS, dealt_record
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.histories.script import Mismatch, Script, Step
-from holdem_env.limits import MOST_FINITE, UNLIMITED
+from holdem_env.limits import MOST_FINITE
 from holdem_env.table.setup import set_up
 
 _BOARD_SIZES = (0, 3, 4, 5)
 
 
-class IrregularHand(Hand):
-    """A recorded hand with blinds or boards that its table does not deal, so it is not written."""
+class RecordedHand(Hand):
+    """A hand from a file. It may hold what our tables do not play, and some formats cannot."""
 
     __slots__ = ()
 
     def copy(self) -> Hand:
         """An independent hand with the same cards."""
         twin = super().copy()
-        twin.__class__ = IrregularHand
+        twin.__class__ = type(self)
         return twin
 
     __copy__ = copy
+
+
+class IrregularHand(RecordedHand):
+    """A recorded hand with blinds or boards that its table does not deal, so it is not written."""
+
+    __slots__ = ()
 
 
 def _deal(script: Script) -> Hand:
@@ -49,7 +54,8 @@ def _deal(script: Script) -> Hand:
     if script.posts:
         recorded.open_after(setup.rule_bytes, record.view(np.uint8), script.posts.last)
     record["mucks"] = script.mucks
-    hand = (IrregularHand if script.posts or script.reruns else Hand)._from_record(setup, record)
+    kind = IrregularHand if script.posts or script.reruns else RecordedHand
+    hand = kind._from_record(setup, record)
     if record["forced"][0]:
         hand.check_or_call()
     return hand
@@ -64,6 +70,9 @@ class Playback:
         self.board_cards = 0
         self.shared_cards = 0  # those dealt when the betting ended, which every board has
         self._checked_last = False
+        self._steps_played = 0
+        self._other_rules = [recorded.step] * script.card_room
+        self._other_rules += [recorded.dealers_step] * script.acpc_dealer
 
     @property
     def finished(self) -> bool:
@@ -89,8 +98,12 @@ class Playback:
         return self
 
     def decisions(self) -> Iterator[Action]:
-        """Yields each player's action while `hand` still stands before it."""
-        for step in self.script.steps:
+        """Yields each player's action while `hand` still stands before it.
+
+        A later call goes on with the steps that the script has gained.
+        """
+        for step in self.script.steps[self._steps_played :]:
+            self._steps_played += 1
             try:
                 if step.kind == "board":
                     self._deal_board(step)
@@ -105,7 +118,7 @@ class Playback:
                 else:
                     action = self._action(step)
                     yield action
-                    self._play(action)
+                    self.hand._step_also_by(action, *self._other_rules)
                     self.shared_cards = self.board_cards
             except IllegalAction:
                 raise Mismatch(self._refusal(step), str(step)) from None
@@ -116,18 +129,6 @@ class Playback:
         if self.hand.done:
             return "the hand is over"
         return f"{self.script.label(self.hand._actor)} is to act"
-
-    def _play(self, action: Action) -> None:
-        hand = self.hand
-        try:
-            hand.step(action)
-        except IllegalAction:
-            move = action.amount if isinstance(action, RaiseTo) else FOLD
-            if not self.script.card_room or action in (1, RaiseTo(0)) or abs(move) > UNLIMITED:
-                raise
-            if (actor := recorded.step(hand._setup.rule_bytes, hand._bytes, move)) == REFUSED:
-                raise
-            hand._acted(actor)
 
     def _folded_by_site(self, seat: int | None) -> bool:
         """Whether this is a live player with no decision left, whom a site may still fold."""
@@ -166,7 +167,8 @@ class Playback:
             raise Mismatch("the betting is over")
         self._checked_last = True
 
-    def _earlier_streets(self) -> int:
+    def earlier_streets(self) -> int:
+        """What the file's raises count beyond the street total, for the player to act."""
         if not self.script.whole_hand_raises:
             return 0
         player = self.hand._record["seats"][0, self.hand._actor]
@@ -183,9 +185,11 @@ class Playback:
         if step.kind != "raise":
             return int(step.kind == "call")
         if step.amount is not None:
-            return RaiseTo(step.amount - self._earlier_streets())
+            return RaiseTo(step.amount - self.earlier_streets())
         if hand.table.betting != "fixed_limit":
             raise Mismatch("this raise needs an amount")
+        if self.script.acpc_dealer:
+            return RaiseTo(recorded.limit_raise(hand._bytes))
         return RaiseTo((hand.legal.raise_to or (0, 0))[0])
 
     def _check_call(self, total: int) -> None:
@@ -208,7 +212,7 @@ class Playback:
             choices = f"fold or call {money(legal.call_amount)}" if legal.can_fold else "check"
             actor = self.script.label(self.hand._actor)
             return f"no raise is allowed here: {actor} may only {choices}"
-        least, most = (amount + self._earlier_streets() for amount in legal.raise_to)
+        least, most = (amount + self.earlier_streets() for amount in legal.raise_to)
         if most >= MOST_FINITE:
             return f"a raise here is to at least {money(least)}"
         return f"a raise here is to {money(least)}" + (f"..{money(most)}" if most > least else "")

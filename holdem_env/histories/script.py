@@ -77,7 +77,8 @@ class Script:
     players: tuple[str, ...]
     chip: Decimal = Decimal(1)
     whole_hand_raises: bool = False  # a raise's total counts the earlier streets too
-    card_room: bool = False  # allows the actions of `engine.recorded`
+    card_room: bool = False  # allows the actions of `engine.recorded.step`
+    acpc_dealer: bool = False  # allows those of `engine.recorded.dealers_step`
     by_name: bool = False  # the file's actions say a name, and not p1
     posts: Posts | None = None
     steps: list[Step] = field(default_factory=list)

@@ -1,7 +1,10 @@
 """What the writers need of a hand: the players in order, and the table as they sat at it."""
 
-from collections.abc import Sequence
+import itertools
+from collections import Counter
+from collections.abc import Callable, Sequence
 
+from holdem_env.engine.state import LOG_SIZE
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
@@ -33,13 +36,12 @@ def whole_view(hand: Hand) -> View:
         raise HoldemError(f"only a Hand can be written, not {type(hand).__name__}")
     if isinstance(hand, IrregularHand):
         raise HoldemError("a hand read with irregular blinds or several boards cannot be written")
-    kept, played = len(hand._log()), int(hand._record["num_actions"][0])
-    if kept < played:
+    if not (view := hand.view(hand.button)).complete:
         raise HoldemError(
-            f"this hand has {played} actions, and a batch keeps only the last {kept}; "
+            f"this hand has {hand._logged} actions, and a batch keeps only the last {LOG_SIZE}; "
             "it cannot be written"
         )
-    return hand.view(hand.button)
+    return view
 
 
 def has_sites_rake(hand: Hand) -> bool:
@@ -63,6 +65,36 @@ def names_of(players: Sequence[str] | None, view: View) -> list[str]:
     if isinstance(players, str) or len(players) != seats:
         raise HoldemError(f"players must list a name for each of the {seats} seats")
     return [str(players[seat]) for seat in positions(view)]
+
+
+class Spellings:
+    """One file's names, as its format can `spell` them. Each player keeps one of their own.
+
+    Where two would read alike, the later is numbered. Equal names at one table go by seat.
+    """
+
+    def __init__(self, spell: Callable[[str], str]) -> None:
+        self._spell = spell
+        self._spelt: dict[tuple[str, int], str] = {}
+        self._taken: set[str] = set()
+
+    def _enter(self, player: tuple[str, int]) -> None:
+        plain = self._spell(player[0]) or "_"
+        choices = itertools.chain([plain], (f"{plain}_{number}" for number in itertools.count(2)))
+        self._spelt[player] = next(name for name in choices if name not in self._taken)
+        self._taken.add(self._spelt[player])
+
+    def of(self, players: Sequence[str] | None, view: View) -> list[str]:
+        """The written names by position, given names by seat."""
+        order, seen, seated = positions(view), Counter[str](), {}
+        for seat, name in sorted(zip(order, names_of(players, view), strict=True)):
+            seated[seat] = name, seen[name]
+            seen[name] += 1
+        new = [player for player in seated.values() if player not in self._spelt]
+        # A name that needs no change has the first claim to itself.
+        for player in sorted(new, key=lambda each: (each[1], self._spell(each[0]) != each[0])):
+            self._enter(player)
+        return [self._spelt[seated[seat]] for seat in order]
 
 
 def antes_and_blinds(view: View) -> tuple[list[int], list[int]]:

@@ -18,7 +18,7 @@ from holdem_env.histories.script import (
     action_label,
 )
 from holdem_env.histories.stakes import arrange_blinds, check_seats, position_of, seated_table
-from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS
+from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.table.config import Betting
 
 # An "extra" blind is live up to the big blind, and dead above it.
@@ -257,7 +257,7 @@ class SiteHand:
         scale, seats = 10**places, {seat: place for place, seat in enumerate(order)}
         stacks = tuple(int(self._stacks[seat] * scale) for seat in order)
         for seat, chips in zip(order, stacks, strict=True):
-            if not 0 < chips <= MAX_PLAYERS * MAX_CHIPS:
+            if not 0 < chips <= MAX_PLAYERS * MAX_CHIPS and chips != UNLIMITED:
                 most, name = MAX_PLAYERS * MAX_CHIPS, quoted(self.names[seat])
                 raise Mismatch(f"the stack of {name} must be above 0 and at most {most:,} chips")
             if self.put_in.get(seat, 0) > self._stacks[seat]:

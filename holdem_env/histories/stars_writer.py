@@ -8,14 +8,16 @@ from holdem_env.cards.strength import rank_hand
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import Event, View
+from holdem_env.histories.readable import require_readable
 from holdem_env.histories.seating import (
     DECISIONS,
+    Spellings,
     antes_and_blinds,
-    names_of,
     positions,
     whole_view,
     written_stacks,
 )
+from holdem_env.histories.stars_reader import read_stars
 from holdem_env.table.config import TableConfig
 
 _GAMES = {"no_limit": "No Limit", "pot_limit": "Pot Limit", "fixed_limit": "Limit"}
@@ -37,15 +39,10 @@ def _unwritable(table: TableConfig) -> str | None:
     return None
 
 
-def _plain_names(names: list[str]) -> list[str]:
-    """All different, since actions go by name, and none like a line of chat or a new hand."""
-    plain: list[str] = []
-    for name in names:
-        letters = (letter if letter.isprintable() else "_" for letter in name[:_LONGEST_NAME])
-        base = "".join(letters).replace("#", "_").replace('"', "'").replace(": ", ":_").strip()
-        numbered = (f"{base}_{number}" for number in range(2, len(names) + 2))
-        plain.append(next(each for each in (base or "_", *numbered) if each not in plain))
-    return plain
+def _plain(name: str) -> str:
+    """A name that is not like a line of chat or a new hand."""
+    letters = (letter if letter.isprintable() else "_" for letter in name[:_LONGEST_NAME])
+    return "".join(letters).replace("#", "_").replace('"', "'").replace(": ", ":_").strip()
 
 
 def _cards(cards: Sequence[str]) -> str:
@@ -55,10 +52,10 @@ def _cards(cards: Sequence[str]) -> str:
 class _Text:
     """The lines of one finished hand."""
 
-    def __init__(self, hand: Hand, view: View, players: Sequence[str] | None) -> None:
+    def __init__(self, hand: Hand, view: View, names: list[str]) -> None:
         self.hand, self.view = hand, view
         self.order = order = positions(view)
-        self.names = dict(zip(order, _plain_names(names_of(players, view)), strict=True))
+        self.names = dict(zip(order, names, strict=True))
         self.stacks = written_stacks(hand.starting_stacks, view)
         self.behind = list(self.stacks)
         self.from_small_blind = order[::-1] if len(order) == 2 else order
@@ -187,6 +184,7 @@ class StarsText:
 
     def __init__(self) -> None:
         self._begun = datetime.now(UTC)
+        self._names = Spellings(_plain)
 
     def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
         view = whole_view(hand)
@@ -195,18 +193,20 @@ class StarsText:
             raise HoldemError("PokerStars text holds only finished hands; write this one as PHH")
         if problem := _unwritable(table):
             raise HoldemError(f"PokerStars text cannot state {problem}; write this hand as PHH")
-        text = _Text(hand, view, players)
+        text = _Text(hand, view, self._names.of(players, view))
         body = "\n".join([*text.opening(), *text.play(), *text.ending()])
         # Trackers drop a hand whose number they have, so it is a hash, longer than a site's own.
         digest = hashlib.sha256(f"{number}{body}".encode()).digest()
         name = 10**14 + int.from_bytes(digest[:8]) % (9 * 10**14)
         limit = table.betting == "fixed_limit"
         stakes = (table.small_bet, table.big_bet) if limit else (table.small_blind, table.big_blind)
-        return (
+        whole = (
             f"PokerStars Hand #{name}:  Hold'em {_GAMES[table.betting]} "
             f"(${stakes[0]}/${stakes[1]} USD) - "
             f"{self._begun + timedelta(seconds=number):%Y/%m/%d %H:%M:%S} UTC\n{body}\n\n\n\n"
         )
+        require_readable(whole, hand, self.holds, read_stars)
+        return whole
 
     def end(self) -> str:
         return ""

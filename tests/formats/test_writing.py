@@ -4,10 +4,18 @@ import tomllib
 import numpy as np
 import pytest
 
-from holdem_env import Hand, HoldemError, HoldemGymEnv, TableBatch, TableConfig, env
+from holdem_env import Hand, HoldemError, HoldemGymEnv, RaiseTo, TableBatch, TableConfig, env
 from holdem_env.histories import HistoryWriter, dumps_phhs, read_histories, to_phh
+from holdem_env.limits import MAX_CHIPS
 from holdem_env.table.presets import PRESETS
-from tests.formats.support import by_position, play_randomly, random_hands, replays
+from tests.formats.support import (
+    SAMPLES,
+    by_position,
+    play_randomly,
+    random_hands,
+    replays,
+    results,
+)
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".phhs", ".log"])
 
@@ -145,3 +153,82 @@ def test_a_path_that_cannot_be_written_is_refused_at_once(tmp_path):
     for name, words in [("hands.csv", "end it in .phhs"), ("folder.phhs", "is a folder")]:
         with pytest.raises(HoldemError, match=words):
             HistoryWriter(tmp_path / name)
+
+
+EVERY_SUFFIX = pytest.mark.parametrize("suffix", [".phhs", ".log", ".txt"])
+
+
+@EVERY_SUFFIX
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"big_blind": MAX_CHIPS, "stacks": MAX_CHIPS},
+        {"big_blind": MAX_CHIPS, "stacks": "unlimited", "betting": "fixed_limit"},
+        {"stacks": "unlimited", "num_players": 11},
+        {"stacks": ["unlimited", MAX_CHIPS, 5], "num_players": 3, "ante": MAX_CHIPS},
+        {"stacks": MAX_CHIPS, "num_players": 11, "rake": 0.05, "rake_cap": MAX_CHIPS},
+    ],
+)
+def test_the_largest_amounts_read_back(tmp_path, suffix, keys):
+    hands = [Hand(TableConfig(**keys), seed) for seed in range(3)]
+    for hand in hands:
+        while not hand.done:
+            hand.step(RaiseTo(hand.legal.raise_to[1]) if hand.legal.raise_to else 1)
+    assert_same(written_and_read(tmp_path / f"hands{suffix}", hands), hands)
+
+
+@EVERY_SUFFIX
+def test_a_hand_too_long_to_read_is_refused_and_the_file_goes_on(tmp_path, suffix):
+    table = TableConfig(stacks="unlimited", big_blind=10**11)
+    long, short = Hand(table, 0), play_randomly(Hand(seed=0), random.Random(0))
+    for raises in range(2, 65_000):
+        long.raise_to(raises * 10**11)
+    long.fold()
+    with HistoryWriter(path := tmp_path / f"hands{suffix}") as writer:
+        with pytest.raises(HoldemError, match="1,000,000 characters"):
+            writer.write(long)
+        writer.write(short)
+    assert_same(list(read_histories(path)), [short])
+
+
+def test_a_recorded_hand_is_refused_by_a_format_that_would_not_read_it_back(tmp_path):
+    *_, hand = next(read_histories(SAMPLES / "irregular/free-fold.phh")).hands()
+    assert_same(written_and_read(tmp_path / "hand.phh", [hand]), [hand])
+    with pytest.raises(HoldemError, match=r"ACPC log.*a fold when a check is free"):
+        written_and_read(tmp_path / "hand.log", [hand])
+
+
+@EVERY_SUFFIX
+def test_more_hands_than_a_file_may_hold_go_on_in_further_files(tmp_path, suffix, monkeypatch):
+    hands = [play_randomly(Hand("limit", seed), random.Random(seed)) for seed in range(40)]
+    monkeypatch.setattr("holdem_env.histories.writer.PART_BYTES", 1000)
+    monkeypatch.setattr("holdem_env.histories.reader.MAX_HISTORY_BYTES", 2500)
+    with pytest.warns(match="is full"), HistoryWriter(tmp_path / f"hands{suffix}") as writer:
+        for hand in hands:
+            writer.write(hand)
+        assert not list(tmp_path.glob("hands*"))
+    assert sorted(file.stem for file in tmp_path.iterdir())[:2] == ["hands", "hands_part002"]
+    assert_same(list(read_histories(tmp_path)), hands)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "names", "written"),
+    [
+        (".log", ["my bot", "my_bot", "my:bot"], ["my_bot_2", "my_bot", "my_bot_3"]),
+        (".log", ["a", "a", "a_2"], ["a", "a_3", "a_2"]),
+        (".txt", ["a#1", "a_1", ""], ["a_1_2", "a_1", "_"]),
+    ],
+)
+def test_players_whose_names_would_read_alike_each_keep_one(tmp_path, suffix, names, written):
+    table = TableConfig(num_players=3)
+    hands = [play_randomly(Hand(table, n, button=n % 3), random.Random(n)) for n in range(6)]
+    with HistoryWriter(path := tmp_path / f"hands{suffix}") as writer:
+        for hand in hands:
+            writer.write(hand, names)
+    for replay, hand in zip(read_histories(path), hands, strict=True):
+        assert results(replay) == dict(zip(written, hand.payoffs, strict=True))
+    if suffix == ".log":
+        _, chips, scored = path.read_text().splitlines()[-1].split(":")
+        totals = np.sum([hand.payoffs for hand in hands], axis=0).astype(str)
+        scores = zip(scored.split("|"), chips.split("|"), strict=True)
+        assert dict(scores) == dict(zip(written, totals, strict=True))
