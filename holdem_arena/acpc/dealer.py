@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from holdem_arena.acpc.clocks import named_clock
 from holdem_arena.acpc.links import DealerLink
 from holdem_arena.acpc.remote import START_SECONDS, AcpcBot
 from holdem_arena.match import REPORT_VERSION, check_hands
@@ -43,8 +44,10 @@ class AcpcDealer:
         table: A preset's name, an ACPC game file, a table file or a TableConfig.
         names: What to call the players. Equal names are numbered, so that a log can part them.
         seed: Fixes the cards and the agents' random choices.
-        bank: The seconds that a program has for thinking.
-        per_hand: The seconds that each hand puts back, up to the full bank.
+        clock: A program's time: "default" is a bank of 5 s with 0.5 s a hand, and "acpc", the
+            competition's, a bank of 600 s with 7 s a hand.
+        bank: The seconds that a program has for thinking, in place of the clock's.
+        per_hand: The seconds that each hand puts back, up to the full bank, likewise.
         network: Your own network class or its `file.py:name`, for saved agents that need one.
             Give one for all players, or a list with a class or None for each.
 
@@ -59,8 +62,9 @@ class AcpcDealer:
         *,
         names: Sequence[str] | None = None,
         seed: int = 0,
-        bank: float = 5.0,
-        per_hand: float = 0.5,
+        clock: str = "default",
+        bank: float | None = None,
+        per_hand: float | None = None,
         network: Networks = None,
     ) -> None:
         self.table: TableConfig = load_acpc_table(table)
@@ -68,6 +72,9 @@ class AcpcDealer:
             raise HoldemError(f"the table seats {count} players, and {len(players)} were given")
         if names is not None and len(names) != count:
             raise HoldemError(f"names lists {len(names)} names for {count} players")
+        usual = named_clock(clock)
+        bank = usual.bank if bank is None else bank
+        per_hand = usual.per_hand if per_hand is None else per_hand
         if not (bank > 0 and per_hand >= 0):
             raise HoldemError("bank must be above 0 seconds, and per_hand at least 0")
         self.seed = whole_number(seed, 0, 2**64 - 1, "seed")

@@ -1,5 +1,8 @@
 """Starts an outside program from its command."""
 
+import os
+import re
+import shlex
 import subprocess
 from collections.abc import Sequence
 
@@ -8,6 +11,17 @@ from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, quoted
 
 _STDERR = 2
+
+
+def split_command(command: str) -> list[str]:
+    """A command's words, with quotes as a shell has them. Raises ValueError for an open quote.
+
+    A backslash is kept. It protects a space or a quote only where no path can be Windows's.
+    """
+    windows = os.name == "nt" or re.search(r"\b[A-Za-z]:\\", command)
+    # No command can hold a NUL, so that stands in for a backslash while the words are split.
+    hidden = re.sub(r"\\" if windows else r"""\\(?![ "'])""", "\0", command)
+    return [word.replace("\0", "\\") for word in shlex.split(hidden)]
 
 
 def start_program(command: Sequence[str], host: str, port: int, cwd: PathLike | None) -> Process:
@@ -20,4 +34,5 @@ def start_program(command: Sequence[str], host: str, port: int, cwd: PathLike | 
         return Process(words, stdin=subprocess.DEVNULL, stdout=_STDERR, cwd=cwd)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
-        raise HoldemError(f"cannot run {quoted(words[0])}: {cause}") from None
+        shown = f"'{words[0]}'" if words[0].isprintable() else quoted(words[0])
+        raise HoldemError(f"cannot run {shown}: {cause}") from None

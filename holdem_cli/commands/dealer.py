@@ -1,7 +1,6 @@
 """holdem dealer: deals a match to programs that speak the ACPC protocol."""
 
 import contextlib
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,10 +18,15 @@ _PLAYERS_HELP = (
     "One for each seat: port:N waits for a program (0 takes any free port), 'run:COMMAND' starts "
     "one with the host and port appended, and anything else is an agent. Default: port:0 for all."
 )
+_CLOCK_HELP = (
+    "A program's time: default is a bank of 5 s with 0.5 s a hand, and acpc, the competition's, a "
+    "bank of 600 s with 7 s a hand."
+)
 
 
 def _player(spec: str, table: "TableConfig", host: str) -> "AcpcBot | str":
     from holdem_arena.acpc import AcpcBot
+    from holdem_arena.acpc.program import split_command
     from holdem_env import HoldemError
 
     kind, _, rest = spec.partition(":")
@@ -30,7 +34,7 @@ def _player(spec: str, table: "TableConfig", host: str) -> "AcpcBot | str":
         if kind.lower() == "port":
             port = int(rest)
         elif kind.lower() == "run":
-            words = shlex.split(rest)
+            words = split_command(rest)
         else:
             return spec
     except ValueError:
@@ -64,8 +68,13 @@ def command(
     ] = "acpc-no-limit",
     hands: Annotated[int, typer.Option(help="Hands to deal.")] = 1000,
     seed: options.Seed = 0,
-    bank: Annotated[float, typer.Option(help="A program's time bank, in seconds.")] = 5.0,
-    per_hand: Annotated[float, typer.Option(help="Seconds that a hand adds back.")] = 0.5,
+    clock: Annotated[str, typer.Option(help=_CLOCK_HELP)] = "default",
+    bank: Annotated[
+        float | None, typer.Option(help="A program's time bank in seconds, if not the clock's.")
+    ] = None,
+    per_hand: Annotated[
+        float | None, typer.Option(help="Seconds that a hand adds back, if not the clock's.")
+    ] = None,
     wait: Annotated[float, typer.Option(min=0, help="Seconds for a program to connect.")] = 600,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     record: Annotated[
@@ -96,6 +105,7 @@ def command(
                 config,
                 names=specs,
                 seed=seed,
+                clock=clock,
                 bank=bank,
                 per_hand=per_hand,
                 network=networks,

@@ -11,6 +11,8 @@ import pytest
 from holdem_agents import load_agent
 from holdem_arena.acpc import AcpcBot, AcpcClient, AcpcDealer
 from holdem_arena.acpc.lines import MAX_LINE_BYTES, Junk, Lines
+from holdem_arena.acpc.program import split_command
+from holdem_arena.players.clock import TimeBank
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
 from tests.formats.support import GAMES, SHARED, needs_shared
@@ -294,3 +296,32 @@ def test_the_client_reports_a_dealer_that_hangs_up_within_a_hand():
             assert [next(lines), next(lines)] == [b"VERSION:2.0.0\r\n", f"{FIRST}:c\r\n".encode()]
         with pytest.raises(HoldemError, match="hung up in hand 1"):
             play.result()
+
+
+@pytest.mark.parametrize(
+    ("keys", "seconds"),
+    [({}, (5, 0.5)), ({"clock": "ACPC"}, (600, 7)), ({"clock": "acpc", "bank": 60}, (60, 7))],
+)
+def test_a_clock_is_chosen_by_name(monkeypatch, keys, seconds):
+    made = []
+    monkeypatch.setattr(
+        "holdem_arena.acpc.dealer.TimeBank",
+        lambda bank, per_hand: made.append((bank, per_hand)) or TimeBank(bank),
+    )
+    AcpcDealer([AcpcBot(TABLE, port=0), "fold"], TABLE, **keys)
+    assert made == [seconds]
+    with pytest.raises(HoldemError, match="did you mean 'acpc'"):
+        AcpcDealer(["fold", "fold"], TABLE, clock="apcc")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r"C:\bots\new.exe -v", [r"C:\bots\new.exe", "-v"]),
+        (r'"C:\My Bots\a.exe" "D:\data\" x', [r"C:\My Bots\a.exe", "D:\\data\\", "x"]),
+        (r"py .\bot.py \\server\share", ["py", r".\bot.py", r"\\server\share"]),
+        (r"""./my\ bot 'a b' "c \"d\"" """, ["./my bot", "a b", 'c "d"']),
+    ],
+)
+def test_a_command_keeps_the_backslashes_of_a_windows_path(command, words):
+    assert split_command(command) == words
