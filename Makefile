@@ -9,7 +9,7 @@ BIN = $(VENV)/bin
 # $(call install,FOLDER,VERSIONS,EXTRAS) is quick when there is nothing to do.
 install = @sh .ci/venv "$(PYTHON)" "$1" && "$1/bin/python" .ci/install.py --versions $2 $3
 
-.PHONY: demo dev test test-slow test-lowest test-frameworks check benchmark
+.PHONY: demo dev test test-bounds test-slow test-lowest test-frameworks check benchmark
 
 demo:
 	$(call install,$(VENV),$(VERSIONS),web)
@@ -20,6 +20,11 @@ dev:
 
 test: dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+
+# Kernels check no index unless they are compiled to, which makes them slower.
+test-bounds: dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/env/test_properties.py tests/env/test_any_table.py \
+		tests/formats/test_dealers_rules.py::test_the_reader_pays_random_hands_as_that_dealer_does
 
 test-slow: dev
 	$(BIN)/pytest -m slow -s $(TESTS)
