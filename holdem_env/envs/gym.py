@@ -1,5 +1,6 @@
 """Gymnasium environments: one learner against opponents."""
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import gymnasium
@@ -9,7 +10,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from holdem_env.arrays import Array
-from holdem_env.envs.learner import LearnerTables
+from holdem_env.envs.draws import Seeds, engine_seed, seeds_by_table
+from holdem_env.envs.learner import LearnerTables, Played
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
@@ -17,10 +19,23 @@ from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
 from holdem_env.keywords import spelled_out
-from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
+from holdem_env.render.modes import RENDER_MODES, check_render_mode
 from holdem_env.table.config import TableLike
 
-_MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+
+def _first_seed(env: gymnasium.Env[Array, Any] | VectorEnv[Array, Any, Array]) -> int:
+    """For a first reset that is given none, so that `np_random_seed` repeats what follows."""
+    seed = env.np_random_seed
+    return int(env.np_random.integers(2**63)) if seed is None or seed < 0 else seed
+
+
+def _masked_rows(mask: Any, count: int) -> Array:
+    flags = np.asarray(mask)
+    if flags.dtype != bool or flags.shape != (count,) or not flags.any():
+        raise ConfigError(
+            f"reset_mask must be an array of {count} bools with at least one True, not {mask!r}"
+        )
+    return np.flatnonzero(flags)
 
 
 class HoldemGymEnv(gymnasium.Env[Array, Any]):
@@ -30,7 +45,8 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
 
     Beside `action_mask` and `illegal_action`, `info` may hold `opponents` (by seat, the index of
     the one drawn, or -1), and in a session of hands `last_hand` (the final observation of a hand
-    that has just ended) and the learner's `place`.
+    that has just ended) and the learner's `place`. An exception from an opponent or `on_hand`
+    passes through, and the next call must then be `reset`.
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
@@ -94,7 +110,10 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         `options` may fix this hand's `hole_cards`, `board`, `button` and `stacks`, as `Hand` takes
         them, or give a `hand` to go on from. They replace the environment's own `start`.
         """
-        self._learner.reset(seed, options)
+        learner = self._learner
+        if seed is not None:
+            engine_seed(seed)  # refuses a list, which only a vector environment takes
+        learner.reset(_first_seed(self) if seed is None and not learner.dealt else seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._over = False
         return self._look()
@@ -114,7 +133,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
 
     def render(self) -> Any:
         """Draws the table as the learner sees it."""
-        return render(self.hand.view(0), self.render_mode)
+        return self._learner.render([0], self.render_mode)[0]
 
 
 class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
@@ -122,6 +141,7 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
 
     It takes the options of HoldemGymEnv. With `autoreset_mode="SameStep"`, the next episode
     begins at once, and not by the next step; `final_obs` and `final_info` in `info` hold the end.
+    With "Disabled", it begins when a `reset` names the table in its `reset_mask`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
@@ -136,9 +156,10 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         render_mode: str | None = None,
         **options: Unpack[LearnerOptions],
     ) -> None:
-        if autoreset_mode not in (*_MODES, *(mode.value for mode in _MODES)):
+        if autoreset_mode not in (*AutoresetMode, *(mode.value for mode in AutoresetMode)):
             raise ConfigError(
-                f'autoreset_mode must be "NextStep" or "SameStep", not {autoreset_mode!r}'
+                'autoreset_mode must be "NextStep", "SameStep" or "Disabled", '
+                f"not {autoreset_mode!r}"
             )
         self.metadata = self.metadata | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self._learner = LearnerTables(table, num_envs, **options)
@@ -158,11 +179,16 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         """Replaces the opponents at every table, from their next action on."""
         self._learner.set_opponents(opponents)
 
-    def _info(self, **arrays: Array) -> dict[str, Any]:
-        arrays["action_mask"] = self._learner.masks.copy()
-        if (drawn := self._learner.drawn_opponents()) is not None:
-            arrays["opponents"] = drawn
-        return arrays | {f"_{key}": np.ones(self.num_envs, bool) for key in arrays}
+    def _look(self, wanted: Array | None = None) -> tuple[Array, dict[str, Any]]:
+        """The observations, and the info that both a reset and a step give the `wanted` tables."""
+        learner = self._learner
+        wanted = np.ones(self.num_envs, bool) if wanted is None else wanted
+        observations, info = learner.observe(), {"action_mask": learner.masks.copy()}
+        if (drawn := learner.drawn_opponents()) is not None:
+            info["opponents"] = drawn
+        if self.render_mode == "human":
+            learner.render(np.flatnonzero(wanted), "human")
+        return observations, info | {f"_{key}": wanted.copy() for key in info}
 
     def _by_table(self, news: dict[str, tuple[Array, Array]], wanted: Array) -> dict[str, Any]:
         """Gymnasium's form of keys that only some tables have: with a mask under `_key`."""
@@ -175,44 +201,82 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         return info
 
     def reset(
-        self, *, seed: int | None = None, options: StartOptions | None = None
+        self, *, seed: Seeds = None, options: StartOptions | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """Deals every table a hand and plays to the learner's turn.
 
-        The `options` are those of HoldemGymEnv, and hold for every episode until the next reset.
+        Args:
+            seed: One for all the tables, or a list with a seed or None for each. A table with a
+                seed of its own plays as HoldemGymEnv does with that seed.
+            options: Those of HoldemGymEnv, which hold for every episode until the next reset.
+                With `reset_mask`, an array of bools, only those tables are dealt, and the other
+                options hold for that one episode. A single seed then gives each `seed + row`.
         """
-        self._learner.reset(seed, options)
-        super().reset(seed=None if seed is None else int(seed))
+        learner, listed = self._learner, seeds_by_table(seed, self.num_envs)
+        if isinstance(options, Mapping) and "reset_mask" in options:
+            return self._reset_some(seed, **options)
+        learner.reset(_first_seed(self) if seed is None and not learner.dealt else seed, options)
         self._finished = np.zeros(0, np.int64)
-        return self._learner.observe(), self._info()
+        if listed:
+            self.np_random = np.random.default_rng([each for each in listed if each is not None])
+            self._np_random_seed = tuple(listed)  # type: ignore[assignment]
+        elif seed is not None:
+            super().reset(seed=int(seed))  # type: ignore[arg-type]
+        return self._look()
+
+    def _reset_some(
+        self, seed: Any, /, reset_mask: Any, **options: Any
+    ) -> tuple[Array, dict[str, Any]]:
+        rows = _masked_rows(reset_mask, self.num_envs)
+        if listed := seeds_by_table(seed, self.num_envs):
+            seeds = [listed[row] for row in rows]
+        elif seed is None:
+            seeds = [None] * len(rows)
+        else:
+            engine_seed(seed)  # refuses what is no seed before it is added to
+            seeds = [int(seed) + row for row in rows.tolist()]
+        self._learner.reset_rows(rows, seeds, options)
+        self._finished = np.setdiff1d(self._finished, rows)
+        return self._look(np.asarray(reset_mask))
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Plays one action at each table. `info` holds `action_mask` and `illegal_action`."""
-        learner = self._learner
-        rewards, dones, truncated, illegal, news = learner.step(actions)
-        ended = np.flatnonzero(dones)
-        if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
-            ended, self._finished = self._finished, ended
-            told = self._by_table(news, np.ones_like(dones)) if news else {}
+        learner, mode = self._learner, self.metadata["autoreset_mode"]
+        if mode == AutoresetMode.DISABLED and len(self._finished):
+            raise HoldemError(
+                f"the episode at table {self._finished[0]} is over; "
+                'call reset(options={"reset_mask": terminated | truncated}) first'
+            )
+        rewards, dones, truncated, illegal, news = played = learner.step(actions)
+        ended, going_on = np.flatnonzero(dones), np.ones(self.num_envs, bool)
+        if mode == AutoresetMode.SAME_STEP:
+            renewed, told = ended, self._final(played) if len(ended) else {}
         else:
-            told = self._by_table(news, ~dones) | (self._final(dones, news) if len(ended) else {})
-        learner.deal_again(ended)
-        observations = learner.observe()
-        info = self._info(illegal_action=illegal) | told
+            renewed, self._finished, told = self._finished, ended, {}
+        going_on[renewed] = False
+        told |= self._by_table(news, going_on)
+        learner.deal_again(renewed)
+        observations, info = self._look()
+        info |= told | {"illegal_action": illegal, "_illegal_action": going_on}
         return observations, rewards, dones ^ truncated, truncated, info
 
-    def _final(self, dones: Array, news: dict[str, tuple[Array, Array]]) -> dict[str, Any]:
+    def _final(self, played: Played) -> dict[str, Any]:
         """The end of the episodes that are about to be replaced."""
-        learner, ended = self._learner, np.flatnonzero(dones)
+        learner, ended = self._learner, np.flatnonzero(played.dones)
         last = np.full(self.num_envs, None, object)
         for row, observation in zip(ended, learner.observe_rows(ended), strict=True):
             last[row] = observation
+        news = played.news | {
+            "action_mask": (ended, learner.final_masks(len(ended))),
+            "illegal_action": (ended, played.illegal[ended]),
+        }
         if (drawn := learner.drawn_opponents()) is not None:
-            news = news | {"opponents": (ended, drawn[ended])}
-        final = {"final_obs": last, "final_info": self._by_table(news, dones)}
-        return final | {f"_{key}": dones.copy() for key in final}
+            news["opponents"] = ended, drawn[ended]
+        if self.render_mode == "human":
+            learner.render(ended, "human")
+        final = {"final_obs": last, "final_info": self._by_table(news, played.dones)}
+        return final | {f"_{key}": played.dones.copy() for key in final}
 
     def render(self) -> tuple[Any, ...]:
         """Draws each table as the learner sees it."""
-        hands = map(self._learner.tables.hand, range(self.num_envs))
-        return tuple(render(hand.view(0), self.render_mode) for hand in hands)
+        return tuple(self._learner.render(range(self.num_envs), self.render_mode))

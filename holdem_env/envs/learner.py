@@ -3,15 +3,15 @@
 The Gymnasium and Stable-Baselines3 environments are adapters on this.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.engine import learner as kernels
-from holdem_env.engine.odds import STREAM
 from holdem_env.engine.state import NOBODY
+from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
@@ -20,6 +20,7 @@ from holdem_env.game.session_rules import BlindSchedule, session_rules
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.game.start import Start
 from holdem_env.game.tables import split_actions
+from holdem_env.render.modes import render
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.keys import TableKeys
 from holdem_env.table.setup import seed_value
@@ -40,10 +41,20 @@ def _check_learners_seat(stacks: Sequence[int]) -> None:
         raise ConfigError("stacks must give chips to seat 0, where the learner sits")
 
 
+def _own_seeds(rows: Array, seeds: Sequence[int | None]) -> dict[int, int]:
+    pairs = zip(rows.tolist(), seeds, strict=True)
+    return {row: engine_seed(seed) for row, seed in pairs if seed is not None}
+
+
 class LearnerTables:
-    """Each opposing seat draws one of the `opponents` for each episode."""
+    """Each opposing seat draws one of the `opponents` for each episode.
+
+    A reset or a step is complete once the adapter has called `observe`. If an exception comes in
+    between, rewards are lost and it may be an opponent's turn, so only a whole reset is taken.
+    """
 
     _usual_start: Start | None = None
+    _observed = True
 
     def __init__(
         self,
@@ -74,17 +85,29 @@ class LearnerTables:
         self.table = rules.setups[0].table
         _check_learners_seat(self.table.starting_stacks)
         self.tables = tables_for(rules, count)
-        self._usual_start = self._read_start(start)
+        self._usual_start = self.tables.start = self._read_start(start)
         self._substitutes = substitutes(on_illegal)
         self._on_hand = on_hand
-        self._rng: np.random.Generator | None = None
-        self._stream = np.zeros(1, STREAM)
+        self._draws: Draws | None = None
         self._moves = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
         self._seating = np.zeros((count, self.table.num_players))  # uniform, by seat and episode
+        self._first_stacks = self.tables.first_stacks.copy()  # of the episodes now in play
         self._in_play = np.zeros(count, bool)
         self.masks = np.zeros((count, self.table.num_actions), np.int8)
         self.set_opponents(opponents)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_rng" in state:  # release 1
+            rng, stream = state.pop("_rng"), state.pop("_stream")
+            state["_draws"] = rng and Draws(rng, stream)
+            state["_first_stacks"] = state["tables"].first_stacks.copy()
+        vars(self).update(state)
+
+    @property
+    def dealt(self) -> bool:
+        """Whether there has been a reset."""
+        return self._draws is not None
 
     def _read_start(self, options: StartOptions | None) -> Start | None:
         start = read_start(options, self.tables.rules, self._usual_start)
@@ -114,40 +137,74 @@ class LearnerTables:
         if len(self._opponents) < 2 and not isinstance(self.tables, SessionTables):
             return None
         drawn = (self._seating * len(self._opponents)).astype(np.int64)
-        drawn[self.tables.first_stacks == 0] = drawn[:, 0] = -1
+        drawn[self._first_stacks == 0] = drawn[:, 0] = -1
         return drawn
 
-    def reset(self, seed: int | None = None, options: StartOptions | None = None) -> None:
-        """Begins an episode at every table. The `options` hold until the next reset."""
+    def reset(self, seed: Seeds = None, options: StartOptions | None = None) -> None:
+        """Begins an episode at every table. The `options` hold until the next reset.
+
+        With a list of seeds, each table plays as a lone table with its seed would.
+        """
         rows, start = self.tables.all_rows, self._read_start(options)
-        value = None if seed is None and self._rng is not None else seed_value(seed)
+        listed = seeds_by_table(seed, len(rows))
+        shared = None if listed or seed is None else engine_seed(seed)
+        own = _own_seeds(rows, listed) if listed else {}
         self.tables.start = start
-        if value is None:
-            self.deal_again(rows)
-            return
-        self._rng = np.random.default_rng(value % 2**64)
-        self._stream["random"] = self._rng.integers(2**63)
-        self.tables.deal(rows, value, rows)
+        self._deal(rows, shared, own)
+
+    def reset_rows(
+        self, rows: Array, seeds: Sequence[int | None], options: StartOptions | None = None
+    ) -> None:
+        """Begins an episode at these rows alone, as lone tables with these seeds would.
+
+        The `options` hold for that one episode.
+        """
+        tables, start, own = self.tables, self._read_start(options), _own_seeds(rows, seeds)
+        if len(rows) < len(tables.all_rows):
+            self._require_observed("a reset of only some tables")
+        lasting, tables.start = tables.start, start
+        try:
+            self._deal(rows, None, own)
+        finally:
+            tables.start = lasting
+
+    def _require_observed(self, call: str) -> None:
+        if not self.dealt:
+            raise HoldemError(f"call reset() before {call}")
+        if not self._observed:
+            raise HoldemError(
+                f"an exception left the last step or reset unfinished; call reset() before {call}"
+            )
+
+    def _deal(self, rows: Array, shared: int | None, own: dict[int, int]) -> None:
+        self._observed = False
+        if shared is None and self._draws is not None:
+            self.tables.deal_again(rows)
+        else:
+            shared = seed_value(None) if shared is None else shared
+            self.tables.deal(rows, shared, rows)
+            self._draws = Draws.seeded(shared)
+        for row, seed in own.items():
+            self.tables.deal(np.array([row]), seed, np.zeros(1, np.int64))
+            self._draws.own[row] = Draws.seeded(seed)
         self._start(rows)
 
     def deal_again(self, rows: Array) -> None:
         """Begins the next episode at these rows."""
-        self.tables.deal_again(rows)
-        self._start(rows)
+        self._deal(rows, None, {})
 
     def _start(self, rows: Array) -> None:
-        assert self._rng is not None
+        assert self._draws is not None
         if len(self._opponents) > 1:
-            self._seating[rows] = self._rng.random((len(rows), self.table.num_players))
+            self._seating[rows] = self._draws.at(rows).random((len(rows), self.table.num_players))
+        self._first_stacks[rows] = self.tables.first_stacks[rows]
         self._in_play[rows] = True
         self._play_opponents()
 
     def _play_opponents(self) -> None:
         tables = self.tables
         if not self._opponents and not isinstance(tables, SessionTables):
-            kernels.play_at_random(
-                tables.setup.rules, tables.records, tables.setup.sizes, self._stream
-            )
+            self._play_at_random()
             return
         while len(rows := np.flatnonzero((actors := tables.actors) > 0)):
             drawn = (self._seating[rows, actors[rows]] * len(self._opponents)).astype(int)
@@ -155,12 +212,20 @@ class LearnerTables:
                 mine = rows[drawn == index]
                 tables.play(mine, self._moves_of(index, mine))
 
+    def _play_at_random(self) -> None:
+        assert self._draws is not None
+        setup, records = self.tables.setup, self.tables.records
+        for row, own in self._draws.own.items():
+            kernels.play_at_random(setup.rules, records[row : row + 1], setup.sizes, own.stream)
+        kernels.play_at_random(setup.rules, records, setup.sizes, self._draws.stream)
+
     def _moves_of(self, opponent: int, rows: Array) -> Array:
-        assert self._rng is not None
+        assert self._draws is not None
+        rng = self._draws.at(rows)
         if self._opponents:
-            return choose_moves(self._opponents[opponent], self.tables, rows, self._rng)
+            return choose_moves(self._opponents[opponent], self.tables, rows, rng)
         masks, moves = self.tables.menu(rows, self.tables.setup.sizes)
-        chosen = sample(masks / masks.sum(axis=1, keepdims=True), self._rng.random(len(rows)))
+        chosen = sample(masks / masks.sum(axis=1, keepdims=True), rng.random(len(rows)))
         return moves[np.arange(len(rows)), chosen]
 
     def _choose(self, actions: Any) -> Array:
@@ -185,9 +250,9 @@ class LearnerTables:
 
         A table whose episode is over ignores its action until it is dealt again.
         """
-        if self._rng is None:
-            raise HoldemError("call reset() before step()")
+        self._require_observed("step()")
         tables, in_play, illegal = self.tables, self._in_play, self._choose(actions)
+        self._observed = False
         if isinstance(tables, SessionTables):
             return self._step_sessions(tables, illegal)
         kernels.play(tables.setup.rules, tables.records, self._moves, in_play)
@@ -231,8 +296,19 @@ class LearnerTables:
         if isinstance(tables, SessionTables):  # the kernel knows only the first level's blinds
             risen = np.flatnonzero(tables.rules.level_of(tables.hand_numbers))
             out[risen] = self.observe_rows(risen)
+        self._observed = True
         return out
 
     def observe_rows(self, rows: Array) -> Array:
         """The learner's observations at these rows."""
         return self.tables.observe(rows, np.zeros(len(rows), np.int64))
+
+    def final_masks(self, count: int) -> Array:
+        """So many masks of a hand that is over, which takes only a check."""
+        masks = np.zeros((count, self.table.num_actions), np.int8)
+        masks[:, 1] = 1
+        return masks
+
+    def render(self, rows: Iterable[int], mode: str | None) -> list[Any]:
+        """These tables as the learner sees them."""
+        return [render(self.tables.hand(row).view(0), mode) for row in rows]

@@ -7,13 +7,18 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from holdem_env.arrays import Array
+from holdem_env.envs.gym import HoldemGymEnv
 from holdem_env.envs.learner import LearnerTables
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.spaces import observation_box
+from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError
 from holdem_env.keywords import spelled_out
-from holdem_env.render.modes import check_render_mode, render
+from holdem_env.render.modes import check_render_mode
 from holdem_env.table.config import TableLike
+
+# Methods that change every table at once.
+_SHARED_METHODS = ("seed", "set_opponents", "set_options", "step")
 
 
 class HoldemVecEnv(VecEnv):
@@ -21,7 +26,8 @@ class HoldemVecEnv(VecEnv):
 
     The learner has seat 0. By default an episode is one hand, and its reward the learner's net
     chips in big blinds. A finished table is dealt again in the same step, as SB3 expects. The
-    infos are those of HoldemGymEnv, without the mask.
+    infos are those of HoldemGymEnv. An exception from an opponent or `on_hand` passes through,
+    and the next call must then be `reset`.
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
@@ -51,10 +57,15 @@ class HoldemVecEnv(VecEnv):
         **options: Unpack[LearnerOptions],
     ) -> None:
         self._learner = LearnerTables(table, num_envs, **options)
+        self._by_table: dict[str, dict[int, Any]] = {}  # what set_attr gave only some tables
         self.table, self.render_mode = self._learner.table, check_render_mode(render_mode)
         actions = gymnasium.spaces.Discrete(self.table.num_actions)
         super().__init__(num_envs, observation_box(self.table), actions)
+        self.metadata |= HoldemGymEnv.metadata
         self._seeds[0] = seed
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_by_table": {}} | state)  # release 1 had none
 
     def action_masks(self) -> Array:
         """For each table, True for each action that the learner may take now."""
@@ -72,8 +83,19 @@ class HoldemVecEnv(VecEnv):
         self._learner.reset(self._seeds[0], self._options[0])
         self._reset_seeds()
         self._reset_options()
-        self._note_opponents(self.reset_infos, self._learner.tables.all_rows)
-        return self._learner.observe()
+        return self._look(self._learner.tables.all_rows)
+
+    def _reset_some(
+        self, rows: Array, *, seed: int | None = None, options: StartOptions | None = None
+    ) -> list[tuple[Array, dict[str, Any]]]:
+        """What HoldemGymEnv's `reset` does and returns, at each of these rows."""
+        learner, distinct = self._learner, np.unique(rows)
+        if not learner.dealt:
+            self.reset()
+        learner.reset_rows(distinct, [seed] * len(distinct), options)
+        observations = learner.observe()[rows]
+        self._show(distinct)
+        return list(zip(observations, self._infos(rows), strict=True))
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
         """Gives the next `reset` the options of HoldemGymEnv's, which all the tables share."""
@@ -81,10 +103,25 @@ class HoldemVecEnv(VecEnv):
             raise ConfigError("the tables share one start; give set_options one dict for them all")
         super().set_options(options)
 
-    def _note_opponents(self, infos: list[dict[str, Any]], rows: Array) -> None:
+    def _infos(self, rows: Array) -> list[dict[str, Any]]:
+        """The info of a reset, for each of these rows."""
+        infos = [{"action_mask": mask} for mask in self._learner.masks[rows]]
         if (drawn := self._learner.drawn_opponents()) is not None:
-            for row in rows.tolist():
-                infos[row] = infos[row] | {"opponents": drawn[row]}
+            for info, opponents in zip(infos, drawn[rows], strict=True):
+                info["opponents"] = opponents
+        return infos
+
+    def _show(self, rows: Array) -> None:
+        if self.render_mode == "human":
+            self._learner.render(rows, "human")
+
+    def _look(self, dealt: Array) -> Array:
+        """The observations. It also fills the `reset_infos` of the rows that were just `dealt`."""
+        observations = self._learner.observe()
+        for row, info in zip(dealt.tolist(), self._infos(dealt), strict=True):
+            self.reset_infos[row] = info
+        self._show(dealt)
+        return observations
 
     def step_async(self, actions: Any) -> None:
         """Takes the learner's action for each table, to be played by `step_wait`."""
@@ -94,50 +131,74 @@ class HoldemVecEnv(VecEnv):
         """Plays to the learner's next turn. Returns observations, rewards, dones and infos."""
         learner = self._learner
         rewards, dones, truncated, illegal, news = learner.step(self._actions)
-        infos: list[dict[str, Any]] = [{"illegal_action": flag} for flag in illegal.tolist()]
-        self._note_opponents(infos, learner.tables.all_rows)
-        for key, (rows, values) in news.items():
-            for row, value in zip(rows.tolist(), values, strict=True):
-                infos[row][key] = value
-        for row in truncated.nonzero()[0].tolist():
-            infos[row]["TimeLimit.truncated"] = True
-        ended = dones.nonzero()[0]
-        for row, observation in zip(ended.tolist(), learner.observe_rows(ended), strict=True):
-            infos[row]["terminal_observation"] = observation
+        ended, every = dones.nonzero()[0], learner.tables.all_rows
+        news = news | {"terminal_observation": (ended, learner.observe_rows(ended))}
+        if (drawn := learner.drawn_opponents()) is not None:
+            news["opponents"] = every, drawn
+        self._show(every)
         learner.deal_again(ended)
-        self._note_opponents(self.reset_infos, ended)
-        return learner.observe(), rewards.astype(np.float32), dones, infos
+        observations, masks = self._look(ended), learner.masks.copy()
+        masks[ended] = learner.final_masks(len(ended))
+        infos = [
+            {"action_mask": mask, "illegal_action": wrong, "TimeLimit.truncated": cut}
+            for mask, wrong, cut in zip(masks, illegal.tolist(), truncated.tolist(), strict=True)
+        ]
+        for key, (rows, values) in news.items():
+            each = values if values.ndim > 1 else values.tolist()
+            for row, value in zip(rows.tolist(), each, strict=True):
+                infos[row][key] = value
+        return observations, rewards.astype(np.float32), dones, infos
 
     def get_images(self) -> list[Any]:
         """Each table as the learner sees it, in the `render_mode`."""
-        hands = map(self._learner.tables.hand, range(self.num_envs))
-        return [render(hand.view(0), self.render_mode) for hand in hands]
+        return self._learner.render(range(self.num_envs), self.render_mode)
 
     def close(self) -> None:
         """The environment holds no resources."""
 
-    # The tables are one object, so an attribute or a method is the same for each of them.
+    def _rows(self, indices: VecEnvIndices) -> Array:
+        """The tables that SB3's `indices` name. As in a list, -1 is the last."""
+        every = self._learner.tables.all_rows
+        if indices is None:
+            return every
+        return every[[indices] if isinstance(indices, int | np.integer) else list(indices)]
 
-    def _count(self, indices: VecEnvIndices) -> int:
-        return len(list(self._get_indices(indices)))
+    def _is_all(self, rows: Array) -> bool:
+        return len(np.unique(rows)) == self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """The attribute, once for each table."""
-        return [getattr(self, attr_name)] * self._count(indices)
+        """The attribute of each of these tables. `hand` is a copy of its hand, with every card."""
+        rows, own = self._rows(indices).tolist(), self._by_table.get(attr_name, {})
+        if attr_name == "hand":
+            return [self._learner.tables.hand(row) for row in rows]
+        return [own[row] if row in own else getattr(self, attr_name) for row in rows]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Sets the attribute for all the tables, whatever the `indices`."""
-        setattr(self, attr_name, value)
+        """Sets the attribute of these tables. One given to only some is seen only by `get_attr`."""
+        if self._is_all(rows := self._rows(indices)):
+            self._by_table.pop(attr_name, None)
+            setattr(self, attr_name, value)
+        else:
+            self._by_table.setdefault(attr_name, {}).update(dict.fromkeys(rows.tolist(), value))
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        """Calls the method once. Each table gets the result, or its own row of `action_masks`."""
-        result = getattr(self, method_name)(*args, **kwargs)
+        """Calls HoldemGymEnv's `reset`, `render` or `action_masks` at each of these tables.
+
+        Any other method is this object's own: it is called once, and each table gets the result.
+        """
+        rows = self._rows(indices)
         if method_name == "action_masks":
-            return list(result if indices is None else result[list(self._get_indices(indices))])
-        return [result] * self._count(indices)
+            return list(self.action_masks()[rows])
+        if method_name == "reset":
+            return self._reset_some(rows, *args, **kwargs)
+        if method_name == "render":
+            return self._learner.render(rows, self.render_mode)
+        if method_name in _SHARED_METHODS and not self._is_all(rows):
+            raise ConfigError(f"{method_name} acts on all the tables at once; leave out indices")
+        return [getattr(self, method_name)(*args, **kwargs)] * len(rows)
 
     def env_is_wrapped(self, wrapper_class: type[Any], indices: VecEnvIndices = None) -> list[bool]:
         """False for each table, as none is a Gymnasium environment."""
-        return [False] * self._count(indices)
+        return [False] * len(self._rows(indices))
