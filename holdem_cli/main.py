@@ -3,10 +3,12 @@
 import importlib
 import pkgutil
 import sys
+import traceback
 
 import typer
 
 from holdem_cli import commands
+from holdem_cli.streams import plain_streams
 
 app = typer.Typer(
     help="Train, match and measure Texas Hold'em agents.",
@@ -27,13 +29,22 @@ def _group() -> None:
     pass
 
 
-def main() -> None:
-    try:
-        app(prog_name="holdem")
-    except ValueError as error:
+def _fail(error: Exception) -> int:
+    """Says what went wrong, and returns the exit status."""
+    if isinstance(error, ValueError):
         from holdem_env import HoldemError  # only now, so that --help need not load the engine
 
-        if not isinstance(error, HoldemError):
-            raise
-        print(f"holdem: {error}", file=sys.stderr)
-        sys.exit(2)
+        if isinstance(error, HoldemError):
+            print(f"holdem: {error}", file=sys.stderr)
+            return 2
+    traceback.print_exception(error)  # here, as its message too may hold a user's text
+    return 1
+
+
+def main() -> None:
+    """Runs the command on the program's arguments."""
+    with plain_streams():
+        try:
+            app(prog_name="holdem")
+        except Exception as error:
+            sys.exit(_fail(error))

@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from holdem_cli.streams import PlainText, for_styles
+
 
 def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, allow_nan=False))
@@ -38,7 +40,7 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
+    console = Console(file=for_styles(sys.stderr))
     bar = Progress(
         console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     )
@@ -53,7 +55,12 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
             tenths = int(10 * done / total)
             print(f"{label}: {done / total:.0%}", file=sys.stderr)
 
-    with _stdout_kept_clean(), bar, contextlib.redirect_stdout(sys.stderr):
+    with (
+        _stdout_kept_clean(),
+        bar,  # on a terminal it takes over stderr, and would pass escape codes on
+        contextlib.redirect_stderr(PlainText(sys.stderr)),
+        contextlib.redirect_stdout(sys.stderr),
+    ):
         yield report
 
 

@@ -1,6 +1,7 @@
 """Draws a chart or a distribution, in the terminal or as a picture."""
 
 import io
+import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
+from holdem_cli.streams import for_styles, spelt_out
 from holdem_cli.study.grid import Chart
 from holdem_cli.study.strategy import Choice
 from holdem_env import HoldemError
@@ -56,8 +58,9 @@ def _cell(chart: Chart, colours: list[str], name: str, text: str) -> Text:
 
 def print_chart(chart: Chart, heading: str) -> None:
     """Two lines a row: the hands, then what each does most, so that it reads without colour."""
-    console, colours = Console(highlight=False, soft_wrap=True), chart.colours
-    console.print(Text(heading, "bold"), end="\n\n")
+    console = Console(file=for_styles(sys.stdout), highlight=False, soft_wrap=True)
+    colours = chart.colours
+    console.print(Text(spelt_out(heading), "bold"), end="\n\n")
     for row in GRID:
         shares = [
             _commonest(chart, chart.cells[name]) if chart.fullness(name) >= _SLIGHT else "-"
