@@ -11,8 +11,9 @@ from holdem_cli.commands.train import _setting
 from holdem_env import HoldemError, TableConfig
 from holdem_training import TrainConfig, train
 from holdem_training.run.compare import compare_runs, write_comparison
-from holdem_training.run.evaluation import read_evaluations, write_evaluations
+from holdem_training.run.evaluation import read_evaluations
 from holdem_training.run.folder import RunFolder
+from holdem_training.run.logs import RunLog
 from holdem_training.run.trainer import TrainKeys
 from tests.command import refusal, report
 from tests.training.support import weights
@@ -101,7 +102,9 @@ def test_a_callback_sees_the_run_and_can_stop_it_and_agents_are_kept(tiny, tmp_p
 def made_up_run(path, seed, points, **keys):
     RunFolder(path).create(TrainConfig(seed=seed, **keys), overwrite=False)
     rest = {"seconds": 1.0, "opponent": "call", "ci95": 9.0, "hands": 100}
-    write_evaluations(path, [{"decisions": n, "bb_per_100": won, **rest} for n, won in points])
+    RunLog(path, 0).write_evaluations(
+        [{"decisions": n, "bb_per_100": won, **rest} for n, won in points]
+    )
     return path
 
 

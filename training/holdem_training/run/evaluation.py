@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from holdem_arena.match import play_match
 from holdem_arena.reports.csv_text import csv_text
 from holdem_env.errors import HoldemError
-from holdem_env.files import read_text, write_atomically
+from holdem_env.files import read_text
 from holdem_env.game.protocols import Agent
 from holdem_env.table.config import TableConfig
 from holdem_training.run.curves import Curve, picture
@@ -51,10 +51,11 @@ def curves_of(rows: list[WinRate]) -> dict[str, Curve]:
     }
 
 
-def write_evaluations(folder: Path, rows: list[WinRate]) -> None:
+def evaluation_files(rows: list[WinRate]) -> dict[str, str | bytes]:
+    """The table and the picture of these rows, by their names in a run's folder."""
     title = f"Win rate against each opponent (95% intervals, {rows[-1]['hands']:,} hands each)"
-    write_atomically(folder / EVALUATIONS_FILE, csv_text(rows))
-    write_atomically(folder / CURVE_FILE, picture(title, "bb/100", {"": curves_of(rows)}))
+    drawn = picture(title, "bb/100", {"": curves_of(rows)})
+    return {EVALUATIONS_FILE: csv_text(rows), CURVE_FILE: drawn}
 
 
 def read_evaluations(folder: Path) -> list[WinRate]:

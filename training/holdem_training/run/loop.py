@@ -13,19 +13,22 @@ import numpy as np
 from holdem_agents.loading import AGENT_FILE
 from holdem_agents.networks.policy import NetworkPolicy
 from holdem_agents.networks.saved import save_agent
+from holdem_agents.networks.tensor_file import MAX_BYTES
 from holdem_arena.duplicate import Progress
+from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent
 from holdem_training.algorithms import Learner
 from holdem_training.config import TrainConfig
-from holdem_training.run.evaluation import WinRate, win_rates, write_evaluations
+from holdem_training.run.evaluation import WinRate, win_rates
 from holdem_training.run.folder import Position, RunFolder
-from holdem_training.run.logs import EventLog
+from holdem_training.run.logs import RunLog
 from holdem_training.run.prizes import mean_prize
 
 # Evaluating takes from the time of a run that only the clock bounds.
 _LEAST_SECONDS_BETWEEN_EVALUATIONS = 10
+_MOST_ARRAY_BYTES = MAX_BYTES - 10_000_000  # the rest of a checkpoint describes them
 
 
 @dataclass
@@ -82,7 +85,10 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
 
 
 class Run:
-    """`opponents` are those that evaluations are played against, by name."""
+    """`opponents` are those that evaluations are played against, by name.
+
+    While `replacing`, the folder holds an old run, which stays until this one has learnt once.
+    """
 
     def __init__(
         self,
@@ -91,10 +97,11 @@ class Run:
         learner: Learner,
         position: Position,
         opponents: Mapping[str, Agent],
+        replacing: bool,
     ) -> None:
         self._config, self._folder, self._learner, self._at = config, folder, learner, position
-        self._opponents = opponents
-        self._log = EventLog(folder.path / "tensorboard", position.decisions)
+        self._opponents, self._replacing = opponents, replacing
+        self._log = RunLog(folder.path, position.decisions)
 
     def _share_done(self) -> float:
         config, at = self._config, self._at
@@ -113,14 +120,36 @@ class Run:
         note = {"seed": self._config.seed, "decisions": at.decisions, "seconds": round(at.seconds)}
         save_agent(self._learner.agent(), path, note)
 
-    def _save(self) -> None:
+    def _sound_arrays(self) -> dict[str, Array]:
         arrays = self._learner.arrays()
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise HoldemError(
                 "training diverged, and the weights are not finite; lower learning_rate"
             )
-        self._folder.save_checkpoint(arrays, self._at)
-        self._save_agent(self._folder.path / AGENT_FILE)
+        if (size := sum(array.nbytes for array in arrays.values())) > _MOST_ARRAY_BYTES:
+            raise HoldemError(
+                f"a checkpoint would have {size:,} bytes, and one above {_MOST_ARRAY_BYTES:,} "
+                "cannot be resumed; use smaller networks or a lower pool_size"
+            )
+        return arrays
+
+    def _replace_old_run(self) -> None:
+        if self._replacing:
+            self._sound_arrays()
+            self._folder.create(self._config, overwrite=True)
+            self._replacing = False
+
+    def _save(self, last: bool = False) -> None:
+        """Until the `last` time, the checkpoint is enough: it holds the agent too."""
+        self._folder.save_checkpoint(self._sound_arrays(), self._at)
+        path = self._folder.path / AGENT_FILE
+        try:
+            with contextlib.nullcontext() if last else self._log.attempt(path):
+                self._save_agent(path)
+        except HoldemError as error:
+            raise HoldemError(
+                f"{error}. The checkpoint is saved, so --resume can write it"
+            ) from None
 
     def _evaluate(self) -> list[WinRate]:
         """Plays on deals that training never uses."""
@@ -139,7 +168,7 @@ class Run:
         self._log.add(
             at.decisions, "bb_per_100", {row["opponent"]: row["bb_per_100"] for row in rows}
         )
-        write_evaluations(self._folder.path, at.evaluations)
+        self._log.write_evaluations(at.evaluations)
         return rows
 
     def _iterations(self) -> Iterator[TrainState]:
@@ -149,6 +178,7 @@ class Run:
         while (done := self._share_done()) < 1:
             before = self._share_for_marks()
             decisions, figures = self._learner.iterate(at.iteration, done)
+            self._replace_old_run()
             if not at.iteration:
                 start = time.monotonic()  # the first may have waited for the compiler
             at.iteration, at.decisions = at.iteration + 1, at.decisions + decisions
@@ -175,11 +205,13 @@ class Run:
                     callback(state)
                 if state._stopped or interrupted.is_set():
                     break
-            self._save()
+            self._replace_old_run()
+            self._save(last=True)
         if interrupted.is_set():
             raise KeyboardInterrupt(f"to go on: holdem train --resume --out {self._folder.path}")
         if not self._config.evaluations:
             return []
         rows = self._evaluate()
-        self._save()  # or a run that is made longer would lose this point of its curve
+        # Or a run that is made longer would lose this point of its curve.
+        self._folder.save_checkpoint(self._sound_arrays(), self._at)
         return rows

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -27,6 +27,7 @@ from holdem_env.table.config import TableLike
 from holdem_training.algorithms import Assignment, Learner, make_learner
 from holdem_training.config import TrainConfig
 from holdem_training.opponents import Named, Roster
+from holdem_training.run.checks import check_settings
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.loop import Callback, Run
@@ -102,7 +103,8 @@ def train(
 
     Args:
         config: A TOML file, the name of a shipped config, or a TrainConfig.
-        resume: Go on with the run in `out`. With `overwrite` it is replaced instead.
+        resume: Go on with the run in `out`. With `overwrite` it is replaced instead, once the
+            new run has got through its first iteration.
         network: Settings such as `{"hidden": [128, 128]}`, or a torch class of your own.
         overrides: Single keys that go on top of all else, as in `{"self_play.entropy": 0.02}`.
         device: "cpu" or "cuda". `threads` is the cores to use, and `ray` a cluster to play on.
@@ -117,6 +119,9 @@ def train(
         raise ConfigError(
             "--resume needs --out, the run to continue, and cannot go with --overwrite"
         )
+    for name, hook in {"progress": progress, "callback": callback}.items():
+        if hook is not None and not callable(hook):
+            raise ConfigError(f"{name} must be a function, not a {type(hook).__name__}")
     folder = RunFolder(_new_folder(config) if out is None else Path(out))
     keys: dict[str, Any] = dict(changes)
     if isinstance(network, Mapping | NetworkConfig):
@@ -128,36 +133,51 @@ def train(
     if stored:
         _check_unchanged(stored, settings, folder)
     else:
-        folder.in_the_way(overwrite)
+        folder.check_vacant(overwrite)
     if settings.algorithm != "self_play" and (own or ray):
         raise ConfigError('--network and --ray need algorithm = "self_play"')
     cores = min(usable_cores(), 8) if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), roster.opponents(settings)
+    check_settings(settings, cores)
 
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(worker_threads(cores))
         stack.enter_context(torch.random.fork_rng(devices=[]))
         torch.manual_seed(settings.seed)
-        if resume:
+        stack.enter_context(_memory_explained())
+        if existed := os.path.lexists(folder.path):
             stack.enter_context(folder.locked())
+        folder.check_writable(settings)
         checkpoint = folder.load_checkpoint() if resume else None
-        start = None if checkpoint else starting_agent(settings, roster, own)
         workers = stack.enter_context(RayWorkers(ray)) if ray else None
+        start = None if checkpoint else starting_agent(settings, roster, own)
         shares = [(each.agent, each.share) for each in opponents]
         assignment = Assignment(settings, pool, where, own, workers, shares, start)
         learner = make_learner(assignment)
         position = Position(own_class=assignment.own_class)
+        if not existed:
+            stack.enter_context(folder.locked())  # only now, so that a refusal leaves no folder
+        replacing = overwrite and folder.holds_run
         if resume:
             position = _restore(learner, *checkpoint, own, folder) if checkpoint else position
             folder.write_config(settings)
-        else:
-            stack.enter_context(folder.locked())  # only now, so that a refusal leaves no folder
+        elif not replacing:
             folder.create(settings, overwrite)
-        run = Run(settings, folder, learner, position, _yardsticks(settings, opponents))
+        run = Run(settings, folder, learner, position, _yardsticks(settings, opponents), replacing)
         rates = run.to_the_end(progress, callback)
         return TrainResult(
             folder.path, learner.agent(), position.decisions, position.seconds, rates
         )
+
+
+@contextlib.contextmanager
+def _memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise HoldemError(
+            "training ran out of memory; use fewer tables or steps, or a smaller network"
+        ) from error
 
 
 def _settings(
