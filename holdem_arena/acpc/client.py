@@ -157,6 +157,8 @@ class AcpcClient:
                 agent_choice(self.agent, hand).draw(rng)
             hand.step(min(hand.legal_actions().keys() - {0}, default=0))
         hand.events()
+        with contextlib.suppress(Mismatch):  # a raise past the cap is put to the dealer's rules
+            Playback(parse_state(load_acpc_table("acpc-limit"), "rrrr", "|")).run()
 
     def _take_turn(self, lines: Lines, deadline: float) -> None:
         try:
