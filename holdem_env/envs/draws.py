@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from holdem_env.arrays import Array
+from holdem_env.earlier.records import own
 from holdem_env.engine.odds import STREAM
 from holdem_env.errors import ConfigError
 from holdem_env.table.setup import seed_value
@@ -37,11 +38,14 @@ def seeds_by_table(seed: Seeds, count: int) -> list[int | None] | None:
 
 @dataclass
 class Draws:
-    """The random numbers that tables share, but for those with a seed of their `own`, by row."""
+    """The random numbers that tables share, but for those with a seed of their own."""
 
     rng: np.random.Generator
     stream: Array  # for the kernel that plays at random
-    own: dict[int, "Draws"] = field(default_factory=dict)
+    by_row: dict[int, "Draws"] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, stream=own(state["stream"]))
 
     @classmethod
     def seeded(cls, seed: int) -> Self:
@@ -52,9 +56,9 @@ class Draws:
 
     def at(self, rows: Array) -> Any:
         """A generator whose `random` gives a line for each of these rows."""
-        if not self.own:
+        if not self.by_row:
             return self.rng
-        return _ByLine([self.own.get(row, self).rng for row in rows.tolist()])
+        return _ByLine([self.by_row.get(row, self).rng for row in rows.tolist()])
 
 
 class _ByLine(NamedTuple):

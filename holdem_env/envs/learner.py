@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from holdem_env.arrays import Array
+from holdem_env.earlier.records import own
 from holdem_env.engine import learner as kernels
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
@@ -41,7 +42,7 @@ def _check_learners_seat(stacks: Sequence[int]) -> None:
         raise ConfigError("stacks must give chips to seat 0, where the learner sits")
 
 
-def _own_seeds(rows: Array, seeds: Sequence[int | None]) -> dict[int, int]:
+def _seeds_by_row(rows: Array, seeds: Sequence[int | None]) -> dict[int, int]:
     pairs = zip(rows.tolist(), seeds, strict=True)
     return {row: engine_seed(seed) for row, seed in pairs if seed is not None}
 
@@ -98,6 +99,7 @@ class LearnerTables:
         self.set_opponents(opponents)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        state = {name: own(value) for name, value in state.items()}
         if "_rng" in state:  # release 1
             rng, stream = state.pop("_rng"), state.pop("_stream")
             state["_draws"] = rng and Draws(rng, stream)
@@ -148,9 +150,9 @@ class LearnerTables:
         rows, start = self.tables.all_rows, self._read_start(options)
         listed = seeds_by_table(seed, len(rows))
         shared = None if listed or seed is None else engine_seed(seed)
-        own = _own_seeds(rows, listed) if listed else {}
+        by_row = _seeds_by_row(rows, listed) if listed else {}
         self.tables.start = start
-        self._deal(rows, shared, own)
+        self._deal(rows, shared, by_row)
 
     def reset_rows(
         self, rows: Array, seeds: Sequence[int | None], options: StartOptions | None = None
@@ -159,12 +161,12 @@ class LearnerTables:
 
         The `options` hold for that one episode.
         """
-        tables, start, own = self.tables, self._read_start(options), _own_seeds(rows, seeds)
+        tables, start, by_row = self.tables, self._read_start(options), _seeds_by_row(rows, seeds)
         if len(rows) < len(tables.all_rows):
             self._require_observed("a reset of only some tables")
         lasting, tables.start = tables.start, start
         try:
-            self._deal(rows, None, own)
+            self._deal(rows, None, by_row)
         finally:
             tables.start = lasting
 
@@ -176,7 +178,7 @@ class LearnerTables:
                 f"an exception left the last step or reset unfinished; call reset() before {call}"
             )
 
-    def _deal(self, rows: Array, shared: int | None, own: dict[int, int]) -> None:
+    def _deal(self, rows: Array, shared: int | None, by_row: dict[int, int]) -> None:
         self._observed = False
         if shared is None and self._draws is not None:
             self.tables.deal_again(rows)
@@ -184,9 +186,9 @@ class LearnerTables:
             shared = seed_value(None) if shared is None else shared
             self.tables.deal(rows, shared, rows)
             self._draws = Draws.seeded(shared)
-        for row, seed in own.items():
+        for row, seed in by_row.items():
             self.tables.deal(np.array([row]), seed, np.zeros(1, np.int64))
-            self._draws.own[row] = Draws.seeded(seed)
+            self._draws.by_row[row] = Draws.seeded(seed)
         self._start(rows)
 
     def deal_again(self, rows: Array) -> None:
@@ -215,8 +217,8 @@ class LearnerTables:
     def _play_at_random(self) -> None:
         assert self._draws is not None
         setup, records = self.tables.setup, self.tables.records
-        for row, own in self._draws.own.items():
-            kernels.play_at_random(setup.rules, records[row : row + 1], setup.sizes, own.stream)
+        for row, draws in self._draws.by_row.items():
+            kernels.play_at_random(setup.rules, records[row : row + 1], setup.sizes, draws.stream)
         kernels.play_at_random(setup.rules, records, setup.sizes, self._draws.stream)
 
     def _moves_of(self, opponent: int, rows: Array) -> Array:

@@ -106,6 +106,18 @@ def test_a_list_of_seeds_is_kept_as_np_random_seed_and_in_a_pickle():
     assert plain(games.reset(seed=games.np_random_seed)) == first
 
 
+@pytest.mark.parametrize("buffer", [bytes, bytearray, memoryview])
+@pytest.mark.parametrize("game", ["random", "prizes"])
+def test_copies_unpickled_over_the_same_buffers_are_their_own(game, buffer):
+    games, buffers = HoldemVectorEnv(3, **GAMES[game]), []
+    games.reset(seed=[None, 1, None])
+    data = pickle.dumps(games, 5, buffer_callback=buffers.append)
+    shared = [buffer(each) for each in buffers]
+    copies = [games, *(pickle.loads(data, buffers=shared) for _ in range(2))]
+    played = [plain([each.step([1] * 3) for _ in range(10)]) for each in copies]
+    assert played[0] == played[1] == played[2]
+
+
 def test_one_seed_deals_the_same_whatever_seeds_came_before():
     games = HoldemVectorEnv(3, "six-max")
     first = plain([games.reset(seed=0), games.step([1] * 3)])
