@@ -1,10 +1,8 @@
 """Python processes that answer requests over their pipes, and end when their parent does."""
 
 import contextlib
-import ctypes
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -15,7 +13,6 @@ from typing import IO, Any
 from holdem_arena.workers.process import Process
 
 _MAX_MESSAGE = 2**30
-_PR_SET_PDEATHSIG = 1
 # The pipes move to other descriptors before any import, so no print or input() can touch them.
 _START = """import os
 pipes = os.dup(0), os.dup(1)
@@ -49,8 +46,6 @@ def serve(requests: int, replies: int, answer: Callable[[Any], bytes]) -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
-    if sys.platform == "linux":  # also ends a child that is stuck where no thread can run
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     with open(replies, "wb") as pipe, contextlib.suppress(BrokenPipeError):
         while True:
             _write(pipe, answer(pickle.loads(inbox.get())))

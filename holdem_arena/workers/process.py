@@ -1,4 +1,4 @@
-"""Starts a process in such a way that it can be ended, with all that it starts in turn."""
+"""Starts a process in such a way that it ends with us, with all that it starts in turn."""
 
 import contextlib
 import os
@@ -7,13 +7,33 @@ import subprocess
 from collections.abc import Sequence
 from typing import Any
 
+_HAS_GROUPS = hasattr(os, "killpg")
+# Its input closes when we end, however that happens, and even if no code of ours can run by then.
+_WATCH = 'read -r never; kill -s KILL -- "-$0"'
+
+
+def _watcher(group: int) -> subprocess.Popen[bytes]:
+    """A shell that kills the process group once we are gone. Signals to our own group miss it."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _WATCH, str(group)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
 
 class Process(subprocess.Popen[bytes]):
     """A command in a session of its own. `options` are those of Popen."""
 
     def __init__(self, command: Sequence[str], **options: Any) -> None:
         super().__init__(command, start_new_session=True, **options)
-        self._ended = False
+        self._ended, self._watcher = False, None
+        try:
+            self._watcher = _watcher(self.pid) if _HAS_GROUPS else None
+        except BaseException:
+            self.end()
+            raise
 
     def end(self, seconds_to_leave: float = 0.0) -> None:
         """Kills the process and any that it started, after giving it time to leave by itself."""
@@ -22,9 +42,12 @@ class Process(subprocess.Popen[bytes]):
         if seconds_to_leave:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.wait(seconds_to_leave)
-        if hasattr(os, "killpg"):
+        if _HAS_GROUPS:
             with contextlib.suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
+        if self._watcher:
+            with self._watcher:
+                self._watcher.kill()
         self.kill()
         self.wait()
         self._ended = True

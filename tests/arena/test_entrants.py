@@ -197,23 +197,34 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
     assert "&lt;i&gt;boom" in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_a_killed_tournament_leaves_no_hung_bot_behind(tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_tournament_leaves_no_entrant_behind_nor_what_they_started(tmp_path, ending):
     source = """
-        import os, pathlib
+        import os, pathlib, subprocess
         class Bot:
             def act(self, view):
-                pathlib.Path(f"{os.getpid()}-{os.getppid()}.pid").touch()
-                while True: pass
+                solver = subprocess.Popen(["sleep", "600"])
+                pathlib.Path(f"{os.getpid()}-{os.getppid()}-{solver.pid}.pid").touch()
+                subprocess.run(["sleep", "600"])
     """
     write(tmp_path / "bot.py", source)
-    write(
-        tmp_path / "t.toml",
-        'entrants = ["bot.py:Bot", "call"]\nclock = { bank = 300, start = 300 }',
-    )
-    with subprocess.Popen([*HOLDEM, "tournament", "t.toml"], cwd=tmp_path) as process:
-        (file,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
-        os.kill(process.pid, signal.SIGKILL)
-    assert wait_for(lambda: not any(map(is_running, file.stem.split("-"))))
+    write(tmp_path / "busy.sh", 'sleep 600 & touch "$$-$PPID-$!.pid"; wait')
+    config = """
+        entrants = ["call", "bot.py:Bot", { command = ["sh", "busy.sh"] }]
+        clock = { bank = 600, start = 600 }
+    """
+    write(tmp_path / "t.toml", config)
+    with subprocess.Popen(
+        [*HOLDEM, "tournament", "t.toml", "--workers", "2"],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
+        finally:
+            process.send_signal(ending)
+    pids = [pid for file in tmp_path.glob("*.pid") for pid in file.stem.split("-")]
+    assert wait_for(lambda: not any(map(is_running, pids)), 120)
 
 
 @pytest.fixture
