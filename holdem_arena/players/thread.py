@@ -7,6 +7,7 @@ from typing import TypeVar
 from holdem_arena.players.faults import FaultError, fault_of, out_of_time
 from holdem_arena.players.guard import Link
 from holdem_arena.players.player import Choice, agent_choice
+from holdem_env.game.agents import tell
 from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import Agent
 
@@ -45,7 +46,7 @@ class ThreadLink(Link):
 
     def _tell(self, method: str, seconds: float, *arguments: object) -> None:
         if hasattr(self._agent, method):
-            self.ask(lambda agent: getattr(agent, method)(*arguments), seconds)
+            self.ask(lambda agent: tell(agent, method, *arguments), seconds)
 
     def reset(self, seconds: float) -> None:
         """Calls the bot's `reset`, if it has one."""

@@ -10,6 +10,7 @@ from holdem_env.arrays import Array
 from holdem_env.engine.choices import normalise, pick_rows
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import Action, action_of, split_action
+from holdem_env.game.awaiting import awaited
 from holdem_env.game.hand import Hand
 from holdem_env.game.moves import legal_move, offered_moves
 from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy, raise_sizes_of
@@ -27,6 +28,15 @@ def seated_agent(agent: AgentLike, table: TableConfig, name: str = "the agent") 
     return agent
 
 
+def require_numbers(chances: Array, source: str) -> None:
+    """Raises if a network or a policy, called `source`, gave NaN for the chance of an action."""
+    if np.isnan(chances).any():
+        raise HoldemError(
+            f"{source} gave NaN (not a number) for the chances of its actions. Either training has "
+            "diverged, which a lower learning rate may prevent, or it computes 0/0 or the like"
+        )
+
+
 def distributions(policy: Any, observations: Array, masks: Array) -> Array:
     """The policy's answer, checked to be one distribution over the legal actions a row."""
     answer = policy.probabilities(observations, masks.copy())
@@ -41,6 +51,7 @@ def distributions(policy: Any, observations: Array, masks: Array) -> Array:
             f"probabilities() must return the shape {masks.shape}, not {weights.shape}"
         )
     if (row := normalise(weights, masks)) >= 0:
+        require_numbers(weights[row], "probabilities()")
         raise IllegalAction(
             f"probabilities() must sum to 1 over the legal actions, but gave "
             f"{weights[row].round(4).tolist()} for the mask {masks[row].tolist()}"
@@ -58,7 +69,14 @@ def sample(weights: Array, uniforms: Array) -> Array:
 def bot_move(bot: Any, hand: Hand) -> int:
     """Asks a bot to act for the seat whose turn it is. An illegal answer raises IllegalAction."""
     assert hand.actor is not None
-    return legal_move(hand, bot.act(hand.view(hand.actor)), raise_sizes_of(bot, hand.table))
+    answer = awaited(bot.act(hand.view(hand.actor)))
+    return legal_move(hand, answer, raise_sizes_of(bot, hand.table))
+
+
+def tell(bot: Any, method: str, *arguments: object) -> None:
+    """Calls a bot's `reset` or `hand_over`, if it has that method."""
+    if hasattr(bot, method):
+        awaited(getattr(bot, method)(*arguments))
 
 
 def _exact(bot: Any, hand: Hand, answer: Any) -> Action:
@@ -83,7 +101,7 @@ def choose_action(agent: AgentLike, hand: Hand, rng: np.random.Generator | None 
         raise IllegalAction("the hand is over")
     agent = seated_agent(agent, hand.table)
     if not is_policy(agent):
-        return _exact(agent, hand, agent.act(hand.view(seat)))  # type: ignore[union-attr]
+        return _exact(agent, hand, awaited(agent.act(hand.view(seat))))  # type: ignore[union-attr]
     sizes = raise_sizes_of(agent, hand.table)
     seen = hand.observe(seat, sizes)
     weights = distributions(agent, seen["observation"][None], seen["action_mask"][None])

@@ -1,5 +1,6 @@
 """What an agent is: a policy or a bot, what it may declare, and the tables that it fits."""
 
+from collections.abc import Awaitable
 from typing import Any, Protocol, TypeAlias
 
 from holdem_env.arrays import Array
@@ -21,7 +22,9 @@ class Policy(Protocol):
     - `observation_version`: the layout that it reads;
     - `suit_symmetric`: True if renaming the suits never changes its answer;
     - `table`: the TableConfig that it was made for, so that another game refuses it;
-    - `any_seats`: True if it plays that game with any number of seats.
+    - `any_seats`: True if it plays that game with any number of seats;
+    - `remembers`: True if earlier hands change its answers. Matches then repeat no deal, and the
+      best responses that need a policy refuse it.
     """
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
@@ -36,10 +39,12 @@ class Bot(Protocol):
     """An agent that answers one View at a time, in exact chips.
 
     Any object with `act` is one. One that remembers may also have `hand_over(view)`, which is
-    told the end of each hand, and `reset()`, to start afresh.
+    told the end of each hand, and `reset()`, to start afresh. One whose memory outlasts that
+    declares `remembers = True`, and matches then repeat no deal. Any of the three methods may be
+    `async def`.
     """
 
-    def act(self, view: View) -> Action:
+    def act(self, view: View) -> Action | Awaitable[Action]:
         """0 to fold, 1 to check or call, a numbered raise or a RaiseTo. See `view.legal`."""
 
 
@@ -53,6 +58,11 @@ AgentLike: TypeAlias = Agent | PathLike
 def is_policy(agent: Any) -> bool:
     """Whether it is asked for distributions. One that is both kinds counts as a policy."""
     return callable(getattr(agent, "probabilities", None))
+
+
+def remembers(agent: Any) -> bool:
+    """Whether it declares that it must not meet a deal twice."""
+    return bool(getattr(agent, "remembers", False))
 
 
 def raise_sizes_of(agent: Any, table: TableConfig) -> tuple[RaiseSize, ...]:

@@ -100,9 +100,7 @@ def test_a_users_code_may_be_an_object_a_class_or_a_factory(tmp_path):
             load_agent(spec)
 
 
-@pytest.mark.parametrize(
-    "answer", [lambda m: m * np.nan, lambda m: np.ones(m.shape) / m.size, lambda m: m]
-)
+@pytest.mark.parametrize("answer", [lambda m: np.ones(m.shape) / m.size, lambda m: m])
 def test_a_policy_must_give_a_distribution_over_legal_actions(answer):
     class Broken:
         def probabilities(self, observations, action_masks):
