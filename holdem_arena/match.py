@@ -1,20 +1,29 @@
 """Matches: who wins how much, with an interval that says how sure that is."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+import warnings
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from holdem_arena.duplicate import Progress, Recorder, hands_a_deal, play_deals
+from holdem_arena.dealing.schedule import hands_a_deal
+from holdem_arena.dealing.tally import Values
+from holdem_arena.duplicate import Deals, Progress, play_deals
+from holdem_arena.fairness.sights import later_gains, standing_out
+from holdem_arena.fairness.warnings import FairnessWarning, about_policy, about_sights
+from holdem_arena.players.faults import by_kind
+from holdem_arena.players.player import Player
 from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
-from holdem_arena.transcripts import open_history
+from holdem_arena.recording import kept_history
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import Moments, blend
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
+from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.settings import whole_number
@@ -22,6 +31,7 @@ from holdem_env.table.config import TableConfig, TableLike
 
 REPORT_VERSION = 1
 MAX_HANDS = 10**7
+MAX_AT_ONCE = 1024
 
 
 def _ratio(part: int, whole: int) -> float | None:
@@ -82,24 +92,51 @@ class PlayerResult:
 
 
 @dataclass(frozen=True)
+class MatchPlayer(PlayerResult):
+    """An agent's part of a match: a PlayerResult, and these.
+
+    Attributes:
+        by_deal: Its bb/100 in each deal, with the luck taken out. `bb_per_100` is their mean.
+        raw_by_deal: The same for `raw_bb_per_100`.
+        faults: Its faults by kind, as in a tournament. A match counts only crash and illegal.
+        first_fault: The first of them in words, or None.
+        flagged: Whether one of the match's `warnings` is about it.
+    """
+
+    by_deal: list[float] = field(repr=False)
+    raw_by_deal: list[float] = field(repr=False)
+    faults: dict[str, int]
+    first_fault: str | None
+    flagged: bool
+
+
+@dataclass(frozen=True)
 class MatchResult:
     """What `play_match` returns.
 
     Attributes:
-        players: A PlayerResult for each agent, in the order given.
-        hands: The hands played: `deals` times the number of players.
-        deals: The different deals. Each is played once with each player in each seat.
+        players: A MatchPlayer for each agent, in the order given.
+        hands: The hands played.
+        deals: The different deals. Each is played once with each player in each seat or, with
+            `fresh_deals`, only once.
         seed: The seed that repeats the match.
+        fresh_deals: Whether no deal came twice: on request, or as an agent has a memory.
+        warnings: A sentence for each sign of a memory that no agent declared.
     """
 
-    players: list[PlayerResult]
+    players: list[MatchPlayer]
     hands: int
     deals: int
     seed: int
+    fresh_deals: bool = False
+    warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values with a `version`: what `holdem match --json` prints."""
-        return {"version": REPORT_VERSION, **asdict(self)}
+        # `asdict` would take seconds over the values by deal.
+        players = [{key: copy(value) for key, value in vars(p).items()} for p in self.players]
+        lists = {"players": players, "warnings": list(self.warnings)}
+        return {"version": REPORT_VERSION, **vars(self), **lists}
 
 
 def table_for(table: TableLike, players: int) -> TableConfig:
@@ -126,13 +163,51 @@ def deals_for(hands: int, players: int) -> int:
     return max(2, -(-check_hands(hands) // players))
 
 
-@contextlib.contextmanager
-def _recording(path: PathLike | None, names: list[str]) -> Iterator[Recorder | None]:
-    if path is None:
-        yield None
-        return
-    with open_history(path) as writer:
-        yield lambda hand, order: writer.write(hand, [names[index] for index in order])
+def _heed_programs(agents: Sequence[AgentLike], players: Sequence[Player], at_once: int) -> None:
+    """An ACPC program follows one hand at a time, and one on a port cannot be made to forget."""
+    from holdem_arena.acpc import AcpcBot  # whose package imports this module
+
+    for agent, player in zip(agents, players, strict=True):
+        if isinstance(agent, AcpcBot):
+            if at_once > 1:
+                raise HoldemError("an ACPC program plays one hand at a time; leave at_once at 1")
+            player.forgets = player.forgets and agent.command is not None
+
+
+def _counted(
+    played: Deals, players: Sequence[Player], names: Sequence[str]
+) -> tuple[Array, dict[int, str]]:
+    """The corrected values that the result rests on, and a warning for each flagged player."""
+    counted = every = Values(played.raw, played.corrected)
+    flags = {number: about_policy(names[number]) for number in played.unsteady}
+    if played.first_sights:
+        gains = later_gains(every, played.first_sights)
+        suspects = [number for number, player in enumerate(players) if player.is_user_code]
+        if (number := standing_out(gains, suspects)) is not None:
+            counted, flags[number] = played.first_sights, about_sights(names, number, gains)
+    return blend(*counted), flags
+
+
+def _result(
+    played: Deals, players: Sequence[Player], names: Sequence[str], table: TableConfig, seed: int
+) -> MatchResult:
+    values, flags = _counted(played, players, names)
+    corrected, raw, count = Moments.of(values), Moments.of(played.raw), len(players)
+    hands = len(values) * (1 if played.fresh else count)
+    dealt_in, results = hands // count * hands_a_deal(table), []
+    for number, (player, own) in enumerate(zip(players, 100 * np.eye(count), strict=True)):
+        figures = (corrected.estimate(own), raw.estimate(own), played.counts[number], dealt_in)
+        results.append(
+            MatchPlayer(
+                **vars(PlayerResult.of(player.name, *figures)),
+                by_deal=(100 * values[:, number]).tolist(),
+                raw_by_deal=(100 * played.raw[:, number]).tolist(),
+                faults=by_kind(player.faults),
+                first_fault=player.first_fault,
+                flagged=number in flags,
+            )
+        )
+    return MatchResult(results, hands, len(values), seed, played.fresh, tuple(flags.values()))
 
 
 def play_match(
@@ -144,6 +219,9 @@ def play_match(
     names: Sequence[str] | None = None,
     network: Networks = None,
     side_lines: bool = True,
+    fresh_deals: bool = False,
+    at_once: int = 1,
+    on_fault: Literal["raise", "check_fold"] = "raise",
     record: PathLike | None = None,
     progress: Progress | None = None,
 ) -> MatchResult:
@@ -151,6 +229,10 @@ def play_match(
 
         result = play_match(["equity", "random"], "no-limit", hands=2000)
         print(result.players[0].bb_per_100, "±", result.players[0].ci95)
+
+    That is fair only if the agents forget the cards between two seats. One that does not declares
+    `remembers = True`, and gets fresh deals. Signs of an undeclared memory are issued as warnings,
+    and kept in the result's `warnings`.
 
     Args:
         agents: 2 to 11 policies or bots, or anything that names one to `load_agent`.
@@ -162,11 +244,18 @@ def play_match(
         network: Your own network class or its `file.py:name`, for saved agents that need one.
             Give one for all agents, or a list with a class or None for each.
         side_lines: Whether to narrow the intervals by asking policies about unplayed lines.
-        record: A .phhs, .log or .txt (PokerStars) file to write the hands to.
+        fresh_deals: Whether to give every hand cards of its own, whatever the agents declare.
+        at_once: The hands to keep going at once for slow bots, up to 1,024. Each bot is then asked
+            about that many at a time: from several threads, or in one loop if `act` is async.
+        on_fault: With "check_fold", an agent that raises an exception or acts illegally checks or
+            folds instead, and the result counts its faults.
+        record: A .phhs, .log or .txt (PokerStars) file to write the hands to. A match that stops
+            leaves in it those that were finished.
         progress: Called now and then with the hands played and their total.
 
     Raises:
-        HoldemError: For bad input, and when an agent raises an exception or acts illegally.
+        HoldemError: For bad input, for a hand that passes 20,000 actions, and by default when an
+            agent raises an exception or acts illegally.
     """
     if isinstance(agents, str) or not 2 <= len(agents) <= MAX_PLAYERS:
         raise HoldemError(f"a match takes a list of 2 to {MAX_PLAYERS} agents")
@@ -174,25 +263,34 @@ def play_match(
         raise HoldemError(f"names lists {len(names)} names for {len(agents)} agents")
     config, count = table_for(table, len(agents)), len(agents)
     deals, seed = deals_for(hands, count), whole_number(seed, 0, 2**64 - 1, "seed")
-    networks = network_of_each(network, count)
+    at_once = whole_number(at_once, 1, MAX_AT_ONCE, "at_once")
+    if on_fault not in ("raise", "check_fold"):
+        raise HoldemError(f"on_fault must be 'raise' or 'check_fold', not {on_fault!r}")
+    networks, plays_on = network_of_each(network, count), on_fault == "check_fold"
     players = [
-        seat_agent(agent, config, names[index] if names else None, networks[index])
+        seat_agent(agent, config, names[index] if names else None, networks[index], plays_on)
         for index, agent in enumerate(agents)
     ]
-    with _recording(record, numbered_apart([player.name for player in players])) as recorder:
+    _heed_programs(agents, players, at_once)
+    apart = numbered_apart([player.name for player in players])
+    with kept_history(record) as writer:
+
+        def write(hand: Hand, order: list[int]) -> None:
+            assert writer
+            writer.write(hand, [apart[index] for index in order])
+
         played = play_deals(
             players,
             config,
             seed,
             range(deals),
+            fresh=bool(fresh_deals),
             side_lines=side_lines,
-            record=recorder,
+            at_once=at_once,
+            record=write if writer else None,
             progress=progress,
         )
-    corrected, raw = Moments.of(blend(played.raw, played.corrected)), Moments.of(played.raw)
-    dealt_in = deals * hands_a_deal(config)
-    results = [
-        PlayerResult.of(player.name, corrected.estimate(own), raw.estimate(own), counts, dealt_in)
-        for player, own, counts in zip(players, 100 * np.eye(count), played.counts, strict=True)
-    ]
-    return MatchResult(results, deals * count, deals, seed)
+    result = _result(played, players, apart, config, seed)
+    for text in result.warnings:
+        warnings.warn(text, FairnessWarning, stacklevel=2)
+    return result

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from holdem_agents.loading import as_agent
+from holdem_arena.long_hands import turns_until
 from holdem_arena.match import MAX_HANDS
 from holdem_arena.players.seating import Networks, network_of_each
 from holdem_arena.variance.estimates import mean_and_half
@@ -18,7 +20,7 @@ from holdem_env.game.agents import choose_moves
 from holdem_env.game.events import played_actions
 from holdem_env.game.protocols import AgentLike
 from holdem_env.game.tables import Tables
-from holdem_env.kernels import BOARD, CALL, FOLD
+from holdem_env.kernels import BOARD, CALL, FOLD, NOBODY
 from holdem_env.settings import whole_number
 from holdem_env.table.setup import set_up
 from holdem_solver import Spot
@@ -66,6 +68,10 @@ def _at_spot(spot: Spot, count: int, rng: np.random.Generator) -> Tables:
     return tables
 
 
+def _all_over(tables: Tables) -> bool:
+    return bool((tables.actors == NOBODY).all())
+
+
 def play_spot(
     agents: Sequence[AgentLike],
     spot: Spot,
@@ -95,7 +101,7 @@ def play_spot(
     for start in range(0, hands, _AT_ONCE):
         tables = _at_spot(spot, min(_AT_ONCE, hands - start), rng)
         before = tables.records["seats"]["stack"][:, spot.seats]
-        while np.isin(tables.actors, spot.seats).any():
+        for _ in turns_until(partial(_all_over, tables)):
             for seat, player in zip(spot.seats, players, strict=True):
                 if len(rows := np.flatnonzero(tables.actors == seat)):
                     tables.play(rows, choose_moves(player, tables, rows, rng))

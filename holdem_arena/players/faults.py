@@ -1,16 +1,22 @@
 """The ways in which an agent fails, and the words for them."""
 
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from holdem_env.errors import IllegalAction
 
 FaultKind: TypeAlias = Literal[
     "crash", "timeout", "print", "illegal", "absent", "junk", "disconnected"
 ]
-# Those that a tournament reports. Only the ACPC dealer counts the other two.
+# Those that matches and tournaments report. Only the ACPC dealer counts the other two.
 FAULT_KINDS: tuple[FaultKind, ...] = ("crash", "timeout", "print", "illegal", "absent")
+
+
+def by_kind(counts: Mapping[Any, int]) -> dict[str, int]:
+    """A count for each of FAULT_KINDS, as results hold them."""
+    return {kind: counts.get(kind, 0) for kind in FAULT_KINDS}
 
 
 class FaultError(Exception):

@@ -1,18 +1,15 @@
 """The guard round an agent that may fail: whatever it does, the hand goes on."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from holdem_arena.players.clock import TimeBank
-from holdem_arena.players.faults import FaultError, FaultKind, fault_of
-from holdem_arena.players.player import Choice, Player, certain
+from holdem_arena.players.faults import FaultError, fault_of
+from holdem_arena.players.player import Choice, Player, certain, check_or_fold
 from holdem_env.errors import IllegalAction
 from holdem_env.game.hand import Hand
-from holdem_env.kernels import CALL, FOLD
 
 RESTARTS = 3  # after each `start_afresh`; beyond them the player is absent until the next
-_DETAIL_LENGTH = 300
 
 _Answer = TypeVar("_Answer")
 
@@ -27,6 +24,10 @@ class Link:
 
     def start(self) -> None:
         """Brings the agent up: at first, after a fatal fault, and to make it forget."""
+
+    def varies(self, situations: int) -> bool:
+        """Whether it is a policy that fails a spot check. This too may raise FaultError."""
+        return False
 
     def reset(self, seconds: float) -> None:
         """Tells it that a new game begins."""
@@ -48,8 +49,7 @@ class Link:
 class GuardedPlayer(Player):
     """Checks or folds for an agent that is at fault. It is absent until `start_afresh`.
 
-    `faults` counts the faults by kind, `first_fault` quotes the first, and `on_fault` is told of
-    each as it happens.
+    `on_fault` is told of each fault as it happens.
     """
 
     def __init__(
@@ -59,15 +59,13 @@ class GuardedPlayer(Player):
         bank: TimeBank,
         on_fault: Callable[[FaultError], object] | None = None,
     ) -> None:
-        self.name, self.forgets = name, link.forgets
-        self.faults: Counter[FaultKind] = Counter()
-        self.first_fault: str | None = None
+        super().__init__(name)
+        self.forgets = link.forgets
         self._link, self._bank, self._on_fault = link, bank, on_fault
         self._up, self._restarts = False, 0
 
     def _note(self, fault: FaultError) -> None:
-        self.faults[fault.kind] += 1
-        self.first_fault = self.first_fault or f"{fault.kind}: {fault.detail}"[:_DETAIL_LENGTH]
+        self.count_fault(fault)
         if self._on_fault:
             self._on_fault(fault)
         if fault.fatal:
@@ -78,7 +76,7 @@ class GuardedPlayer(Player):
             self.close()
         try:
             self._link.start()
-            self._up = True
+            self._up, self.forgets = True, self.forgets and self._link.forgets
         except FaultError as fault:
             detail = f"it did not start: {fault.detail}"
             self._note(FaultError(fault.kind, detail, "did not start", fatal=True))
@@ -97,6 +95,15 @@ class GuardedPlayer(Player):
         self._bank.fill()
         self._restarts = RESTARTS
         self._start()
+
+    def varies(self, situations: int) -> bool:
+        """Spot-checks a policy, off its clock. As that is no play, a failure there is no fault."""
+        try:
+            return self._up and self._link.varies(situations)
+        except FaultError as fault:
+            if fault.fatal:
+                self._start()
+            return False
 
     def reset(self) -> None:
         """Tells the agent that a new game begins, and fills its time bank."""
@@ -117,7 +124,7 @@ class GuardedPlayer(Player):
             return answer
         elif answer.instead is not None:
             return certain(answer.instead)
-        return certain(FOLD if hand.legal.can_fold else CALL)
+        return check_or_fold(hand)
 
     def hand_over(self, hand: Hand, seat: int) -> None:
         """Shows the agent how a hand ended, and starts it again if it went down."""

@@ -1,5 +1,6 @@
 """What runs in the process of a user's agent. It is told a seat's view and nothing more."""
 
+import dataclasses
 import io
 import json
 import os
@@ -9,13 +10,15 @@ from collections.abc import Callable
 from typing import Any
 
 from holdem_agents import load_agent
+from holdem_arena.fairness.spot_check import answers_vary
 from holdem_arena.players.faults import FaultError, fault_of
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo, split_action
-from holdem_env.game.agents import distributions
-from holdem_env.game.protocols import is_policy, raise_sizes_of
-from holdem_env.game.view import View
+from holdem_env.game.agents import distributions, tell
+from holdem_env.game.awaiting import awaited
+from holdem_env.game.protocols import is_policy, raise_sizes_of, remembers
+from holdem_env.game.view import Event, View
 from holdem_env.table.config import TableConfig
 
 
@@ -47,6 +50,7 @@ class _Host:
     def __init__(self) -> None:
         sys.stdout = self._stdout = _Stdout()
         self._agent: Any = None
+        self._events: tuple[Event, ...] = ()  # of the latest view that it acted on
 
     def __call__(self, request: tuple[Any, ...]) -> bytes:
         name, *arguments = request
@@ -63,7 +67,7 @@ class _Host:
 
     def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
         try:
-            self._agent = load_agent(spec, table)
+            self._agent, self._table = load_agent(spec, table), table
         except HoldemError as error:
             if error.__cause__:  # the agent's own code failed
                 raise error.__cause__ from None
@@ -72,15 +76,19 @@ class _Host:
         return {
             "policy": is_policy(self._agent),
             "raise_sizes": raise_sizes_of(self._agent, table),
+            "remembers": remembers(self._agent),
             "watches": hasattr(self._agent, "hand_over"),
         }
 
     def reset(self) -> None:
-        if hasattr(self._agent, "reset"):
-            self._agent.reset()
+        tell(self._agent, "reset")
 
-    def act(self, view: View) -> tuple[int, int]:
-        action = self._agent.act(view)
+    def varies(self, situations: int) -> bool:
+        return answers_vary(self._agent, self._table, situations)
+
+    def act(self, news: View, known: int) -> tuple[int, int]:
+        self._events = self._events[:known] + news.events
+        action = awaited(self._agent.act(dataclasses.replace(news, events=self._events)))
         if (pair := split_action(action))[0] < 0:
             shown = action if isinstance(action, RaiseTo) else repr(action)[:60]
             raise IllegalAction(f"{shown} is no action; return 0, 1, a raise's number or RaiseTo")
@@ -90,7 +98,7 @@ class _Host:
         return distributions(self._agent, observations, masks).tolist()
 
     def hand_over(self, view: View) -> None:
-        self._agent.hand_over(view)
+        tell(self._agent, "hand_over", view)
 
 
 def host_agent() -> Callable[[Any], bytes]:

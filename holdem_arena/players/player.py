@@ -1,18 +1,25 @@
 """Player: what a match, a dealer or a table asks of whoever has a seat."""
 
+import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from holdem_arena.players.faults import FaultError, FaultKind
 from holdem_env.arrays import Array
 from holdem_env.game.actions import Action, action_of
 from holdem_env.game.agents import bot_move, distributions, sample
 from holdem_env.game.hand import Hand
 from holdem_env.game.moves import offered_moves
 from holdem_env.game.protocols import Agent, is_policy, raise_sizes_of
+from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.sizes import RaiseSize
+
+_DETAIL_LENGTH = 300
+_COUNTING = threading.Lock()  # a bot may be in many hands at once
 
 
 class Choice(NamedTuple):
@@ -29,6 +36,11 @@ class Choice(NamedTuple):
 def certain(move: int) -> Choice:
     """The choice of one move."""
     return Choice(np.ones((1, 1)), np.array([[move]], np.int64))
+
+
+def check_or_fold(hand: Hand) -> Choice:
+    """The choice of a player at fault: a check where that is free, and otherwise a fold."""
+    return certain(FOLD if hand.legal.can_fold else CALL)
 
 
 def policy_choice(
@@ -49,10 +61,27 @@ def agent_choice(agent: Agent, hand: Hand) -> Choice:
 
 
 class Player:
-    """Plays one hand at a time, and may remember what it has seen since `start_afresh`."""
+    """Has a seat, and may remember what it has seen since `start_afresh`.
 
-    name: str
-    forgets = True  # whether `start_afresh` can be trusted
+    `faults` counts by kind the faults that play went on after, and `first_fault` quotes the first.
+    """
+
+    forgets = True  # False where `start_afresh` is known to leave it a memory
+    is_user_code = True  # if so, it may have one all the same
+
+    def __init__(self, name: str) -> None:
+        self.name, self.faults = name, Counter[FaultKind]()
+        self.first_fault: str | None = None
+
+    def count_fault(self, fault: FaultError) -> None:
+        """Adds to `faults`."""
+        with _COUNTING:
+            self.faults[fault.kind] += 1
+            self.first_fault = self.first_fault or f"{fault.kind}: {fault.detail}"[:_DETAIL_LENGTH]
+
+    def varies(self, situations: int) -> bool:
+        """Whether it is a policy that fails a spot check, in at most so many situations."""
+        return False
 
     def start_afresh(self) -> None:
         """Forgets everything, as the deals to come may have been seen from another seat."""

@@ -1,5 +1,6 @@
 """The link to a user's agent in a process of its own. host.py is what runs there."""
 
+import dataclasses
 import json
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -16,6 +17,7 @@ from holdem_env.errors import HoldemError
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.moves import legal_move
+from holdem_env.game.view import Event
 from holdem_env.table.config import TableConfig
 
 
@@ -48,6 +50,20 @@ class ProcessLink(Link):
         self._agent = self._ask(self._start_seconds, "load", self._spec, self._table)
         if "refused" in self._agent:
             raise HoldemError(self._agent["refused"])
+        self.forgets = not self._agent["remembers"]
+        self._sent: tuple[Event, ...] = ()
+
+    def varies(self, situations: int) -> bool:
+        """Has a policy spot-checked in its process, with as long for that as it had to load."""
+        return self._agent["policy"] and self._ask(self._start_seconds, "varies", situations)
+
+    def _act(self, hand: Hand, seconds: float) -> tuple[int, int]:
+        """Sends only the events that are new, or a long hand would take quadratic time."""
+        assert hand.actor is not None
+        view = hand.view(hand.actor)
+        known = len(self._sent) if view.events[: len(self._sent)] == self._sent else 0
+        self._sent, news = view.events, dataclasses.replace(view, events=view.events[known:])
+        return self._ask(seconds, "act", news, known)
 
     def reset(self, seconds: float) -> None:
         """Calls the bot's `reset`, if it has one."""
@@ -55,7 +71,6 @@ class ProcessLink(Link):
 
     def choose(self, hand: Hand, seconds: float) -> Choice:
         """Sends a bot its view, or a policy its observation. The answer is checked here."""
-        assert hand.actor is not None
         sizes = self._agent["raise_sizes"]
 
         def chances_of(observations: Array, masks: Array) -> Array:
@@ -63,7 +78,7 @@ class ProcessLink(Link):
 
         if self._agent["policy"]:
             return policy_choice(hand, sizes, chances_of)
-        number, amount = self._ask(seconds, "act", hand.view(hand.actor))
+        number, amount = self._act(hand, seconds)
         return certain(legal_move(hand, RaiseTo(amount) if amount else number, sizes))
 
     def hand_over(self, hand: Hand, seat: int, seconds: float) -> None:

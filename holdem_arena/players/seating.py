@@ -55,13 +55,22 @@ def _load_anew(spec: PathLike, table: TableConfig, network: NetworkLike | None) 
 
 
 def seat_agent(
-    agent: AgentLike, table: TableConfig, name: str | None, network: NetworkLike | None = None
+    agent: AgentLike,
+    table: TableConfig,
+    name: str | None,
+    network: NetworkLike | None = None,
+    plays_on: bool = False,
 ) -> Player:
-    """A trusted player for an agent. Without a `name`, it is called by its spec or its class."""
+    """A trusted player for an agent. Without a `name`, it is called by its spec or its class.
+
+    With `plays_on`, the agent's mistakes are counted as faults instead of raised.
+    """
     rebuild = None
     if isinstance(agent, str | os.PathLike):
         name, rebuild = name or os.fspath(agent), partial(_load_anew, agent, table, network)
         agent = rebuild()
     name = name or type(agent).__name__
     check_fit(agent, table, name)
-    return PolicyPlayer(name, agent, table) if is_policy(agent) else BotPlayer(name, agent, rebuild)
+    if is_policy(agent):
+        return PolicyPlayer(name, agent, table, plays_on)
+    return BotPlayer(name, agent, rebuild, plays_on)

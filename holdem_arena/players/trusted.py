@@ -5,39 +5,68 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from holdem_arena.players.faults import describe
-from holdem_arena.players.player import Choice, Player, certain, policy_choice
+from holdem_arena.fairness.spot_check import answers_vary, is_ours
+from holdem_arena.players.faults import describe, fault_of
+from holdem_arena.players.player import Choice, Player, certain, check_or_fold, policy_choice
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
-from holdem_env.game.agents import bot_move, distributions
+from holdem_env.game.agents import bot_move, distributions, tell
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent, raise_sizes_of
+from holdem_env.game.protocols import Agent, raise_sizes_of, remembers
 from holdem_env.game.tables import Tables
 from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import size_array
 
 
-@contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    try:
-        yield
-    except HoldemError as error:
-        raise type(error)(f"{name}: {error}") from error
-    except (Exception, SystemExit) as error:
-        raise HoldemError(f"{name} raised {describe(error)}") from error
+class _TrustedPlayer(Player):
+    """With `plays_on`, a mistake of a user's agent counts as a fault, and it checks or folds."""
+
+    def __init__(self, name: str, agent: Agent, plays_on: bool) -> None:
+        super().__init__(name)
+        self._agent, self.forgets = agent, not remembers(agent)
+        self.is_user_code = not is_ours(agent)
+        self.plays_on = plays_on and self.is_user_code
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            if self.plays_on:
+                self.count_fault(fault_of(error))
+            elif isinstance(error, HoldemError):
+                raise type(error)(f"{self.name}: {error}") from error
+            else:
+                raise HoldemError(f"{self.name} raised {describe(error)}") from error
 
 
-class PolicyPlayer(Player):
-    """A policy. It has no memory, so it can play many hands at once."""
+class PolicyPlayer(_TrustedPlayer):
+    """A policy, which can play many hands at once."""
 
-    def __init__(self, name: str, policy: Agent, table: TableConfig) -> None:
-        self.name, self._policy = name, policy
-        self._sizes = raise_sizes_of(policy, table)
+    def __init__(self, name: str, policy: Agent, table: TableConfig, plays_on: bool) -> None:
+        super().__init__(name, policy, plays_on)
+        self._table, self._sizes = table, raise_sizes_of(policy, table)
         self._size_array = size_array(self._sizes)
 
+    def varies(self, situations: int) -> bool:
+        """Spot-checks a user's policy."""
+        return self.is_user_code and answers_vary(self._agent, self._table, situations)
+
     def _chances(self, observations: Array, masks: Array) -> Array:
-        with _blamed_on(self.name):
-            return distributions(self._policy, observations, masks)
+        with self._blamed():
+            return distributions(self._agent, observations, masks)
+        return np.eye(masks.shape[1])[1 - masks[:, 0]]
+
+    def _chances_despite_faults(self, observations: Array, masks: Array) -> Array:
+        """Where a batch fails, only the rows that fail by themselves are checked or folded."""
+        try:
+            return distributions(self._agent, observations.copy(), masks)
+        except (Exception, SystemExit) as error:
+            earlier = self.faults.total()
+            rows = [self._chances(observations[[row]], masks[[row]]) for row in range(len(masks))]
+            if self.faults.total() == earlier:
+                self.count_fault(fault_of(error))
+            return np.concatenate(rows)
 
     def choose(self, hand: Hand) -> Choice:
         """The policy's distribution for the seat whose turn it is."""
@@ -46,36 +75,39 @@ class PolicyPlayer(Player):
     def choose_rows(self, tables: Tables, rows: Array, seats: Array) -> Choice:
         """Its distribution at each of these rows, where `seats` are to act."""
         masks, moves = tables.menu(rows, self._size_array)
-        return Choice(self._chances(tables.observe(rows, seats.astype(np.int64)), masks), moves)
+        ask = self._chances_despite_faults if self.plays_on else self._chances
+        return Choice(ask(tables.observe(rows, seats.astype(np.int64)), masks), moves)
 
 
-class BotPlayer(Player):
+class BotPlayer(_TrustedPlayer):
     """A bot. `rebuild`, if there is a way to, makes another that remembers nothing."""
 
-    def __init__(self, name: str, bot: Agent, rebuild: Callable[[], Agent] | None = None) -> None:
-        self.name, self._bot, self._rebuild = name, bot, rebuild
-        self._used = False
+    def __init__(
+        self, name: str, bot: Agent, rebuild: Callable[[], Agent] | None, plays_on: bool
+    ) -> None:
+        super().__init__(name, bot, plays_on)
+        self._rebuild, self._used = rebuild, False
 
     def start_afresh(self) -> None:
         """Replaces a bot that has played, where it can, and resets it."""
         if self._rebuild and self._used:
-            self._bot = self._rebuild()
+            self._agent = self._rebuild()
         self._used = True
         self.reset()
 
     def reset(self) -> None:
         """Calls the bot's `reset`, if it has one."""
-        if hasattr(self._bot, "reset"):
-            with _blamed_on(self.name):
-                self._bot.reset()
+        with self._blamed():
+            tell(self._agent, "reset")
 
     def choose(self, hand: Hand) -> Choice:
         """The bot's answer to its view."""
-        with _blamed_on(self.name):
-            return certain(bot_move(self._bot, hand))
+        with self._blamed():
+            return certain(bot_move(self._agent, hand))
+        return check_or_fold(hand)
 
     def hand_over(self, hand: Hand, seat: int) -> None:
         """Calls the bot's `hand_over`, if it has one."""
-        if hasattr(self._bot, "hand_over"):
-            with _blamed_on(self.name):
-                self._bot.hand_over(hand.view(seat))
+        if hasattr(self._agent, "hand_over"):
+            with self._blamed():
+                tell(self._agent, "hand_over", hand.view(seat))

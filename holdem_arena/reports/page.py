@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Callable
 
-from holdem_arena.reports.sheets import Sheet, printable
+from holdem_arena.reports.sheets import Sheet, printable, warning_lines
 from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet, summary
 from holdem_arena.tournament.results import TournamentResult
 
@@ -13,6 +13,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c2128; background: #fff;
   max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { margin-bottom: 0; overflow-wrap: anywhere } h2 { margin: 2rem 0 .5rem; font-size: 1.15rem }
 p { color: #57606a; margin: .4rem 0 } .scroll { overflow-x: auto }
+.warning { color: #1c2128; background: #fff4d6; padding: .5rem .7rem; overflow-wrap: anywhere }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .35rem .7rem; text-align: right; border-bottom: 1px solid #d8dee4 }
 td { white-space: pre } th { vertical-align: bottom }
@@ -115,7 +116,7 @@ def _chart(result: TournamentResult) -> str:
 
 
 def html_report(result: TournamentResult) -> str:
-    """The whole page: standings, cross-table, winnings over time, style and faults."""
+    """The whole page: warnings, standings, cross-table, winnings over time, style and faults."""
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
@@ -124,6 +125,7 @@ def html_report(result: TournamentResult) -> str:
             "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
             f"<title>{_text(result.name)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
             f"<h1>{_text(result.name)}</h1>\n<p>{_text(summary(result))}</p>",
+            *(f'<p class="warning">{_text(line)}</p>' for line in warning_lines(result.warnings)),
             _table(standings_sheet(result)),
             _heat_map(result),
             _chart(result),

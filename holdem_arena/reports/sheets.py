@@ -1,11 +1,14 @@
 """Results as tables of text, for the terminal and the HTML report alike."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from holdem_arena.match import MatchResult, PlayerResult
+from holdem_arena.match import MatchPlayer, MatchResult, PlayerResult
+from holdem_arena.players.faults import FAULT_KINDS
+from holdem_arena.tournament.results import Standing
 
 FEW_DEALS = 500
 _HARMLESS = "\u00a0\u202f\u3000\u200c\u200d"  # spaces and joiners that ordinary names hold
@@ -39,7 +42,7 @@ class Sheet(NamedTuple):
             return cell + gap if column in self.words else gap + cell
 
         body = ["  ".join(padded(*each) for each in enumerate(line)).rstrip() for line in lines]
-        return "\n".join([self.title, *body, *textwrap.wrap(self.note, 90)])
+        return "\n".join([self.title, *body, *textwrap.wrap(printable(self.note), 90)])
 
 
 def interval(mean: float, half: float, sign: str = "+", digits: int = 1) -> str:
@@ -78,8 +81,32 @@ def interval_note(deals: int) -> str:
     return note
 
 
+def marked_name(player: MatchPlayer | Standing) -> str:
+    """The player's name, with a mark if a warning is about it."""
+    return player.name + " (!)" * getattr(player, "flagged", False)
+
+
+def warning_lines(warnings: Sequence[str]) -> list[str]:
+    """A result's warnings, each with the mark that its player has."""
+    return [f"(!) Warning: {printable(text)}" for text in warnings]
+
+
+def fault_sheets(players: Sequence[MatchPlayer | Standing]) -> list[Sheet]:
+    """The faults by kind, if there were any."""
+    rows = [
+        [each.name, *(f"{each.faults[kind]:,}" for kind in FAULT_KINDS), each.first_fault]
+        for each in players
+        if each.first_fault
+    ]
+    header = ["Player", *map(str.capitalize, FAULT_KINDS), "First fault"]
+    note = "A player at fault checks or folds. Absent: decisions missed while it was down."
+    return [Sheet("Faults", header, rows, note, (0, len(header) - 1))] if rows else []
+
+
 def match_sheets(result: MatchResult) -> list[Sheet]:
-    """A match's result, a row for each player."""
-    title = f"{result.hands:,} hands: {result.deals:,} duplicate deals, seed {result.seed}"
-    rows = [[player.name, *winnings(player), *style(player)] for player in result.players]
-    return [Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note(result.deals))]
+    """A match's result, a row for each player, and any faults."""
+    kind = "fresh" if result.fresh_deals else "duplicate"
+    title = f"{result.hands:,} hands: {result.deals:,} {kind} deals, seed {result.seed}"
+    rows = [[marked_name(player), *winnings(player), *style(player)] for player in result.players]
+    sheet = Sheet(title, ["Player", *WINNINGS, *STYLE], rows, interval_note(result.deals))
+    return [sheet, *fault_sheets(result.players)]

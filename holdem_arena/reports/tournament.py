@@ -1,12 +1,13 @@
 """A tournament's results as tables of text, best player first."""
 
-from holdem_arena.players.faults import FAULT_KINDS
 from holdem_arena.reports.sheets import (
     STYLE,
     WINNINGS,
     Sheet,
+    fault_sheets,
     interval,
     interval_note,
+    marked_name,
     style,
     winnings,
 )
@@ -45,6 +46,17 @@ def _figures(player: Standing) -> list[str]:
     ]
 
 
+def _fresh_note(players: list[Standing]) -> str:
+    """Says who met no deal twice, if anybody did."""
+    fresh = [
+        each.name
+        for each in players
+        if isinstance(each, RoundRobinStanding) and each.fresh_hands == each.hands
+    ]
+    whose = "All matches" if len(fresh) == len(players) else f"The matches of {', '.join(fresh)}"
+    return f" {whose} were on fresh deals." if fresh else ""
+
+
 def standings_sheet(result: TournamentResult) -> Sheet:
     """Each player's rank, result and number of faults."""
     players = [result.players[number] for number in result.order]
@@ -56,9 +68,9 @@ def standings_sheet(result: TournamentResult) -> Sheet:
     else:
         header = ["Run-off", "Total bb", *WINNINGS]
         note = "Rank is by total winnings, and Run-off by instant run-off. "
-        note += interval_note(result.samples)
+        note += interval_note(result.samples) + _fresh_note(players)
     rows = [
-        [str(each.rank), each.name, *_figures(each), f"{sum(each.faults.values()):,}"]
+        [str(each.rank), marked_name(each), *_figures(each), f"{sum(each.faults.values()):,}"]
         for each in players
     ]
     return Sheet("Standings", ["Rank", "Player", *header, "Faults"], rows, note, (1,))
@@ -93,13 +105,4 @@ def detail_sheets(result: TournamentResult) -> list[Sheet]:
     players, sheets = [result.players[number] for number in result.order], []
     if styles := [[p.name, *style(p)] for p in players if isinstance(p, RoundRobinStanding)]:
         sheets.append(Sheet("Style", ["Player", *STYLE], styles))
-    rows = [
-        [each.name, *(f"{each.faults[kind]:,}" for kind in FAULT_KINDS), each.first_fault]
-        for each in players
-        if each.first_fault
-    ]
-    if rows:
-        header = ["Player", *map(str.capitalize, FAULT_KINDS), "First fault"]
-        note = "A player at fault checks or folds. Absent: decisions missed while it was down."
-        sheets.append(Sheet("Faults", header, rows, note, (0, len(header) - 1)))
-    return sheets
+    return sheets + fault_sheets(players)

@@ -22,7 +22,7 @@ MAX_ENTRANTS = 100
 MAX_MATCHES = 20_000
 GAMES_PER_MATCH = 20
 _OWN_KEYS = {
-    "round-robin": {"hands", "match_hands"},
+    "round-robin": {"hands", "match_hands", "fresh_deals"},
     "freeze-out": {"games", "prizes", "blind_schedule", "max_hands"},
 }
 
@@ -49,6 +49,7 @@ class Entrant(Settings):
     network: str | None = None
     command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     port: Annotated[int, Field(ge=1, le=65_535)] | None = None
+    remembers: bool = False
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -86,6 +87,7 @@ class TournamentConfig(Settings):
     clock: Clock = Field(default_factory=Clock)
     hands: Annotated[int, _whole(1, MAX_HANDS)] = 10_000
     match_hands: Annotated[int, _whole(1, 10**6)] = 10_000
+    fresh_deals: bool = False
     games: Annotated[int, _whole(2, 10**5)] = 100
     prizes: tuple[Annotated[float, Field(ge=0, le=1e15)], ...] = (1.0,)
     blind_schedule: tuple[BlindLevel, ...] = ()

@@ -46,6 +46,11 @@ class Located:
 
     def seat(self, table: TableConfig, clock: Clock, connected: AcpcBot | None = None) -> Player:
         """Its player: guarded, unless it is built in or saved. `connected` is its port's bot."""
+        player = self._player(table, clock, connected)
+        player.forgets = player.forgets and not self.entrant.remembers
+        return player
+
+    def _player(self, table: TableConfig, clock: Clock, connected: AcpcBot | None) -> Player:
         agent, network = self.entrant.agent, self.entrant.network
         bank = TimeBank(clock.bank, per_hand=clock.per_hand)
         if agent is None:

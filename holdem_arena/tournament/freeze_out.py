@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from holdem_arena.long_hands import turns_until
 from holdem_arena.players.player import Player
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
 
 
 def _play_hand(hand: Hand, seated: Sequence[Player], rng: np.random.Generator) -> None:
-    while hand.actor is not None:
+    for _ in turns_until(lambda: hand.done):
+        assert hand.actor is not None
         hand.step(seated[hand.actor].choose(hand).draw(rng))
     for seat, chips in enumerate(hand.starting_stacks):
         if chips:

@@ -12,8 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from holdem_arena.acpc import AcpcBot
-from holdem_arena.duplicate import Recorder, play_deals
-from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.dealing.tally import Recorder, Values
+from holdem_arena.duplicate import play_deals
+from holdem_arena.fairness.sights import later_gains
 from holdem_arena.players.player import Player
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import Located
@@ -65,22 +66,37 @@ def curve_points(count: int, parts: int = 1) -> Array:
     return count * np.arange(1, points + 1) // points
 
 
-def _moments(rows: Array) -> list[Any]:
-    moments = Moments.of(rows)
+def _plain(moments: Moments) -> list[Any]:
     return [moments.count, moments.mean.tolist(), moments.products.tolist()]
 
 
 def _play_match(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
-    played = play_deals(players, job.table, job.seed, job.part, record=record)
-    corrected = blend(played.raw, played.corrected)
-    ends = curve_points(len(job.part), len(job.config.parts(len(players))))
-    return {
-        "corrected": _moments(corrected),
-        "raw": _moments(played.raw),
+    fresh, count = job.config.fresh_deals, len(players)
+    played = play_deals(players, job.table, job.seed, job.part, fresh=fresh, record=record)
+    ends = curve_points(len(job.part), len(job.config.parts(count)))
+
+    def winnings(values: Values) -> JobResult:
+        corrected = blend(*values)
+        return {
+            "corrected": _plain(Moments.of(corrected)),
+            "won_so_far": (corrected.cumsum(axis=0)[ends - 1] * count).tolist(),
+        }
+
+    every = Values(played.raw, played.corrected)
+    if played.fresh:  # as many hands a row as a duplicate deal has, so that all matches add up
+        every = Values(*(rows.reshape(-1, count, count).mean(axis=1) for rows in every))
+    result = winnings(every) | {
+        "raw": _plain(Moments.of(every.raw)),
         "counts": played.counts.tolist(),
-        "hands_so_far": (ends * len(players)).tolist(),
-        "won_so_far": (corrected.cumsum(axis=0)[ends - 1] * len(players)).tolist(),
+        "hands_so_far": (ends * count).tolist(),
+        "fresh": played.fresh,
+        "unsteady": played.unsteady,
     }
+    if played.first_sights:
+        result["first_sights"] = winnings(played.first_sights)
+        result["later_gains"] = _plain(later_gains(every, played.first_sights))
+        result["suspects"] = [number for number, each in enumerate(players) if each.is_user_code]
+    return result
 
 
 def _play_games(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
@@ -122,8 +138,5 @@ def run_job(job: Job, connected: Mapping[str, AcpcBot] | None = None) -> JobResu
             stack.callback(players[-1].close)
         play = _play_games if job.config.format == "freeze-out" else _play_match
         result = play(job, players, record if job.record else None)
-    result["faults"] = [
-        [player.faults, player.first_fault] if isinstance(player, GuardedPlayer) else [{}, None]
-        for player in players
-    ]
+    result["faults"] = [[player.faults, player.first_fault] for player in players]
     return result | {"transcripts": transcripts} if job.record else result

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
 from holdem_arena.match import REPORT_VERSION, PlayerResult
-from holdem_arena.players.faults import FAULT_KINDS
+from holdem_arena.players.faults import by_kind
 from holdem_arena.tournament.jobs import Job, JobResult
 
 Finished: TypeAlias = Sequence[tuple[Job, JobResult]]
@@ -40,6 +40,8 @@ class RoundRobinStanding(PlayerResult):
         hands: The hands that it played.
         faults: Its faults by kind: crash, timeout, print, illegal and absent.
         first_fault: The first of them in words, or None.
+        fresh_hands: How many of its hands were on fresh deals rather than duplicate ones.
+        flagged: Whether one of the tournament's `warnings` is about it.
     """
 
     rank: int
@@ -48,6 +50,8 @@ class RoundRobinStanding(PlayerResult):
     hands: int
     faults: dict[str, int]
     first_fault: str | None
+    fresh_hands: int = 0
+    flagged: bool = False
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,7 @@ class TournamentResult:
         winnings: `winnings[a][i]` is the big blinds, or prizes, that player a won in `played[i]`.
         samples: The deals, or games, of each group of entrants that met.
         games_cut_short: The freeze-outs that reached `max_hands` and were decided by chips.
+        warnings: A sentence for each sign of a memory that no entrant declared.
     """
 
     name: str
@@ -124,6 +129,7 @@ class TournamentResult:
     winnings: list[list[float]]
     samples: int
     games_cut_short: int = 0
+    warnings: tuple[str, ...] = ()
 
     @property
     def order(self) -> list[int]:
@@ -132,7 +138,7 @@ class TournamentResult:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values with a `version`: what results.json holds."""
-        return {"version": REPORT_VERSION, **asdict(self)}
+        return {"version": REPORT_VERSION, **asdict(self), "warnings": list(self.warnings)}
 
 
 def ranks(scores: Sequence[Any]) -> list[int]:
@@ -149,4 +155,4 @@ def faults_of(player: int, finished: Finished) -> dict[str, Any]:
             faults, detail = result["faults"][job.group.index(player)]
             counts.update(faults)
             first = first or detail
-    return {"faults": {kind: counts[kind] for kind in FAULT_KINDS}, "first_fault": first}
+    return {"faults": by_kind(counts), "first_fault": first}

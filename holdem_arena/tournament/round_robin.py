@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from holdem_arena.fairness.sights import standing_out
+from holdem_arena.fairness.warnings import about_policy, about_sights
 from holdem_arena.match import PlayerResult
 from holdem_arena.tournament.jobs import JobResult
 from holdem_arena.tournament.results import (
@@ -33,6 +35,8 @@ class _Meeting(NamedTuple):
     counts: Array
     hands_so_far: Array
     won_so_far: Array
+    fresh_hands: int
+    warnings: dict[int, str]  # by the entrant that each is about
 
 
 def _merged(results: list[JobResult], key: str) -> Moments:
@@ -46,21 +50,33 @@ def _joined(results: list[JobResult], key: str) -> Array:
     return np.concatenate(steps).cumsum(axis=0)
 
 
+def _meeting(group: tuple[int, ...], names: list[str], results: list[JobResult]) -> _Meeting:
+    """The matches that release 1 saved say nothing of fresh deals or of memories."""
+    unsteady = {number for result in results for number in result.get("unsteady", ())}
+    warnings = {group[number]: about_policy(names[number]) for number in sorted(unsteady)}
+    if watched := [result for result in results if "first_sights" in result]:
+        gains = _merged(watched, "later_gains")
+        if (number := standing_out(gains, watched[0]["suspects"])) is not None:
+            warnings[group[number]] = about_sights(names, number, gains)
+            results = [result | result.get("first_sights", {}) for result in results]
+    return _Meeting(
+        group,
+        _merged(results, "corrected"),
+        _merged(results, "raw"),
+        np.sum([result["counts"] for result in results], axis=0),
+        _joined(results, "hands_so_far"),
+        _joined(results, "won_so_far"),
+        sum(result["hands_so_far"][-1] for result in results if result.get("fresh")),
+        warnings,
+    )
+
+
 def _meetings(finished: Finished) -> list[_Meeting]:
-    meetings = []
-    for group, pairs in itertools.groupby(finished, lambda pair: pair[0].group):
-        results = [result for _, result in pairs]
-        meetings.append(
-            _Meeting(
-                group,
-                _merged(results, "corrected"),
-                _merged(results, "raw"),
-                np.sum([result["counts"] for result in results], axis=0),
-                _joined(results, "hands_so_far"),
-                _joined(results, "won_so_far"),
-            )
-        )
-    return meetings
+    names = finished[0][0].config.names
+    return [
+        _meeting(group, [names[player] for player in group], [result for _, result in pairs])
+        for group, pairs in itertools.groupby(finished, lambda pair: pair[0].group)
+    ]
 
 
 def _estimate(
@@ -122,6 +138,8 @@ def round_robin_result(finished: Finished) -> TournamentResult:
                 total_bb=corrected[player][0] * hands / 100,
                 hands=hands,
                 **faults_of(player, finished),
+                fresh_hands=sum(each.fresh_hands for each in own[player]),
+                flagged=any(player in each.warnings for each in own[player]),
             )
         )
         curves = [each.won_so_far[:, each.group.index(player)] for each in own[player]]
@@ -136,4 +154,5 @@ def round_robin_result(finished: Finished) -> TournamentResult:
         played.tolist(),
         winnings,
         meetings[0].corrected.count,
+        warnings=tuple(dict.fromkeys(text for each in meetings for text in each.warnings.values())),
     )

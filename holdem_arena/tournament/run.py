@@ -3,11 +3,14 @@
 import contextlib
 import logging
 import tempfile
+import warnings
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from holdem_arena.duplicate import Progress
+from holdem_arena.fairness.warnings import FairnessWarning
+from holdem_arena.recording import kept_history
 from holdem_arena.reports.files import write_reports
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import check_entrant, locate
@@ -16,7 +19,7 @@ from holdem_arena.tournament.places import freeze_out_result
 from holdem_arena.tournament.results import TournamentResult
 from holdem_arena.tournament.round_robin import round_robin_result
 from holdem_arena.tournament.store import Store
-from holdem_arena.transcripts import open_history, replay
+from holdem_arena.transcripts import replay
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env.errors import HoldemError
@@ -110,9 +113,9 @@ def run_tournament(
 
     Args:
         config: A TOML file, or a dict with the same keys: `entrants`, and any of `name`,
-            `format`, `table`, `seed` and `clock`; for a round-robin `hands` and `match_hands`;
-            for freeze-outs `games`, `prizes`, `blind_schedule` and `max_hands`. docs/arena.md
-            describes them. Paths start from the file's folder, or from the working one.
+            `format`, `table`, `seed` and `clock`; for a round-robin `hands`, `match_hands` and
+            `fresh_deals`; for freeze-outs `games`, `prizes`, `blind_schedule` and `max_hands`.
+            docs/arena.md describes them. Paths start from the file's folder, or the working one.
         out: A folder for the reports and for each finished match. A later call with the same
             folder plays only the matches that are missing or have changed.
         workers: Matches at a time on this machine. The default is one a core.
@@ -122,7 +125,8 @@ def run_tournament(
         progress: Called with the matches finished and their total.
 
     Raises:
-        HoldemError: For a bad config. A user's agent that fails only has its faults counted.
+        HoldemError: For a bad config, and for a hand that passes 20,000 actions. A user's agent
+            that fails only has its faults counted.
     """
     if isinstance(config, dict):
         settings, folder = TournamentConfig(**config), Path.cwd()
@@ -138,7 +142,7 @@ def run_tournament(
     ]
     jobs = list_jobs(settings, table, entrants, record is not None)
     with contextlib.ExitStack() as stack:
-        writer = None if record is None else stack.enter_context(open_history(record))
+        writer = stack.enter_context(kept_history(record))
         kept = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
         store = Store(Path(kept) / "matches")
         pool = LocalWorkers(size) if ray is None else RayWorkers(ray)
@@ -149,4 +153,6 @@ def run_tournament(
             write_reports(result, Path(out))
         if writer:
             _write_hands(jobs, store, writer)
+    for text in result.warnings:
+        warnings.warn(text, FairnessWarning, stacklevel=2)
     return result

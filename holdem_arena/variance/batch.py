@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from holdem_arena.variance import lines as kernels
+from holdem_arena.variance.hole_cards import add_hole_card_luck
 from holdem_arena.variance.style import NUM_COUNTS
 from holdem_arena.variance.values import LINE
 from holdem_env.arrays import Array
@@ -45,6 +46,17 @@ class LineBatch:
         self.counts = np.zeros((len(deals), players, NUM_COUNTS), np.int64)
         self.side_decisions = 0
         kernels.begin(tables.setup.rules, self._state, rotations)
+
+    def hole_card_luck(self) -> Array:
+        """By hand and seat, a guess in chips at the luck of the hands that were just dealt."""
+        luck = np.zeros_like(self.totals)
+        add_hole_card_luck(self.tables.setup.rules, self.tables.records, self.lines, luck)
+        return luck
+
+    @property
+    def done(self) -> bool:
+        """Whether no line waits for a decision."""
+        return bool(self._actors.max() == NOBODY)
 
     def waiting(self) -> tuple[Array, Array, Array]:
         """The rows that wait for a decision, with the real hand and the seat to act of each."""

@@ -49,6 +49,14 @@ class Moments:
         half = student_t(self.count) * math.sqrt(variance / self.count)
         return float(weights @ self.mean) + 0.0, half  # adding 0.0 turns -0.0 into 0.0
 
+    def scores(self) -> Array:
+        """For each column, its mean in the standard errors that it would have about a mean of 0.
+
+        Unlike Student's t, this is never large for a few rows that happen to agree.
+        """
+        squares = np.diag(self.products) + self.count * self.mean**2
+        return self.count * self.mean / np.sqrt(np.where(squares > 0, squares, 1))
+
 
 def mean_and_half(values: Array) -> tuple[float, float]:
     return Moments.of(values[:, None]).estimate(np.ones(1))

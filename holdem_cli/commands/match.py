@@ -1,5 +1,9 @@
 """holdem match"""
 
+import contextlib
+import signal
+from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +11,25 @@ import typer
 
 from holdem_cli import options
 from holdem_cli.output import print_json, progress
+
+
+class OnFault(StrEnum):
+    RAISE = "raise"
+    CHECK_FOLD = "check_fold"
+
+
+@contextlib.contextmanager
+def _stopping_as_at_ctrl_c() -> Iterator[None]:
+    """Meanwhile `kill`, or closing the terminal, leaves time to keep the recorded hands."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    deadly = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
+    for ending in deadly:
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for ending in deadly:
+            signal.signal(ending, signal.SIG_DFL)
 
 
 def command(
@@ -21,14 +44,29 @@ def command(
     side_lines: Annotated[
         bool, typer.Option(help="Narrow the intervals by asking policies about unplayed lines.")
     ] = True,
+    fresh_deals: Annotated[
+        bool,
+        typer.Option("--fresh-deals", help="Repeat no deal, for agents that may remember cards."),
+    ] = False,
+    at_once: Annotated[
+        int, typer.Option(help="Hands to keep going at once, for bots that are slow to answer.")
+    ] = 1,
+    on_fault: Annotated[
+        OnFault,
+        typer.Option(
+            case_sensitive=False,
+            help="At an agent's exception or illegal action, raise stops the match. check_fold "
+            "counts a fault, checks or folds for the agent, and plays on.",
+        ),
+    ] = OnFault.RAISE,
     network: options.Networks = None,
     as_json: options.Json = False,
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
     from holdem_arena.match import play_match
-    from holdem_cli.standings import print_match
+    from holdem_cli.standings import print_match, print_warnings, warnings_left_to_the_result
 
-    with progress("Playing") as report:
+    with progress("Playing") as report, warnings_left_to_the_result(), _stopping_as_at_ctrl_c():
         result = play_match(
             agents,
             table,
@@ -36,10 +74,14 @@ def command(
             seed,
             network=options.networks(network),
             side_lines=side_lines,
+            fresh_deals=fresh_deals,
+            at_once=at_once,
+            on_fault=on_fault.value,
             record=record,
             progress=report,
         )
     if as_json:
         print_json(result.to_dict())
+        print_warnings(result.warnings, beside_json=True)
     else:
         print_match(result)

@@ -35,15 +35,16 @@ def command(
 ) -> None:
     """Run a round-robin or repeated freeze-outs. After a kill, the same command resumes."""
     from holdem_arena.tournament.run import run_tournament
-    from holdem_cli.standings import print_tournament
+    from holdem_cli.standings import print_tournament, print_warnings, warnings_left_to_the_result
 
     out = out or Path("runs", f"{config.stem}-results")
-    with progress("Matches") as report, notices("holdem_arena"):
+    with progress("Matches") as report, notices("holdem_arena"), warnings_left_to_the_result():
         result = run_tournament(
             config, out, workers=workers, ray=ray, record=record, fresh=fresh, progress=report
         )
     if as_json:
         print_json(result.to_dict())
+        print_warnings(result.warnings, beside_json=True)
     else:
         print_tournament(result)
     print(f"The report is {out / 'report.html'}, with JSON and CSV beside it.", file=sys.stderr)

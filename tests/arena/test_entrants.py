@@ -151,7 +151,7 @@ def test_a_users_policy_gets_one_view_at_a_time_and_its_choices_are_corrected(tm
         class Policy:
             raise_sizes = (0.5, "max")
             def probabilities(self, observations, action_masks):
-                assert action_masks.shape == (1, 4)
+                assert action_masks.shape == (1, 4)  # which also makes the spot check give up
                 return action_masks / action_masks.sum(axis=1, keepdims=True)
     """
     spec = f"{write(tmp_path / 'policy.py', source)}:Policy"

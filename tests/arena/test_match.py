@@ -175,7 +175,7 @@ def test_a_bot_from_a_file_loses_even_its_globals(tmp_path):
     assert play_match([spec, spec], hands=10).players[1].showdown == 1
 
 
-def test_an_agents_mistake_stops_the_match_names_it_and_records_nothing(tmp_path):
+def test_an_agents_mistake_stops_the_match_and_names_it(tmp_path):
     class Greedy:
         def act(self, view):
             return RaiseTo(10**6)
@@ -191,6 +191,16 @@ def test_an_agents_mistake_stops_the_match_names_it_and_records_nothing(tmp_path
     assert not list(tmp_path.iterdir())
 
 
+def test_a_network_that_gives_nan_is_not_said_to_act_illegally():
+    class Diverged:
+        def probabilities(self, observations, action_masks):
+            return action_masks * np.nan
+
+    with pytest.raises(HoldemError, match=r"Diverged: probabilities\(\) gave NaN") as raised:
+        play_match([Diverged(), "call"], hands=4)
+    assert not isinstance(raised.value, IllegalAction)
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -203,6 +213,8 @@ def test_an_agents_mistake_stops_the_match_names_it_and_records_nothing(tmp_path
         ({"hands": 10**12}, "hands must be a whole number"),
         ({"seed": 2**64}, "seed must be a whole number"),
         ({"names": ["one"]}, "1 names for 2 agents"),
+        ({"at_once": 0}, "at_once must be a whole number"),
+        ({"on_fault": "ignore"}, "on_fault must be 'raise' or 'check_fold'"),
         ({"record": "hands.phh"}, "only one hand"),
     ],
 )

@@ -108,6 +108,8 @@ def test_whatever_changes_a_result_changes_the_key():
         {},
         {"seed": 1},
         {"hands": 9_000},
+        {"fresh_deals": True},
+        {"entrants": [{"agent": BOT, "remembers": True}, "call"]},
         {"entrants": [BOT, "raise"]},
         {"entrants": ["call", BOT]},
         {"entrants": [BOT, {"agent": "call", "name": "Caller"}]},
