@@ -1,5 +1,6 @@
 """A spot check that a policy's answer depends on nothing but the question."""
 
+import contextlib
 from functools import lru_cache
 from typing import Any
 
@@ -20,7 +21,7 @@ MOST_SITUATIONS = 512
 _TOLERANCE = 1e-3  # in a chance; a network's sums may differ with a row's place in the batch
 _SURE = 5.0  # standard errors
 _SEED = 0x5C07_C4EC_0000  # so that these deals are unlikely to be any match's
-_CALL_WEIGHT, _ALL_RAISES_WEIGHT = 3, 1
+_RAISE_ODDS, _NO_ODDS = 1 / 3, 1e-9  # against a call; an action with none is played only if forced
 _OUR_PACKAGES = ("holdem_agents.", "holdem_arena.", "holdem_solver.")
 
 
@@ -41,14 +42,14 @@ def _with_any_holdings(observations: Array, rng: np.random.Generator) -> Array:
 
 @lru_cache(maxsize=8)
 def _questions(
-    table: TableConfig, sizes: tuple[RaiseSize, ...], count: int
+    table: TableConfig, sizes: tuple[RaiseSize, ...], count: int, raises: bool
 ) -> tuple[Array, Array, Array]:
     """Situations from every street of random play, twice with random holdings, and their masks."""
-    rng, tables = np.random.default_rng(_SEED), Tables(set_up(table), count)
-    tables.deal(tables.all_rows, _SEED, tables.all_rows)
+    rng, tables = np.random.default_rng(_SEED + raises), Tables(set_up(table), count)
+    tables.deal(tables.all_rows, _SEED + raises, tables.all_rows)
     observations = np.zeros((count, tables.setup.observation_size), np.float32)
     masks = np.zeros((count, len(sizes) + 2), np.int8)
-    weights = np.r_[1e-9, _CALL_WEIGHT, np.full(len(sizes), _ALL_RAISES_WEIGHT / len(sizes))]
+    weights = np.r_[_NO_ODDS, 1, [_RAISE_ODDS / len(sizes) if raises else _NO_ODDS] * len(sizes)]
     depths = rng.integers(table.num_players * table.streets, size=count)
     for depth in range(depths.max() + 1):
         if len(rows := np.flatnonzero((depths >= depth) & (tables.actors != NOBODY))):
@@ -59,6 +60,15 @@ def _questions(
     return _with_any_holdings(observations, rng), _with_any_holdings(observations, rng), masks
 
 
+def _varies_on(policy: Any, first: Array, second: Array, masks: Array) -> bool:
+    before, other = (distributions(policy, seen.copy(), masks) for seen in (first, second))
+    again = distributions(policy, first[::-1].copy(), masks[::-1].copy())[::-1]
+    if np.abs(again - before).max() > _TOLERANCE:
+        return True
+    gaps = np.where(np.abs(other - before) > _TOLERANCE, other - before, 0)
+    return bool((np.abs(Moments.of(gaps).scores()) > _SURE).any())
+
+
 def answers_vary(policy: Any, table: TableConfig, situations: int = MOST_SITUATIONS) -> bool:
     """Whether the policy answers one question in two ways, or goes by what it was asked before.
 
@@ -66,15 +76,10 @@ def answers_vary(policy: Any, table: TableConfig, situations: int = MOST_SITUATI
     The second round finds one that remembers cards and then repeats its answers faithfully: both
     rounds' holdings are drawn alike, so without a memory it plays them alike on average.
     """
-    count = min(situations, MOST_SITUATIONS)
-    first, second, masks = _questions(table, raise_sizes_of(policy, table), count)
-    try:
-        before, other = (distributions(policy, seen.copy(), masks) for seen in (first, second))
-        again = distributions(policy, first[::-1].copy(), masks[::-1].copy())[::-1]
-    except (Exception, SystemExit):
+    count, sizes = min(situations, MOST_SITUATIONS), raise_sizes_of(policy, table)
+    for raises in (True, False):
+        questions = _questions(table, sizes, count, raises)
         # It need not know lines that it never plays, and play will bring a real fault to light.
-        return False
-    if np.abs(again - before).max() > _TOLERANCE:
-        return True
-    gaps = np.where(np.abs(other - before) > _TOLERANCE, other - before, 0)
-    return bool((np.abs(Moments.of(gaps).scores()) > _SURE).any())
+        with contextlib.suppress(Exception, SystemExit):
+            return _varies_on(policy, *questions)
+    return False

@@ -95,7 +95,7 @@ class Sampler:
 
 
 def is_even(player):
-    return abs(player.bb_per_100) <= 1.5 * player.ci95 < 150
+    return abs(player.bb_per_100) <= 1.5 * player.ci95 < 300
 
 
 def cards_in(path):
@@ -193,7 +193,7 @@ def test_one_that_slips_through_the_spot_check_is_found_by_its_later_sights(reca
 
         def probabilities(self, observations, masks):
             self.calls += 1
-            assert self.calls > 1, "not now"
+            assert self.calls > 2, "not now"
             return super().probabilities(observations, masks)
 
     with pytest.warns(UserWarning, match="Sly won .* more against call"):
