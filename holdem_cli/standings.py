@@ -13,14 +13,8 @@ from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standing
 from holdem_arena.tournament.results import TournamentResult
 
 
-def _print(text: str) -> None:
-    """Spells out what the terminal's encoding lacks, rather than fail at the end of a long run."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
-
-
 def _print_sheets(sheets: list[Sheet]) -> None:
-    _print("\n\n".join(sheet.as_text() for sheet in sheets))
+    print("\n\n".join(sheet.as_text() for sheet in sheets))
 
 
 @contextlib.contextmanager
@@ -35,7 +29,7 @@ def print_warnings(texts: Sequence[str], beside_json: bool = False) -> None:
     """Prints a result's warnings: below its figures, or to stderr where those are JSON."""
     with contextlib.redirect_stdout(sys.stderr if beside_json else sys.stdout):
         for line in warning_lines(texts):
-            _print("\n" + textwrap.fill(line, 90, break_on_hyphens=False, break_long_words=False))
+            print("\n" + textwrap.fill(line, 90, break_on_hyphens=False, break_long_words=False))
 
 
 def print_match(result: MatchResult) -> None:
@@ -46,6 +40,6 @@ def print_match(result: MatchResult) -> None:
 
 def print_tournament(result: TournamentResult) -> None:
     """Prints the standings, the cross-table, and any rates of style, faults and warnings."""
-    _print(f"{printable(result.name)}\n{summary(result)}\n")
+    print(f"{printable(result.name)}\n{summary(result)}\n")
     _print_sheets([standings_sheet(result), cross_sheet(result), *detail_sheets(result)])
     print_warnings(result.warnings)

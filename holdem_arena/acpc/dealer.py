@@ -5,11 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from holdem_arena.acpc.clocks import named_clock
 from holdem_arena.acpc.links import DealerLink
 from holdem_arena.acpc.remote import START_SECONDS, AcpcBot
 from holdem_arena.match import REPORT_VERSION, check_hands
-from holdem_arena.players.clock import TimeBank
+from holdem_arena.players.clock import TimeBank, named_clock
 from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.player import Player
 from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent

@@ -7,7 +7,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from holdem_env.settings import Settings
+from holdem_env.errors import HoldemError
+from holdem_env.files import quoted
+from holdem_env.settings import Settings, suggest
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
@@ -21,6 +23,20 @@ class Clock(Settings):
     bank: Seconds = 5.0
     per_hand: Seconds = 0.5
     start: Seconds = 30.0
+
+
+CLOCKS = {
+    "default": Clock(),
+    # The ACPC allows 7 s a hand on average, and 600 s in any one hand.
+    "acpc": Clock(bank=600.0, per_hand=7.0),
+}
+
+
+def named_clock(name: str) -> Clock:
+    """One of CLOCKS, in any letter case."""
+    if (key := str(name).strip().lower()) not in CLOCKS:
+        raise HoldemError(f"{quoted(name)} is no clock: {suggest(key, list(CLOCKS))}")
+    return CLOCKS[key]
 
 
 class TimeBank:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
-from holdem_arena.players.clock import Clock
+from holdem_arena.players.clock import Clock, named_clock
 from holdem_arena.players.seating import numbered_apart
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
@@ -63,6 +63,13 @@ class Entrant(Settings):
         return self.agent or (" ".join(self.command) if self.command else f"port {self.port}")
 
 
+def _clock(given: Any) -> Any:
+    try:
+        return named_clock(given) if isinstance(given, str) else given
+    except HoldemError as error:
+        raise ValueError(str(error)) from None
+
+
 def _entrants(given: Any) -> Any:
     if not isinstance(given, tuple):
         raise ValueError('give a list such as ["equity", "random"], or [[entrants]] sections')
@@ -84,7 +91,7 @@ class TournamentConfig(Settings):
     table: Any = "no-limit"
     entrants: Annotated[tuple[Entrant, ...], BeforeValidator(_entrants)]
     seed: Annotated[int, _whole(0, 2**64 - 1)] = 0
-    clock: Clock = Field(default_factory=Clock)
+    clock: Annotated[Clock, BeforeValidator(_clock)] = Field(default_factory=Clock)
     hands: Annotated[int, _whole(1, MAX_HANDS)] = 10_000
     match_hands: Annotated[int, _whole(1, 10**6)] = 10_000
     fresh_deals: bool = False

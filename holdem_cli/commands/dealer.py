@@ -90,7 +90,7 @@ def command(
     """
     from holdem_arena.acpc import AcpcBot, AcpcDealer
     from holdem_arena.match import check_hands, table_for
-    from holdem_arena.transcripts import open_history
+    from holdem_arena.recording import kept_history
     from holdem_env.histories.acpc_notation import load_acpc_table
 
     hands, config = check_hands(hands), load_acpc_table(table)
@@ -111,7 +111,7 @@ def command(
                 network=networks,
             )
         stack.enter_context(dealer)
-        writer = stack.enter_context(open_history(record)) if record else None
+        writer = stack.enter_context(kept_history(record))
         if ports := [
             bot.listen() for bot in seated if isinstance(bot, AcpcBot) and not bot.command
         ]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from holdem_env import Action, Agent, Hand, RaiseTo
 from holdem_env.game.actions import action_of
-from holdem_env.game.agents import bot_move, distributions
+from holdem_env.game.agents import bot_move, distributions, tell
 from holdem_env.game.protocols import is_policy, raise_sizes_of
 
 
@@ -50,8 +50,7 @@ def _of_policy(policy: Agent, hands: Sequence[Hand]) -> list[dict[Action, float]
 def _of_bot(bot: Agent, hand: Hand, samples: int) -> dict[Action, float]:
     counts = Counter[Action]({number: 0 for number in hand.legal_actions() if number < 2})
     for _ in range(samples):
-        if hasattr(bot, "reset"):
-            bot.reset()
+        tell(bot, "reset")
         counts[action_of(bot_move(bot, hand))] += 1
     return {action: count / samples for action, count in counts.items()}
 

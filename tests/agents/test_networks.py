@@ -217,3 +217,11 @@ def test_only_a_network_on_features_v2_can_play_any_number_of_seats(tmp_path):
     hand = Hand("six-max", 0)
     hand.step(choose_action(load_agent(tmp_path / "a", "six-max"), hand))
     assert hand.actor == 3
+
+
+@pytest.mark.parametrize("greedy", [False, True])
+def test_nan_is_never_taken_for_an_action(greedy):
+    module = perceptron(FEATURES, (), ACTIONS)
+    nn.init.constant_(module[0].bias, float("nan"))
+    with pytest.raises(HoldemError, match="the network gave NaN"):
+        NetworkPolicy(module, "no-limit", greedy=greedy).probabilities(*decisions())

@@ -12,7 +12,7 @@ from holdem_arena.players.clock import Clock
 from holdem_arena.tournament import entrants
 from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_arena.tournament.jobs import list_jobs
-from holdem_env import TableConfig
+from holdem_env import HoldemError, TableConfig
 from holdem_env.game.session_rules import BlindLevel
 
 V1 = Path(__file__).parents[1] / "release" / "fixtures" / "v1"
@@ -128,3 +128,13 @@ def test_what_changes_no_result_keeps_the_key():
     assert keys_with(**FREEZE_OUT, name="Cup", prizes=[3, 1]) == keys_with(**FREEZE_OUT)
     untimed = ["call", "raise"]
     assert keys_with(entrants=untimed, clock={"bank": 9}) == keys_with(entrants=untimed)
+
+
+def test_a_clock_by_name_is_the_same_tournament_as_by_its_seconds():
+    named, spelt = (
+        TournamentConfig(entrants=["call", "fold"], clock=clock)
+        for clock in ("ACPC", {"bank": 600, "per_hand": 7})
+    )
+    assert named.clock == spelt.clock and keys_of(named) == keys_of(spelt)
+    with pytest.raises(HoldemError, match=r"clock: .*did you mean 'acpc'"):
+        TournamentConfig(entrants=["call", "fold"], clock="apcc")

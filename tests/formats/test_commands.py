@@ -4,6 +4,7 @@ import sys
 
 from typer.testing import CliRunner
 
+from holdem_arena.acpc import AcpcDealer
 from holdem_cli.main import app
 from holdem_env.histories import read_histories
 from tests.formats.support import SAMPLES
@@ -78,3 +79,17 @@ def test_connect_plays_at_the_port_that_dealer_prints(tmp_path):
     assert (client["hands"], client["chips"]) == (30, 45)
     assert [(p["chips"], p["bb_per_100"]) for p in report["players"]] == [(45, 75), (-45, -75)]
     assert [replay.checked for replay in read_histories(tmp_path / "match.log")] == [True] * 30
+
+
+def test_a_dealer_that_is_stopped_keeps_the_hands_so_far(tmp_path, monkeypatch):
+    play_hand, dealt = AcpcDealer.play_hand, []
+
+    def interrupted(dealer):
+        if len(dealt) == 3:
+            raise KeyboardInterrupt
+        dealt.append(play_hand(dealer))
+        return dealt[-1]
+
+    monkeypatch.setattr(AcpcDealer, "play_hand", interrupted)
+    assert holdem("dealer", "call", "raise", "--record", tmp_path / "match.log").exit_code
+    assert [replay.checked for replay in read_histories(tmp_path / "match.log")] == [True] * 3

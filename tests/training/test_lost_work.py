@@ -6,6 +6,7 @@ import os
 import shutil
 
 import pytest
+import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from holdem_env import ConfigError, HoldemError
@@ -211,3 +212,15 @@ def test_a_held_log_does_not_stop_overwrite_and_a_held_agent_stops_it_in_time(ru
     held.add("/events.out")
     assert train(tiny, run, decisions=1, overwrite=True).decisions == ITERATION
     assert checkpoints(run) == ["000000001"]
+
+
+def test_a_network_that_turns_nan_is_named_as_the_cause(tiny, tmp_path):
+    class Net(torch.nn.Linear):
+        calls = 0
+
+        def forward(self, inputs):
+            Net.calls += 1
+            return super().forward(inputs) * (float("nan") if Net.calls > 10 else 1)
+
+    with pytest.raises(HoldemError, match="the network gave NaN"):
+        train(tiny, tmp_path / "run", network=Net, threads=1)

@@ -16,6 +16,7 @@ from holdem_agents.inputs.v2.rows import features_v2
 from holdem_agents.networks.normalise import is_normalised
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.game.agents import require_numbers
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
 from holdem_env.settings import Settings
 from holdem_env.table.config import TableConfig, TableLike
@@ -251,4 +252,5 @@ class NetworkPolicy:
                 logits = logits.clamp(min=MASKED_LOGIT / 2).masked_fill(illegal, MASKED_LOGIT)
                 # Torch's softmax is several times faster down long columns than along short rows.
                 out[rows] = logits.T.contiguous().softmax(0).T.numpy()
+        require_numbers(out, "the network")
         return np.eye(out.shape[1], dtype=np.float32)[out.argmax(axis=1)] if self.greedy else out

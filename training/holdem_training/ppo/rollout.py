@@ -14,6 +14,7 @@ from torch import nn
 from holdem_agents.inputs.features import feature_size, features
 from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
+from holdem_env.game.agents import require_numbers
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
 from holdem_training.config import TrainConfig
@@ -84,7 +85,9 @@ def _run(module: nn.Module, inputs: Array) -> torch.Tensor:
 
 def _distribution(actor: nn.Module, inputs: Array, masks: Array) -> Array:
     logits = _run(actor, inputs).cpu().masked_fill(torch.from_numpy(masks == 0), MASKED_LOGIT)
-    return logits.T.contiguous().softmax(0).T.contiguous().numpy()
+    chances = logits.T.contiguous().softmax(0).T.contiguous().numpy()
+    require_numbers(chances, "the network")
+    return chances
 
 
 class _Shard:
