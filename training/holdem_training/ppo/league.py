@@ -26,7 +26,7 @@ class League:
         self.exploiter: Actor | None = None
         if settings.exploiter_share:
             network, inputs = copy.deepcopy(actor), config.network.input_size(config.table)
-            self.exploiter = Actor(network, inputs, len(self._lasting), network)
+            self.exploiter = Actor(network, inputs, len(self._lasting), network, settings.whitening)
             self._lasting.append(Rival(settings.exploiter_share, network, exploits=True))
         self.distinct_rivals = len(self._lasting)
         pool_size = settings.pool_size if settings.pool_share else 0

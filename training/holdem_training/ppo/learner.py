@@ -1,9 +1,11 @@
 """Our trainer: masked PPO, in self-play and against a league."""
 
 import copy
+import math
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 from torch import nn
 
 from holdem_agents.cores import safe_in_threads
@@ -19,9 +21,11 @@ from holdem_training.sections.values import scheduled
 from holdem_training.tensors import Parts, flatten, move_toward, restore
 
 
-def _zero_last_layer(module: nn.Module) -> None:
-    for parameter in list(module.parameters())[-2:]:
-        nn.init.zeros_(parameter)
+def _zero_last_layer(module: nn.Module) -> torch.Tensor:
+    """Returns its biases, which are then the module's answer to any input."""
+    *_, weights, biases = module.parameters()
+    nn.init.zeros_(weights)
+    return nn.init.zeros_(biases).detach()
 
 
 def _gatherer(assignment: Assignment) -> Gather:
@@ -39,22 +43,25 @@ class SelfPlay:
         self._config = config = assignment.config
         self._threads, self._own_class = assignment.threads, assignment.own_class
         self.gather = _gatherer(assignment)
-        table, device = config.table, assignment.device
+        table, settings, device = config.table, config.self_play, assignment.device
 
         actor = config.network.build(table, assignment.network).to(device).eval()
         if assignment.start is not None:
             actor.load_state_dict(assignment.start.module.state_dict())
         elif assignment.network is None:
-            _zero_last_layer(actor)  # uniform play
+            logits = _zero_last_layer(actor)  # uniform play
+            if settings.raises_as_one:
+                logits[2:] = -math.log(len(logits) - 2)
         self._magnet, self._average = copy.deepcopy(actor), copy.deepcopy(actor)
-        self._actor = Actor(actor, config.network.input_size(table), LEARNER, self._magnet)
+        seen = config.network.input_size(table)
+        self._actor = Actor(actor, seen, LEARNER, self._magnet, settings.whitening)
         self._league = League(assignment, actor)
 
         inputs = critic_size(config, self._league.distinct_rivals)
         outputs = table.num_actions * table.num_players
-        critic = perceptron(inputs, config.self_play.critic_hidden, outputs).to(device)
+        critic = perceptron(inputs, settings.critic_hidden, outputs).to(device)
         _zero_last_layer(critic)  # the priors' values
-        self._critic = Critic(critic)
+        self._critic = Critic(critic, settings.whitening)
 
     def _parts(self) -> Parts:
         return self._league.parts() | {
@@ -73,10 +80,14 @@ class SelfPlay:
         restore(self._parts(), arrays)
 
     def agent(self) -> NetworkPolicy:
-        module, config = copy.deepcopy(self._average).cpu(), self._config
-        any_seats = config.self_play.short_handed > 0 and config.network.features_version > 1
+        config, settings = self._config, self._config.self_play
         return NetworkPolicy(
-            module, config.table, config.network, self._own_class, any_seats=any_seats
+            copy.deepcopy(self._average).cpu(),
+            config.table,
+            config.network,
+            self._own_class,
+            any_seats=settings.short_handed > 0 and config.network.features_version > 1,
+            cutoff=settings.cutoff,
         )
 
     def _play(self, iteration: int, progress: float) -> list[Rollout]:
@@ -111,6 +122,7 @@ class SelfPlay:
             entropy=scheduled(settings.entropy, progress),
             barrier=scheduled(settings.barrier, progress),
             magnet=scheduled(settings.magnet, progress),
+            raises_as_one=settings.raises_as_one,
         )
         rate = scheduled(settings.critic_learning_rate, progress)
         critic = self._threads.submit(self._critic.train, batches, rate)

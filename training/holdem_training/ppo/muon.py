@@ -5,12 +5,12 @@ from typing import Any
 
 import torch
 
-_MOMENTUM = 0.9
+MOMENTUM = 0.9
 _SQUARES = 0.99
 _DECAY = 0.02
 
 
-def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
+def orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
     """The matrix with its singular values brought near 1 by Newton-Schulz steps."""
     tall = matrix.shape[0] > matrix.shape[1]
     x = matrix.T if tall else matrix
@@ -29,6 +29,14 @@ class Muon(torch.optim.Optimizer):
     def __init__(self, parameters: Iterable[torch.nn.Parameter]) -> None:
         super().__init__(parameters, {"lr": 0.0})
 
+    def _step_size(self, weight: torch.Tensor) -> float:
+        """For an orthogonal matrix, so that the update is as large as Adam's."""
+        return self.param_groups[0]["lr"] * (0.2 * max(weight.shape) ** 0.5)
+
+    def _move(self, weight: torch.Tensor, direction: torch.Tensor) -> None:
+        weight.mul_(1 - self.param_groups[0]["lr"] * _DECAY)
+        weight.sub_(direction, alpha=self._step_size(weight))
+
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         group = self.param_groups[0]
@@ -36,17 +44,15 @@ class Muon(torch.optim.Optimizer):
             if (gradient := weight.grad) is None:
                 continue
             state = self.state[weight]
-            if not state:
+            if "mean" not in state:
                 state.update(
                     mean=torch.zeros_like(weight),
                     square=torch.zeros_like(weight),
                     step=torch.zeros(()),
                 )
-            state["mean"].lerp_(gradient, 1 - _MOMENTUM)
+            state["mean"].lerp_(gradient, 1 - MOMENTUM)
             if weight.ndim == 2 and index < len(group["params"]) - 2:
-                size = 0.2 * max(weight.shape) ** 0.5  # an update as large as Adam's
-                weight.mul_(1 - group["lr"] * _DECAY)
-                weight.sub_(_orthogonalised(state["mean"]), alpha=group["lr"] * size)
+                self._move(weight, orthogonalised(state["mean"]))
             else:
                 state["step"] += 1
                 state["square"].lerp_(

@@ -1,8 +1,9 @@
 """One pass of gradient steps over a list of minibatches, for an actor and for the critic."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -10,6 +11,9 @@ from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
 from holdem_training.ppo.muon import Muon
 from holdem_training.ppo.rollout import Rollout
+from holdem_training.ppo.whitening import WhitenedMuon
+
+_SAMPLED_BATCHES = 8  # whose rows, together as many as one of them has, are measured for whitening
 
 
 class Objective(NamedTuple):
@@ -20,6 +24,7 @@ class Objective(NamedTuple):
     entropy: float
     barrier: float
     magnet: float
+    raises_as_one: bool
 
 
 def _tensors(module: nn.Module, *arrays: Array) -> list[torch.Tensor]:
@@ -36,6 +41,22 @@ def _weighted_mean(values: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     return (values * weights).sum() / weights.sum().clamp(min=1e-6)
 
 
+def _optimiser(network: nn.Module, whitening: bool) -> Muon:
+    return WhitenedMuon(network) if whitening else Muon(network.parameters())
+
+
+def _measure(
+    network: nn.Module,
+    optimiser: Muon,
+    batches: Sequence[Rollout],
+    inputs: Callable[[Rollout], Array],
+) -> None:
+    if isinstance(optimiser, WhitenedMuon):
+        some = batches[:_SAMPLED_BATCHES]
+        sample = np.concatenate([inputs(batch)[:: len(some)] for batch in some])
+        optimiser.measure(*_tensors(network, sample))
+
+
 def _descend(optimiser: Muon, loss: torch.Tensor, rate: float) -> None:
     group = optimiser.param_groups[0]
     group["lr"] = rate
@@ -48,15 +69,19 @@ def _descend(optimiser: Muon, loss: torch.Tensor, rate: float) -> None:
 class Actor:
     """A policy network that learns from the decisions of one `owner`."""
 
-    def __init__(self, network: nn.Module, inputs: int, owner: int, magnet: nn.Module) -> None:
-        self.network, self.optimiser = network, Muon(network.parameters())
+    def __init__(
+        self, network: nn.Module, inputs: int, owner: int, magnet: nn.Module, whitening: bool
+    ) -> None:
+        self.network, self.optimiser = network, _optimiser(network, whitening)
         self._inputs, self._owner, self._magnet = inputs, owner, magnet
 
-    def _own_rows(self, batch: Rollout) -> list[Array]:
+    def _seen(self, batch: Rollout) -> Array:
         raw = batch.observations.size
-        seen = batch.observations if raw else batch.critic_inputs[:, : self._inputs]
+        return batch.observations if raw else batch.critic_inputs[:, : self._inputs]
+
+    def _own_rows(self, batch: Rollout) -> list[Array]:
         arrays = [
-            seen,
+            self._seen(batch),
             batch.weights * batch.trust,
             batch.softness,
             batch.masks == 0,
@@ -68,6 +93,7 @@ class Actor:
 
     def train(self, batches: Sequence[Rollout], settings: Objective) -> dict[str, float]:
         """Returns figures for the log, from the last minibatch."""
+        _measure(self.network, self.optimiser, batches, self._seen)
         policy = None
         for batch in batches:
             inputs, weights, softness, *by_action = _tensors(self.network, *self._own_rows(batch))
@@ -82,6 +108,9 @@ class Actor:
             objective = torch.minimum(policy * gains, clipped * gains).sum(0)
             entropy = -(policy * logs).sum(0)
             bonus = settings.entropy * entropy
+            if settings.raises_as_one:  # or raising would earn a bonus for having many sizes
+                sizes = (~illegal[2:]).sum(0).clamp(min=1)
+                bonus = bonus - settings.entropy * policy[2:].sum(0) * sizes.log()
             # Entropy alone lets an action's chance, and with it its gradient, vanish for good.
             bonus = bonus + settings.barrier * (logs * ~illegal).sum(0)
             if settings.magnet:
@@ -99,10 +128,11 @@ class Actor:
 class Critic:
     """The value network, which learns from every seat's decisions."""
 
-    def __init__(self, network: nn.Module) -> None:
-        self.network, self.optimiser = network, Muon(network.parameters())
+    def __init__(self, network: nn.Module, whitening: bool) -> None:
+        self.network, self.optimiser = network, _optimiser(network, whitening)
 
     def train(self, batches: Sequence[Rollout], learning_rate: float) -> dict[str, float]:
+        _measure(self.network, self.optimiser, batches, lambda batch: batch.critic_inputs)
         for batch in batches:
             inputs, actions, targets, weights = _tensors(
                 self.network, batch.critic_inputs, batch.actions, batch.targets, batch.weights

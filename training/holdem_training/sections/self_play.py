@@ -42,14 +42,17 @@ class SelfPlayConfig(Settings):
     epochs: Count = 1
     learning_rate: Schedule = (3e-3, 2e-4)
     critic_learning_rate: Schedule = (3e-3, 5e-4)
+    whitening: bool = False
     warm_up: Annotated[int, Field(ge=0)] = 0
     clip: Weight = 0.3
     entropy: Schedule = (0.12, 0.04)
+    raises_as_one: bool = False
     barrier: Schedule = (0.003, 0.0001)
     bet_discount: Share = 0.5
     magnet: Schedule = (0.1, 0.1)
     magnet_lag: Count = 30
     averaging: Share = 0.15
+    cutoff: Annotated[float, Field(ge=0, lt=1)] = 0.0
     critic_hidden: Widths = (96, 96)
     trace: Share = 0.8
     trace_falloff: Annotated[float, Field(ge=0, le=2)] = 1.0
