@@ -55,8 +55,9 @@ def command(
                 "the browser table needs the `web` extra (pip install starlette uvicorn); "
                 "`holdem play --terminal` works without it"
             )
-        from holdem_cli.web.app import history_app, play_app
+        from holdem_cli.web.app import play_app
         from holdem_cli.web.server import serve
+        from holdem_cli.web.viewer import history_app
 
     if history is not None:
         if agents or players or hint or out:

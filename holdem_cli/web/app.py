@@ -1,7 +1,7 @@
-"""The server's routes, for a session and for a history file."""
+"""The server's routes for a session, and the page's files."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
@@ -18,7 +18,6 @@ from holdem_cli.table.session import Session
 from holdem_cli.web import messages
 from holdem_cli.web.guard import Guard
 from holdem_env import HoldemError, RaiseTo
-from holdem_env.histories import Replay
 
 _STATIC = Path(__file__).parent / "static"
 # Stated here, since some systems' own tables call a script plain text.
@@ -38,7 +37,8 @@ class Move(BaseModel):
     amount: StrictInt = 0
 
 
-def _error(status: int, text: str) -> Response:
+def refusal(status: int, text: str) -> Response:
+    """An answer that the page shows as a notice."""
     return JSONResponse({"error": text}, status)
 
 
@@ -47,15 +47,16 @@ def _file(path: Path) -> Route:
     return Route(url, lambda _: Response(path.read_bytes(), media_type=_TYPES[path.suffix]))
 
 
-def _app(*routes: Route) -> ASGIApp:
+def page_app(*routes: Route) -> ASGIApp:
+    """The page's files and these routes, behind the guard."""
     files = [_file(path) for path in _STATIC.iterdir() if path.suffix in _TYPES]
-    refused = {HoldemError: lambda _, error: _error(400, str(error))}
+    refused = {HoldemError: lambda _, error: refusal(400, str(error))}
     return Guard(Starlette(routes=[*routes, *files], exception_handlers=refused))
 
 
 def _play(session: Session, move: Move) -> Response:
     if move.turn != messages.turn(session):
-        return _error(409, "the table has moved on")
+        return refusal(409, "the table has moved on")
     plays: dict[str, Callable[[], None]] = {
         "fold": lambda: session.act(0),
         "call": lambda: session.act(1),
@@ -83,7 +84,7 @@ def play_app(session: Session) -> ASGIApp:
         try:
             wanted = Move.model_validate_json(await request.body())
         except ValidationError:
-            return _error(400, "a move holds a turn, an action and, to raise, a whole amount")
+            return refusal(400, "a move holds a turn, an action and, to raise, a whole amount")
         return await run_in_threadpool(play, wanted)
 
     def hint(_: Request) -> Response:
@@ -96,23 +97,9 @@ def play_app(session: Session) -> ASGIApp:
             attachment = {"Content-Disposition": 'attachment; filename="session.phhs"'}
             return Response(session.history(), headers=attachment, media_type="text/plain")
 
-    return _app(
+    return page_app(
         Route("/api/state", state),
         Route("/api/move", move, methods=["POST"]),
         Route("/api/hint", hint),
         Route("/api/session.phhs", download),
     )
-
-
-def history_app(replays: Sequence[Replay], file_name: str) -> ASGIApp:
-    """The page and the routes for stepping through a file's hands."""
-
-    def state(_: Request) -> Response:
-        return JSONResponse({"mode": "history", "file": file_name, "hands": len(replays)})
-
-    def hand(request: Request) -> Response:
-        if not 1 <= (number := request.path_params["number"]) <= len(replays):
-            return _error(404, f"the file has hands 1 to {len(replays)}")
-        return JSONResponse(messages.replayed_hand(replays[number - 1]))
-
-    return _app(Route("/api/state", state), Route("/api/hands/{number:int}", hand))

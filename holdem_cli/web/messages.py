@@ -1,12 +1,10 @@
-"""All that the page is sent. Cards come only from a Film, which holds no hidden one."""
+"""All that a session's page is sent. Cards come only from a Film, which holds no hidden one."""
 
 from dataclasses import asdict
 from typing import Any
 
 from holdem_cli.table.film import Film, money, title
-from holdem_cli.table.history import caveat, film_of
 from holdem_cli.table.session import PERSON, Session
-from holdem_env.histories import Replay
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
 from holdem_env.table.sizes import RaiseSize
 
@@ -14,7 +12,8 @@ _SIZES: dict[str, RaiseSize] = {"Min": "min", "⅓": 1 / 3, "½": 0.5, "¾": 0.7
 _CURVE_POINTS = 200
 
 
-def _film(film: Film, first: int = 0) -> dict[str, Any]:
+def film_state(film: Film, first: int = 0) -> dict[str, Any]:
+    """The seats of a hand, and its frames from `first` on."""
     return {
         "names": film.names,
         "positions": film.positions,
@@ -84,11 +83,5 @@ def play_state(session: Session, first: int = 0) -> dict[str, Any]:
         "legal": _legal(session),
         "adviser": session.adviser.name,
         "winnings": _winnings(session),
-        **_film(session.film, first),
+        **film_state(session.film, first),
     }
-
-
-def replayed_hand(replay: Replay) -> dict[str, Any]:
-    film = film_of(replay)
-    told = {"title": title(film.table, replay.chip), **_film(film)} if film else {"frames": []}
-    return {"name": replay.name, "caveat": caveat(replay), **told}

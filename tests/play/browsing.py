@@ -40,3 +40,8 @@ def settle(page):
 def wait_for_layout(page):
     """Lets a whole frame pass: the table is fitted to its space only when one is drawn."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def drawn_cards(page, within="#table"):
+    cards = page.locator(f"{within} .card").evaluate_all("all => all.map(c => c.dataset.card)")
+    return [card for card in cards if card != "??"]

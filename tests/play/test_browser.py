@@ -1,4 +1,3 @@
-import contextlib
 import functools
 import itertools
 import re
@@ -7,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from holdem_cli.table.history import read_replays
 from holdem_env.histories import read_histories
 from tests.play import support
 from tests.play.support import cards_in, seen_by_person
@@ -15,67 +13,29 @@ from tests.play.support import cards_in, seen_by_person
 if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
     pytest.skip("needs the web extra and playwright", allow_module_level=True)
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from starlette.responses import HTMLResponse
 
 from holdem_cli import web
 from holdem_cli.web import messages
-from holdem_cli.web.app import history_app, play_app
+from holdem_cli.web.app import play_app
 from tests.play.browsing import (
-    FLAGS,
     LAPTOP,
     PATIENCE,
     PHONE,
-    find_browser,
+    drawn_cards,
     serving,
     settle,
     wait_for_layout,
 )
 
 STATIC = Path(web.__file__).parent / "static"
-HANDS = Path(__file__).with_name("hands.phhs")
-expect.set_options(timeout=1000 * PATIENCE)
 session_of = functools.partial(support.session_of, timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (path := find_browser()) is None:
-        pytest.skip("no Chromium or Chrome on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens an app's page. A script error, or a request to any other server, fails the test."""
-    problems = []
-    with contextlib.ExitStack() as stack:
-
-        def opened(app, viewport=LAPTOP):
-            url = stack.enter_context(serving(app))
-            context = browser.new_context(viewport=viewport, reduced_motion="reduce")
-            stack.callback(context.close)
-            context.set_default_timeout(1000 * PATIENCE)
-            context.add_init_script("try { localStorage.speed = 0 } catch {}")
-            page = context.new_page()
-            page.on("pageerror", lambda error: problems.append(error))
-            page.on("request", lambda r: r.url.startswith(url) or problems.append(r.url))
-            page.goto(url)
-            return page
-
-        yield opened
-    assert not problems
 
 
 def press(page, key):
     page.keyboard.press(key)
     return settle(page)
-
-
-def drawn_cards(page, within="#table"):
-    cards = page.locator(f"{within} .card").evaluate_all("all => all.map(c => c.dataset.card)")
-    return [card for card in cards if card != "??"]
 
 
 def test_a_hand_is_played_with_the_mouse(visit):
@@ -288,60 +248,6 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, players):
         for one, other in itertools.combinations(boxes, 2):
             assert one["seat"] == other["seat"] >= 0 or overlap(one, other) < 1, (one, other)
         assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
-
-
-@pytest.fixture
-def viewer(visit):
-    """The page with the first hand of a file on it."""
-    page = visit(history_app(read_replays(HANDS), HANDS.name))
-    expect(page).to_have_url(re.compile(r"#1\.0$"))
-    return page
-
-
-def test_the_page_steps_through_a_history(viewer):
-    page = viewer
-    expect(page.locator(".name").first).to_have_text('<img src=x onerror="document.title=1">')
-    assert page.locator("main img").count() == 0
-    assert drawn_cards(page) == ["As", "Ks"]
-    # The address lags the keys, so they end on a step that they have not passed on the way.
-    for key in ["ArrowRight"] * 3 + ["ArrowLeft"] + ["ArrowRight"] * 2:
-        page.keyboard.press(key)
-    expect(page).to_have_url(re.compile(r"#1\.4$"))
-    page.reload()
-    expect(page.locator(".total b")).to_have_text("1.50")
-    assert drawn_cards(page, ".board") == ["Kd", "7h", "2c"]
-    page.click("#run")
-    expect(page.locator("#hand-number")).not_to_have_value("1")
-    page.fill("#hand-number", "99")
-    page.keyboard.press("Enter")
-    expect(page.locator("#notice")).to_contain_text("Skipped")
-    page.click("#previous-hand")
-    expect(page.locator("#notice")).to_contain_text("p1 cbr 3")
-    assert drawn_cards(page) == ["2c", "2d", "3c", "3d"]
-
-
-def test_playback_stops_for_a_number_to_be_typed(viewer):
-    viewer.clock.install()
-    viewer.clock.pause_at(viewer.evaluate("Date.now()") / 1000 + 10 * PATIENCE)
-    viewer.keyboard.press("End")
-    viewer.click("#run")
-    expect(viewer.locator("#run")).to_have_text("Pause")
-    viewer.fill("#hand-number", "4")
-    viewer.clock.run_for(60_000)
-    assert viewer.input_value("#hand-number") == "4"
-    assert viewer.inner_text("#run") == "Play"
-
-
-def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
-    held = []
-    viewer.route("**/api/hands/2", lambda route: held.append(route))
-    for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
-        viewer.keyboard.press(key)
-    assert viewer.input_value("#hand-number") == "2"
-    while not held:
-        viewer.wait_for_timeout(10)
-    held[0].continue_()
-    expect(viewer).to_have_url(re.compile(r"#2\.2$"))
 
 
 def test_a_name_that_is_cut_short_keeps_its_number_in_view(visit):
