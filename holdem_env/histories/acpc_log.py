@@ -21,7 +21,13 @@ from holdem_env.histories.acpc_notation import (
 from holdem_env.histories.amounts import parse_money
 from holdem_env.histories.readable import require_readable
 from holdem_env.histories.replay import Replay
-from holdem_env.histories.script import MAX_HAND_CHARACTERS, Mismatch, Script, Unsupported
+from holdem_env.histories.script import (
+    MAX_HAND_CHARACTERS,
+    Mismatch,
+    Script,
+    Unsupported,
+    salvaging,
+)
 from holdem_env.histories.seating import (
     Spellings,
     antes_and_blinds,
@@ -64,12 +70,11 @@ def _script(line: str, table: TableConfig | HoldemError) -> Script:
     parts = [part.strip() for part in line.split(":", 5)]
     if len(parts) < 5 or parts[0].upper() != "STATE":
         raise Mismatch(f"{quoted(line)} is not STATE:hand:betting:cards:payoffs:players")
-    script = parse_state(table, parts[2], parts[3])
-    script.payoffs = [parse_money(text.strip(), "a payoff") for text in parts[4].split("|")]
-    if len(script.payoffs) != table.num_players:
-        raise Mismatch(f"{len(script.payoffs)} payoffs are given for {table.num_players} players")
-    if len(parts) > 5 and len(names := parts[5].split("|")) == table.num_players:
-        script.players = tuple(names)
+    script = parse_state(table, parts[2], parts[3], parts[5].split("|") if len(parts) > 5 else ())
+    with salvaging(lambda: script):
+        script.payoffs = [parse_money(text.strip(), "a payoff") for text in parts[4].split("|")]
+        if (given := len(script.payoffs)) != table.num_players:
+            raise Mismatch(f"{given} payoffs are given for {table.num_players} players")
     return script
 
 

@@ -16,6 +16,7 @@ from holdem_env.histories.script import (
     Unsupported,
     action_label,
     card_numbers,
+    salvaging,
 )
 from holdem_env.histories.seating import DECISIONS, positions, unasked_seat
 from holdem_env.table.config import TableConfig, TableLike
@@ -61,14 +62,21 @@ def _step(script: Script, number: int, token: str, boards: list[str]) -> Step:
     return Step(_KINDS[token[0]], number, token, amount=int(token[1:]) if token[1:] else None)
 
 
-def parse_state(table: TableConfig, betting: str, cards: str) -> Script:
-    """The hand so far, with positions as seats. Cards that are left out are unknown."""
-    names = tuple(f"p{seat + 1}" for seat in range(table.num_players))
+def parse_state(
+    table: TableConfig, betting: str, cards: str, players: Sequence[str] = ()
+) -> Script:
+    """The hand so far, with positions as seats. Cards that are left out are unknown.
+
+    The seats are called p1 onward, unless `players` has a name for each.
+    """
+    seats = range(table.num_players)
+    names = tuple(players if len(players) == len(seats) else (f"p{seat + 1}" for seat in seats))
     script = Script(table, table.starting_stacks, names, whole_hand_raises=True, acpc_dealer=True)
     holes, *boards = cards.split("/")
     _deal_holes(script, holes.split("|"))
     dropped = len(boards) - betting.count("/")  # some logs drop them after an all-in
-    add_betting(script, betting + "/" * dropped, boards)
+    with salvaging(lambda: script):
+        add_betting(script, betting + "/" * dropped, boards)
     return script
 
 

@@ -21,6 +21,7 @@ from holdem_env.histories.script import (
     StepKind,
     Unsupported,
     card_numbers,
+    salvaging,
 )
 from holdem_env.histories.site_hand import PostKind, SiteHand
 from holdem_env.table.config import Betting, TableConfig
@@ -182,14 +183,15 @@ def _script(fields: _Object | Mismatch) -> Script:
     if isinstance(fields, Mismatch):
         raise fields
     parser = _Parser(fields)
-    try:
-        for betting_round in _listed(fields, "rounds", dict):
-            parser.read_round(betting_round)
-    except Unsupported:
-        raise
-    except HoldemError as error:
-        raise Mismatch(f"rounds: {error}") from None
-    sound = [parser.read_pot(pot) for pot in _listed(fields, "pots", dict)]
+    with salvaging(parser.hand.script):
+        try:
+            for betting_round in _listed(fields, "rounds", dict):
+                parser.read_round(betting_round)
+        except Unsupported:
+            raise
+        except HoldemError as error:
+            raise Mismatch(f"rounds: {error}") from None
+        sound = [parser.read_pot(pot) for pot in _listed(fields, "pots", dict)]
     script = parser.hand.script()
     if not all(sound):
         script.flaw = "the amount of a pot is not what its winners and the rake take"

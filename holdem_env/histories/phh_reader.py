@@ -1,5 +1,6 @@
 """Parses one hand in the Poker Hand History format."""
 
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -16,6 +17,7 @@ from holdem_env.histories.script import (
     Unsupported,
     action_label,
     card_numbers,
+    salvaging,
 )
 from holdem_env.histories.stakes import arrange_blinds, check_seats, seated_table
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
@@ -148,14 +150,13 @@ def _split_actions(fields: _Fields) -> list[_Action]:
     return [action for action in split if action[2]]
 
 
-def _raises(actions: list[_Action]) -> dict[int, Money]:
-    amounts = {}
-    for number, text, words in actions:
+def _raises(actions: list[_Action]) -> list[Money]:
+    """The amounts that can be read. `_add` refuses another once it gets there."""
+    amounts = []
+    for _, _, words in actions:
         if len(words) == 3 and words[1] == "cbr":
-            try:
-                amounts[number] = parse_money(words[2], "the amount")
-            except Mismatch as error:
-                raise Mismatch(str(error), action_label(number, text)) from None
+            with suppress(Mismatch):
+                amounts.append(parse_money(words[2], "the amount"))
     return amounts
 
 
@@ -173,7 +174,7 @@ def _show(script: Script, seat: int, cards: str) -> None:
         script.unshown |= (UNKNOWN in shown or len(shown) < 2) << seat
 
 
-def _add(script: Script, action: _Action, amount: int | None) -> None:
+def _add(script: Script, action: _Action, scale: int) -> None:
     number, text, words = action
     match words:
         case [player, "f" | "cc" as verb]:
@@ -182,7 +183,8 @@ def _add(script: Script, action: _Action, amount: int | None) -> None:
             if script.steps:
                 raise Mismatch("hole cards are dealt before any other action")
             script.deal_hole(_seat(script, player), card_numbers("".join(cards)))
-        case [player, "cbr", _] | [player, "cbr"]:
+        case [player, "cbr", *total] if len(total) < 2:
+            amount = int(parse_money(total[0], "the amount") * scale) if total else None
             script.steps.append(Step("raise", number, text, _seat(script, player), amount))
         case ["d", "db", *cards] if cards and len(script.board) == 5:
             script.deal_again(card_numbers("".join(cards)))
@@ -265,9 +267,8 @@ def parse_phh(given: _Fields) -> Script:
     antes, blinds = (_posts(fields, key, players) for key in ("antes", "blinds_or_straddles"))
     bets = [_bet(fields, own, key, limit) for key in ("small_bet", "big_bet")]
     actions = _split_actions(fields)
-    raises = _raises(actions)
     payoffs, winnings = _result(fields, stacks)
-    amounts: list[Money] = [*filter(None, stacks), *antes, *blinds, *bets, *raises.values()]
+    amounts: list[Money] = [*filter(None, stacks), *antes, *blinds, *bets, *_raises(actions)]
     places = decimal_places(amounts + _raked_amounts(payoffs, winnings))
     scale, chips = 10**places, _starting_chips(stacks, places, own)
     if not isinstance(trimming := fields.get("ante_trimming_status", False), bool):
@@ -289,11 +290,12 @@ def parse_phh(given: _Fields) -> Script:
     }
     table, names = seated_table(chips, keys), _names(fields, players)
     script = Script(table, chips, names, Decimal(1).scaleb(-places), card_room=True, posts=posts)
-    for action in actions:
-        try:
-            _add(script, action, int(raises[action[0]] * scale) if action[0] in raises else None)
-        except HoldemError as error:
-            raise Mismatch(str(error), action_label(*action[:2])) from None
+    with salvaging(lambda: script):
+        for action in actions:
+            try:
+                _add(script, action, scale)
+            except HoldemError as error:
+                raise Mismatch(str(error), action_label(*action[:2])) from None
     script.payoffs, script.winnings = (
         [None if amount is None else in_chips(amount, places) for amount in result] or None
         for result in (payoffs, winnings)

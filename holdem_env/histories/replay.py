@@ -48,7 +48,8 @@ class Replay:
         except HoldemError as error:
             self.status = "skipped" if isinstance(error, Unsupported) else "mismatched"
             self.reason = str(error)
-            self.action = error.action if isinstance(error, Mismatch) else None
+            if isinstance(error, Mismatch):
+                self.action, self._script = error.action, self._script or error.script
 
     def _check(self, script: Script) -> None:
         playback, certain = play_out(script)

@@ -1,6 +1,7 @@
 """A hand as a file tells it, whatever the format. The button is always the last seat."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -22,11 +23,15 @@ StepKind: TypeAlias = Literal["fold", "call", "raise", "board", "rerun", "show",
 
 
 class Mismatch(HoldemError):
-    """A hand that is damaged, breaks the rules or ends otherwise than recorded."""
+    """A hand that is damaged, breaks the rules or ends otherwise than recorded.
+
+    `script` is what could be read of a damaged hand before the fault.
+    """
 
     def __init__(self, reason: str, action: str | None = None) -> None:
         super().__init__(reason)
         self.action = action
+        self.script: Script | None = None
 
 
 class Unsupported(HoldemError):
@@ -147,3 +152,14 @@ class Script:
     def money(self, chips: Chips) -> str:
         """An amount as the file would write it."""
         return f"{(Decimal(chips.numerator) / chips.denominator * self.chip).normalize():f}"
+
+
+@contextmanager
+def salvaging(so_far: Callable[[], Script]) -> Iterator[None]:
+    """Gives a Mismatch that is raised inside the script `so_far`, if there is one by then."""
+    try:
+        yield
+    except Mismatch as mismatch:
+        with suppress(HoldemError):
+            mismatch.script = mismatch.script or so_far()
+        raise

@@ -16,6 +16,7 @@ from holdem_env.histories.script import (
     Step,
     StepKind,
     action_label,
+    salvaging,
 )
 from holdem_env.histories.stakes import arrange_blinds, check_seats, position_of, seated_table
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
@@ -238,12 +239,12 @@ class SiteHand:
         for number, move in enumerate(moves, 1):
             seat = None if move.seat is None else seats[move.seat]
             amount = len(move.cards) if move.total is None else int(move.total * scale)
-            script.steps.append(Step(move.kind, number, move.text, seat, amount))
             try:
                 if move.cards:
                     (script.deal_board if move.kind == "board" else script.deal_again)(move.cards)
             except HoldemError as error:
                 raise Mismatch(str(error), action_label(number, move.text)) from None
+            script.steps.append(Step(move.kind, number, move.text, seat, amount))
             if move.kind == "muck":
                 script.mucks |= 1 << (seat or 0)
 
@@ -276,7 +277,8 @@ class SiteHand:
         for seat, cards in self._cards:
             if seat in seats:
                 script.reveal(seats[seat], cards)
-        self._add_steps(script, seats, scale)
+        with salvaging(lambda: script):
+            self._add_steps(script, seats, scale)
         if self._shown:  # a site logs every hand that is shown
             script.unshown = sum(1 << seat for seat in seats.values() if not script.knows(seat))
         if self.winnings is not None:

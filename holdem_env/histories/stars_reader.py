@@ -17,6 +17,7 @@ from holdem_env.histories.script import (
     Script,
     Unsupported,
     card_numbers,
+    salvaging,
 )
 from holdem_env.histories.site_hand import PostKind, SiteHand
 from holdem_env.table.config import Betting, TableConfig
@@ -228,13 +229,14 @@ def _script(text: str, start: int, end: int) -> Script:
     parser = _Parser(header)
     if any(line.lower().startswith("hand cancelled") for line in lines):
         raise Unsupported("the site cancelled the hand")
-    for line in filter(None, lines):
-        try:
-            parser.read(line)
-        except Unsupported:
-            raise
-        except HoldemError as error:
-            raise Mismatch(str(error), f"the line {quoted(line)}") from None
+    with salvaging(parser.hand.script):
+        for line in filter(None, lines):
+            try:
+                parser.read(line)
+            except Unsupported:
+                raise
+            except HoldemError as error:
+                raise Mismatch(str(error), f"the line {quoted(line)}") from None
     return parser.script()
 
 
