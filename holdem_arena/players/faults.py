@@ -24,7 +24,8 @@ class FaultError(Exception):
 
     `detail` may quote the agent, and so name its cards. `summary` follows the agent's name, is in
     our words alone, and may be shown to its opponents. `fatal` says that the agent has to be
-    started again, and `instead` is a move to play for it in place of a check or fold.
+    started again, and `instead` is a move to play for it in place of a check or fold. `trace`
+    is the agent's traceback, where that is wanted.
     """
 
     def __init__(
@@ -35,10 +36,11 @@ class FaultError(Exception):
         *,
         fatal: bool = False,
         instead: int | None = None,
+        trace: str = "",
     ) -> None:
         super().__init__(detail)
         self.kind, self.detail, self.summary = kind, detail, summary
-        self.fatal, self.instead = fatal, instead
+        self.fatal, self.instead, self.trace = fatal, instead, trace
 
 
 def _origin(error: BaseException) -> tuple[str, int | None]:
@@ -58,6 +60,18 @@ def fault_of(error: BaseException) -> FaultError:
         return FaultError("illegal", str(error), "chose an illegal action")
     file, line = _origin(error)
     return FaultError("crash", describe(error), f"raised {type(error).__name__} at {file}:{line}")
+
+
+def trace_of(error: BaseException) -> str:
+    """The traceback as Python prints it."""
+    return "".join(traceback.format_exception(error))
+
+
+def traced_fault_of(error: BaseException) -> FaultError:
+    """Like `fault_of`, with the `trace` of a crash."""
+    fault = fault_of(error)
+    fault.trace = trace_of(error) if fault.kind == "crash" else ""
+    return fault
 
 
 def out_of_time(seconds: float, fatal: bool) -> FaultError:

@@ -49,7 +49,8 @@ class Link:
 class GuardedPlayer(Player):
     """Checks or folds for an agent that is at fault. It is absent until `start_afresh`.
 
-    `on_fault` is told of each fault as it happens.
+    `on_fault` is told of each fault as it happens. An agent that goes down is started again at
+    the end of the hand, `restarts` times after each `start_afresh`.
     """
 
     def __init__(
@@ -58,11 +59,17 @@ class GuardedPlayer(Player):
         link: Link,
         bank: TimeBank,
         on_fault: Callable[[FaultError], object] | None = None,
+        restarts: int = RESTARTS,
     ) -> None:
         super().__init__(name)
         self.forgets = link.forgets
         self._link, self._bank, self._on_fault = link, bank, on_fault
-        self._up, self._restarts = False, 0
+        self._up, self._restarts, self._most_restarts = False, 0, restarts
+
+    @property
+    def is_up(self) -> bool:
+        """Whether the agent has started, and has not gone down since."""
+        return self._up
 
     def _note(self, fault: FaultError) -> None:
         self.count_fault(fault)
@@ -79,7 +86,9 @@ class GuardedPlayer(Player):
             self._up, self.forgets = True, self.forgets and self._link.forgets
         except FaultError as fault:
             detail = f"it did not start: {fault.detail}"
-            self._note(FaultError(fault.kind, detail, "did not start", fatal=True))
+            self._note(
+                FaultError(fault.kind, detail, "did not start", fatal=True, trace=fault.trace)
+            )
             self._restarts = 0
 
     def _timed(self, call: Callable[..., _Answer], *arguments: Any) -> _Answer | FaultError:
@@ -93,7 +102,7 @@ class GuardedPlayer(Player):
     def start_afresh(self) -> None:
         """Starts the agent anew, with a full time bank and all its restarts."""
         self._bank.fill()
-        self._restarts = RESTARTS
+        self._restarts = self._most_restarts
         self._start()
 
     def varies(self, situations: int) -> bool:

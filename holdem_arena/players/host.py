@@ -46,9 +46,14 @@ class _Stdout(io.TextIOWrapper):
         return used
 
 
-class _Host:
-    def __init__(self) -> None:
-        sys.stdout = self._stdout = _Stdout()
+class Host:
+    """Holds the agent, and answers a request with the method that it names.
+
+    Given the `stdout` that the agent prints to, it counts any printing as a fault.
+    """
+
+    def __init__(self, stdout: _Stdout | None = None) -> None:
+        self._stdout = stdout
         self._agent: Any = None
         self._events: tuple[Event, ...] = ()  # of the latest view that it acted on
 
@@ -58,12 +63,17 @@ class _Host:
         try:
             value = getattr(self, name)(*arguments)
         except (Exception, SystemExit) as error:
-            fault = fault_of(error)
+            fault = self._fault(error)
         # Libraries may greet as they are imported, which is no fault of the agent.
-        if self._stdout.was_used() and name != "load" and not fault:
+        if self._stdout and self._stdout.was_used() and name != "load" and not fault:
             fault = FaultError("print", f"it printed to stdout in {name}()", "printed to stdout")
-        reply = {"fault": [fault.kind, fault.detail, fault.summary]} if fault else {"value": value}
-        return json.dumps(reply).encode()
+        if fault:
+            told = [fault.kind, fault.detail, fault.summary]
+            return json.dumps({"fault": told, "trace": fault.trace}).encode()
+        return json.dumps({"value": value}).encode()
+
+    def _fault(self, error: BaseException) -> FaultError:
+        return fault_of(error)
 
     def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
         try:
@@ -73,9 +83,12 @@ class _Host:
                 raise error.__cause__ from None
             return {"refused": str(error)}
         self.reset()
+        return self._traits()
+
+    def _traits(self) -> dict[str, Any]:
         return {
             "policy": is_policy(self._agent),
-            "raise_sizes": raise_sizes_of(self._agent, table),
+            "raise_sizes": raise_sizes_of(self._agent, self._table),
             "remembers": remembers(self._agent),
             "watches": hasattr(self._agent, "hand_over"),
         }
@@ -103,4 +116,5 @@ class _Host:
 
 def host_agent() -> Callable[[Any], bytes]:
     """The function that answers a ProcessLink's requests: a method's name, then its arguments."""
-    return _Host()
+    sys.stdout = stdout = _Stdout()
+    return Host(stdout)

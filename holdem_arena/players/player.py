@@ -32,6 +32,12 @@ class Choice(NamedTuple):
         """An action for the first decision, drawn by its chances."""
         return action_of(self.moves[0, sample(self.chances, rng.random(1))[0]])
 
+    def by_action(self) -> dict[Action, float]:
+        """The chance of each action that the first decision offers."""
+        pairs = zip(self.moves[0].tolist(), self.chances[0].tolist(), strict=True)
+        offered = ((move, chance) for move, chance in pairs if move in (FOLD, CALL) or move > 0)
+        return {action_of(move): chance for move, chance in offered}
+
 
 def certain(move: int) -> Choice:
     """The choice of one move."""

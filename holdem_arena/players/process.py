@@ -40,13 +40,21 @@ class ProcessLink(Link):
         except ValueError:
             raise FaultError("crash", "its process ended", "crashed", fatal=True) from None
         if "fault" in reply:
-            raise FaultError(*reply["fault"])
+            raise FaultError(*reply["fault"], trace=reply["trace"])
         return reply["value"]
+
+    def _new_child(self) -> Child:
+        return Child(host_agent, self._inbox, folder=self._folder, quiet=True)
+
+    @property
+    def is_policy(self) -> bool:
+        """Whether the agent, once started, answers with a distribution."""
+        return self._agent["policy"]
 
     def start(self) -> None:
         """Loads the agent in a new process. A spec that names no agent raises HoldemError."""
         self._inbox: SimpleQueue[tuple[Child, bytes | None]] = SimpleQueue()
-        self._child = Child(host_agent, self._inbox, folder=self._folder, quiet=True)
+        self._child = self._new_child()
         self._agent = self._ask(self._start_seconds, "load", self._spec, self._table)
         if "refused" in self._agent:
             raise HoldemError(self._agent["refused"])
@@ -55,7 +63,7 @@ class ProcessLink(Link):
 
     def varies(self, situations: int) -> bool:
         """Has a policy spot-checked in its process, with as long for that as it had to load."""
-        return self._agent["policy"] and self._ask(self._start_seconds, "varies", situations)
+        return self.is_policy and self._ask(self._start_seconds, "varies", situations)
 
     def _act(self, hand: Hand, seconds: float) -> tuple[int, int]:
         """Sends only the events that are new, or a long hand would take quadratic time."""
@@ -76,7 +84,7 @@ class ProcessLink(Link):
         def chances_of(observations: Array, masks: Array) -> Array:
             return np.array(self._ask(seconds, "probabilities", observations, masks), float) * masks
 
-        if self._agent["policy"]:
+        if self.is_policy:
             return policy_choice(hand, sizes, chances_of)
         number, amount = self._act(hand, seconds)
         return certain(legal_move(hand, RaiseTo(amount) if amount else number, sizes))

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from holdem_arena.players.faults import FaultError, fault_of, out_of_time
+from holdem_arena.players.faults import FaultError, out_of_time, traced_fault_of
 from holdem_arena.players.guard import Link
 from holdem_arena.players.player import Choice, agent_choice
 from holdem_env.game.agents import tell
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent
+from holdem_env.game.protocols import Agent, is_policy
 
 _Answer = TypeVar("_Answer")
 
@@ -20,7 +20,7 @@ class ThreadLink(Link):
     forgets = False
 
     def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+        self._agent, self.is_policy = agent, is_policy(agent)
         self._thread: threading.Thread | None = None
 
     def ask(self, question: Callable[[Agent], _Answer], seconds: float) -> _Answer:
@@ -34,7 +34,7 @@ class ThreadLink(Link):
             try:
                 answers.append(question(self._agent))
             except BaseException as error:  # even sys.exit() in a bot must not end the game
-                faults.append(fault_of(error))
+                faults.append(traced_fault_of(error))
 
         # A daemon, so that one which never returns cannot keep the program from ending.
         self._thread = threading.Thread(target=run, daemon=True)

@@ -1,6 +1,7 @@
 """holdem play"""
 
 import math
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -75,8 +76,9 @@ def command(
     session = start_session(
         config, agents, hint=hint, seed=seed, timeout=timeout, network=networks(network), out=out
     )
-    if terminal:
-        text.play(session)
-    else:
-        serve(play_app(session), port, browser)
+    with closing(session):
+        if terminal:
+            text.play(session)
+        else:
+            serve(play_app(session), port, browser)
     print(text.standing(session))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, groupby
 
+from holdem_cli.table.awards import listed, paid_pots, pot_name
 from holdem_env import Event, Hand, TableConfig, rank_hand
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.game.words import PHRASES, position_names, verb
@@ -42,7 +43,10 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """`pots` are the chips gathered in, main pot first; `best` the cards of the best hand shown."""
+    """`pots` are the chips gathered in, main pot first; `best` the cards of the best hand shown.
+
+    At the end of a hand the `rake` has left the `pots`. It stays in the `total`.
+    """
 
     board: tuple[str, ...]
     total: str
@@ -51,6 +55,7 @@ class Frame:
     seats: tuple[Seat, ...]
     best: tuple[str, ...]
     log: tuple[Line, ...]
+    rake: str = ""
 
 
 def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
@@ -63,7 +68,14 @@ def title(table: TableConfig, chip: Decimal | int = 1) -> str:
     blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)}"
     players = sum(chips > 0 for chips in table.starting_stacks)
     size = "heads-up" if players == 2 else f"{players} players"
-    return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}"
+    cap = "" if table.rake_cap == "none" else f" up to {money(table.rake_cap, chip)}"
+    rake = f", rake {100 * table.rake:g}%{cap}" if table.rake else ""
+    return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}{rake}"
+
+
+def calls_all_in(hand: Hand) -> bool:
+    """Whether a call takes the whole stack of the seat whose turn it is."""
+    return hand.actor is not None and hand.legal.call_amount == hand.stacks[hand.actor]
 
 
 class Film:
@@ -85,7 +97,7 @@ class Film:
         self._actions = [""] * len(names)
         self._board: tuple[str, ...] = ()
         self._pots: list[int] = []
-        self._pot = 0
+        self._pot = self._rake = 0
         self._told: list[Event] = []
         self.update(hand)
 
@@ -99,7 +111,8 @@ class Film:
         for (order, _), group in groupby(events, lambda e: (_ORDER.get(e.kind, 1), e.street)):
             if order >= _ORDER["return"]:
                 self._gather(hand)
-            log += [self._tell(event) for event in group]
+            alike = list(group)
+            log += self._award(hand, alike) if order == _ORDER["win"] else map(self._tell, alike)
             self.frames.append(self._frame(tuple(log)))
             log = []
         self.frames[-1] = replace(self.frames[-1], actor=hand.actor)
@@ -115,22 +128,54 @@ class Film:
         if seat is None:
             self._board += event.cards
             return Line("board", STREET_NAMES[event.street].capitalize(), cards=event.cards)
-        text = PHRASES[word].format(money(event.amount, self._chip))
+        text = PHRASES[word].format(self._money(event.amount))
         if word == "show":
             self._cards[seat] = event.cards
-        elif word in ("return", "win"):
-            self._stacks[seat] += event.amount
-            self._actions[seat] = "" if self._playing[seat] else "fold"
-            self._pot -= event.amount * (word == "return")
-            self._won[seat] += event.amount * (word == "win")
-            if word == "win" and seat in self._shown() and self._holding(seat):
-                text += f" with {self._holding(seat)}"
+        elif word == "return":
+            self._give(seat, event.amount)
+            self._pot -= event.amount
         else:
             self._pay(event, seat, word)
             text += ", all-in" * (self._actions[seat] == "all-in")
+        return self._line(word, text, seat, event.cards)
+
+    def _line(self, kind: str, text: str, seat: int, cards: tuple[str, ...] = ()) -> Line:
         if self.names[seat] == "You":
             text = text.replace("s ", " ", 1) if " " in text else text[:-1]
-        return Line(word, text, self.names[seat], event.cards)
+        return Line(kind, text, self.names[seat], cards)
+
+    def _give(self, seat: int, chips: int) -> None:
+        self._stacks[seat] += chips
+        self._actions[seat] = "" if self._playing[seat] else "fold"
+
+    def _award(self, hand: Hand, wins: list[Event]) -> list[Line]:
+        """Pays the winners. Each pot gets a line, and so does the rake."""
+        self._told += wins
+        won = {event.seat: event.amount for event in wins if event.seat is not None}
+        for seat, chips in won.items():
+            self._give(seat, chips)
+            self._won[seat] = chips
+        if pots := paid_pots(hand.pots, won):
+            self._pots = [pot.amount for pot in pots]
+            lines = [self._pot_line(index, pot.winners) for index, pot in enumerate(pots)]
+        else:
+            self._pots = []
+            lines = [self._line("win", f"wins {self._money(won[seat])}", seat) for seat in won]
+        self._rake = hand.rake
+        return lines + [Line("rake", f"The rake is {self._money(self._rake)}")] * (self._rake > 0)
+
+    def _pot_line(self, index: int, winners: tuple[int, ...]) -> Line:
+        prize = self._money(self._pots[index])
+        if len(self._pots) > 1:
+            prize += f" from {pot_name(index)}"
+        if winners[0] in self._shown() and (holding := self._holding(winners[0])):
+            prize += f" with {holding}"
+        if len(winners) == 1:
+            return self._line("win", f"wins {prize}", winners[0])
+        return Line("win", f"split {prize}", listed([self.names[seat] for seat in winners]))
+
+    def _money(self, chips: int) -> str:
+        return money(chips, self._chip)
 
     def _pay(self, event: Event, seat: int, word: str) -> None:
         chips = event.amount - self._bets[seat] * (event.kind == "raise")
@@ -157,11 +202,11 @@ class Film:
 
     def _frame(self, log: tuple[Line, ...]) -> Frame:
         def text(chips: int) -> str:
-            return money(chips, self._chip) if chips else ""
+            return self._money(chips) if chips else ""
 
         seats = tuple(
             Seat(
-                stack=money(self._stacks[seat], self._chip),
+                stack=self._money(self._stacks[seat]),
                 bet=text(self._bets[seat]),
                 bet_blinds=round(self._bets[seat] / self.table.big_blind, 2),
                 playing=playing,
@@ -172,6 +217,9 @@ class Film:
             )
             for seat, playing in enumerate(self._playing)
         )
-        pots = self._pots if len(self._pots) > 1 else [self._pot - sum(self._bets)]
-        gathered = tuple(text(chips) for chips in pots if chips)
-        return Frame(self._board, text(self._pot), gathered, None, seats, self._best(), log)
+        middle = self._pot - sum(self._bets) - self._rake
+        pots = tuple(
+            map(self._money, self._pots if len(self._pots) > 1 else [middle] * (middle > 0))
+        )
+        best, rake = self._best(), text(self._rake)
+        return Frame(self._board, text(self._pot), pots, None, seats, best, log, rake)

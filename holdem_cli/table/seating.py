@@ -7,18 +7,19 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
+from holdem_arena.players.attended import AttendedLink, compile_for_bots
 from holdem_arena.players.seating import NetworkLike, Networks, network_of_each, numbered_apart
 from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.session import PERSON_NAME, Session
 from holdem_env import HoldemError, TableConfig
 from holdem_env.files import write_atomically
-from holdem_env.game.protocols import is_policy
 from holdem_env.histories.formats import SUFFIXES
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.table.keys import TableKeys
 
 _LONGEST_NAME = 40
+_SECONDS_TO_LOAD = 120.0  # for a user's own code, unless it has longer for each action
 
 
 def choose_table(table: str | None, players: int | None, agents: int) -> TableConfig:
@@ -96,11 +97,14 @@ def start_session(
     ]
 
     def load(name: str, spec: str, own: NetworkLike | None) -> Opponent:
-        return Opponent(name, load_agent(spec, table, network=own), timeout)
+        if not is_user_code(spec):
+            return Opponent(name, load_agent(spec, table, network=own), timeout)
+        compile_for_bots()
+        return Opponent(name, AttendedLink(spec, table, max(timeout, _SECONDS_TO_LOAD)), timeout)
 
     names = _names([spec for spec, _ in seated])
     opponents = [load(name, *each) for name, each in zip(names, seated, strict=True)]
     # A bot can remember what it is shown, so one at the table never gives the hint unasked.
-    policies = (each for each, at in zip(seated, opponents, strict=True) if is_policy(at.agent))
+    policies = (each for each, at in zip(seated, opponents, strict=True) if at.is_policy)
     spec, own = next(policies, (default, None)) if hint is None else specs[-1]
     return Session(table, opponents, load(_names([spec])[0], spec, own), seed, out)

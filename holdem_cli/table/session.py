@@ -1,6 +1,7 @@
 """Session: a person in seat 0 against agents, hand after hand, with stacks reset for each."""
 
 import secrets
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,6 +26,9 @@ class Session:
     """Deals the first hand at once. Call `act` or `advance` until `hand` is done, then `deal`.
 
     `adviser` gives the hints, and `out` is a file to which the hands are saved after each one.
+
+    Moves are made one at a time. Other threads may read the session while they hold `lock`, which
+    is never held while an agent thinks. `hand` is replaced at each action, and never changed.
     """
 
     def __init__(
@@ -45,6 +49,7 @@ class Session:
         self.curve = [0]
         self.key = secrets.token_hex(4)  # tells it from an earlier session on the same port
         self.number = 0
+        self.lock = threading.Lock()
         self._remarks: list[str] = []
         for opponent in opponents:
             opponent.player.reset()
@@ -53,12 +58,14 @@ class Session:
 
     def _deal(self) -> None:
         button = self.number % self.table.num_players
-        self.hand = Hand(self.table, int(self._deals.integers(2**63)), button=button)
-        self.number += 1
-        self._actions = 0
-        self.film = Film(self.hand, self.names, [PERSON])
-        if self.hand.done:
-            self._finish()
+        hand = Hand(self.table, int(self._deals.integers(2**63)), button=button)
+        self._tell_end(hand)
+        with self.lock:
+            self.hand, self.film = hand, Film(hand, self.names, [PERSON])
+            self.number += 1
+            self._actions = 0
+            if hand.done:
+                self._finish()
 
     def deal(self) -> None:
         """Deals the next hand, once this one is over."""
@@ -77,8 +84,7 @@ class Session:
             raise IllegalAction("it is not your turn")
         if isinstance(action, RaiseTo) and action.amount > MAX_CHIPS:
             raise IllegalAction(f"a raise may be to {MAX_CHIPS:,} at most")
-        self.hand.step(action)
-        self._acted()
+        self._play(action)
 
     def advance(self) -> None:
         """Plays one opponent's action. One that fails checks or folds."""
@@ -86,27 +92,33 @@ class Session:
             raise IllegalAction("no opponent is to act")
         assert self.hand.actor is not None
         opponent = self._opponents[self.hand.actor]
-        action = opponent.player.choose(self.hand).draw(self._moves)
+        action = opponent.choose(self.hand).draw(self._moves)
         self._remarks += opponent.remarks()
         too_long = isinstance(action, RaiseTo) and self._actions >= MOST_ACTIONS
-        self.hand.step(1 if too_long else action)
-        self._acted()
+        self._play(1 if too_long else action)
 
-    def _acted(self) -> None:
-        self._actions += 1
-        if self.hand.done:
-            self._finish()
-        self.film.update(self.hand, "; ".join(self._remarks))
+    def _play(self, action: Action) -> None:
+        hand = self.hand.copy()
+        hand.step(action)
+        self._tell_end(hand)
+        with self.lock:
+            self.hand = hand
+            self._actions += 1
+            if hand.done:
+                self._finish()
+            self.film.update(hand, "; ".join(self._remarks))
         self._remarks = []
+
+    def _tell_end(self, hand: Hand) -> None:
+        for seat, opponent in self._opponents.items() if hand.done else ():
+            opponent.player.hand_over(hand, seat)
+            self._remarks += opponent.remarks("hand_over")
 
     def _finish(self) -> None:
         self.finished.append(numbered(self.number, to_phh(self.hand, self.names, PERSON)))
         for seat, chips in enumerate(self.hand.payoffs or ()):
             self.winnings[seat] += chips
         self.curve.append(self.winnings[PERSON])
-        for seat, opponent in self._opponents.items():
-            opponent.player.hand_over(self.hand, seat)
-            self._remarks += opponent.remarks("hand_over")
         if self._out is not None:
             try:
                 write_atomically(self._out, self.history())
@@ -118,12 +130,18 @@ class Session:
         action = self.hand.legal_actions([size]).get(2)
         return action.amount if isinstance(action, RaiseTo) else None
 
-    def hint(self) -> list[Choice]:
-        """What the adviser would do with the person's cards."""
-        if self.hand.actor != PERSON:
+    def hint(self, hand: Hand | None = None) -> list[Choice]:
+        """What the adviser would do with the person's cards, now or in a `hand` read earlier."""
+        hand = hand or self.hand
+        if hand.actor != PERSON:
             raise HoldemError("a hint is given only on your turn")
-        return self.adviser.advice(self.hand)
+        return self.adviser.advice(hand)
 
     def history(self) -> str:
         """The finished hands as PHH, with only the cards that the person saw."""
         return "".join(self.finished)
+
+    def close(self) -> None:
+        """Ends the agents' processes."""
+        for opponent in (*self._opponents.values(), self.adviser):
+            opponent.close()

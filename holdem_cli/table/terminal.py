@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from holdem_cli.study.drawing import bars
-from holdem_cli.table.film import Film, Frame, money, title
+from holdem_cli.table.film import Film, Frame, calls_all_in, money, title
 from holdem_cli.table.history import caveat, film_of
 from holdem_cli.table.session import PERSON, Session
 from holdem_env import HoldemError, parse_action
@@ -50,6 +50,8 @@ def _take_turn(session: Session) -> bool:
     board = f"Board {' '.join(frame.board)}. " if frame.board else ""
     print(f"    {board}Pot {frame.total}.")
     options = str(legal)
+    if calls_all_in(session.hand):
+        options += " (all-in)"
     if legal.raise_to and legal.raise_to[1] > MOST_FINITE:
         options = options.rpartition("..")[0] + " or more"
     while (answer := _ask(f"{options} > ")) is not None:

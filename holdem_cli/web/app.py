@@ -1,10 +1,10 @@
 """The server's routes for a session, and the page's files."""
 
-import threading
+import asyncio
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, StrictInt, ValidationError
 from starlette.applications import Starlette
@@ -54,52 +54,75 @@ def page_app(*routes: Route) -> ASGIApp:
     return Guard(Starlette(routes=[*routes, *files], exception_handlers=refused))
 
 
-def _play(session: Session, move: Move) -> Response:
-    if move.turn != messages.turn(session):
-        return refusal(409, "the table has moved on")
-    plays: dict[str, Callable[[], None]] = {
-        "fold": lambda: session.act(0),
-        "call": lambda: session.act(1),
-        "raise": lambda: session.act(RaiseTo(move.amount)),
-        "advance": session.advance,
-        "deal": session.deal,
-    }
-    plays[move.action]()
-    return JSONResponse(messages.play_state(session, 0 if move.action == "deal" else move.turn[1]))
+class _Table:
+    """The routes of one session. Moves wait for moves and hints for hints, and nothing else waits.
 
+    They wait in the event loop, so that a queue of them cannot use up the server's threads.
+    """
 
-def play_app(session: Session) -> ASGIApp:
-    """The page and the routes for playing the session."""
-    lock = threading.Lock()
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._moving, self._advising = asyncio.Lock(), asyncio.Lock()
+        self._hint: dict[str, Any] = {}  # the latest, for other tabs and for a reload
 
-    def state(_: Request) -> Response:
-        with lock:
-            return JSONResponse(messages.play_state(session))
+    def state(self, _: Request) -> Response:
+        with self._session.lock:
+            return JSONResponse(messages.play_state(self._session))
 
-    def play(move: Move) -> Response:
-        with lock:
-            return _play(session, move)
+    def turn(self, _: Request) -> Response:
+        with self._session.lock:
+            return JSONResponse({"turn": messages.turn(self._session)})
 
-    async def move(request: Request) -> Response:
+    def download(self, _: Request) -> Response:
+        attachment = {"Content-Disposition": 'attachment; filename="session.phhs"'}
+        with self._session.lock:
+            return Response(self._session.history(), headers=attachment, media_type="text/plain")
+
+    async def move(self, request: Request) -> Response:
         try:
             wanted = Move.model_validate_json(await request.body())
         except ValidationError:
             return refusal(400, "a move holds a turn, an action and, to raise, a whole amount")
-        return await run_in_threadpool(play, wanted)
+        async with self._moving:
+            return await run_in_threadpool(self._play, wanted)
 
-    def hint(_: Request) -> Response:
-        with lock:
-            choices = [asdict(choice) for choice in session.hint()]
-            return JSONResponse({"turn": messages.turn(session), "choices": choices})
+    def _play(self, move: Move) -> Response:
+        session = self._session
+        if move.turn != messages.turn(session):
+            return refusal(409, "the table has moved on")
+        plays: dict[str, Callable[[], None]] = {
+            "fold": lambda: session.act(0),
+            "call": lambda: session.act(1),
+            "raise": lambda: session.act(RaiseTo(move.amount)),
+            "advance": session.advance,
+            "deal": session.deal,
+        }
+        plays[move.action]()
+        first = 0 if move.action == "deal" else move.turn[1]
+        return JSONResponse(messages.play_state(session, first))
 
-    def download(_: Request) -> Response:
-        with lock:
-            attachment = {"Content-Disposition": 'attachment; filename="session.phhs"'}
-            return Response(session.history(), headers=attachment, media_type="text/plain")
+    async def hint(self, request: Request) -> Response:
+        async with self._advising:
+            if await request.is_disconnected():
+                return refusal(409, "the table has moved on")
+            return await run_in_threadpool(self._advise)
 
+    def _advise(self) -> Response:
+        with self._session.lock:
+            turn, hand = messages.turn(self._session), self._session.hand
+        if self._hint.get("turn") != turn:
+            choices = [asdict(choice) for choice in self._session.hint(hand)]
+            self._hint = {"turn": turn, "choices": choices}
+        return JSONResponse(self._hint)
+
+
+def play_app(session: Session) -> ASGIApp:
+    """The page and the routes for playing the session."""
+    table = _Table(session)
     return page_app(
-        Route("/api/state", state),
-        Route("/api/move", move, methods=["POST"]),
-        Route("/api/hint", hint),
-        Route("/api/session.phhs", download),
+        Route("/api/state", table.state),
+        Route("/api/turn", table.turn),
+        Route("/api/move", table.move, methods=["POST"]),
+        Route("/api/hint", table.hint),
+        Route("/api/session.phhs", table.download),
     )

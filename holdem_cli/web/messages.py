@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from holdem_cli.table.film import Film, money, title
+from holdem_cli.table.film import Film, calls_all_in, money, title
 from holdem_cli.table.session import PERSON, Session
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
 from holdem_env.table.sizes import RaiseSize
@@ -53,6 +53,7 @@ def _legal(session: Session) -> dict[str, Any] | None:
         "fold": legal.can_fold,
         "call": legal.can_call,
         "price": money(legal.call_amount) if legal.call_amount else "",
+        "call_all_in": calls_all_in(session.hand),
         "raise": _raising(session),
     }
 

@@ -19,6 +19,11 @@ SHARED_HANDS = Path(__file__).parents[3] / "shared" / "hands"
 _CARDS = re.compile(r"\b(?:[2-9TJQKA][cdhs])+\b")
 
 
+class Bot:
+    def __init__(self, act):
+        self.act = act
+
+
 def session_of(*agents, table="no-limit", seed=0, hint="equity", timeout=300.0, out=None, **keys):
     config = TableConfig.load(table, num_players=len(agents) + 1, **keys)
 

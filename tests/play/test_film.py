@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from holdem_cli.table import history
-from holdem_cli.table.film import Film, money
+from holdem_cli.table.film import Film, money, title
 from holdem_cli.table.history import caveat, film_of, read_replays
 from holdem_env import Hand, RaiseTo, TableConfig
 from holdem_env.game.words import position_names
+from tests.formats.support import SAMPLES
 from tests.play.support import SHARED_HANDS, cards_in, seen_by_person
 
 HANDS = Path(__file__).with_name("hands.phhs")
@@ -39,12 +41,14 @@ def text_of(film):
     betting=st.sampled_from(["no_limit", "pot_limit", "fixed_limit"]),
     ante=st.integers(0, 3),
     trimming=st.booleans(),
+    rake=st.sampled_from([0, 0.05, 0.5]),
     seed=st.integers(0, 10**6),
 )
-def test_frames_agree_with_the_engine_and_hide_what_it_hides(stacks, betting, ante, trimming, seed):
-    table = TableConfig(
-        betting=betting, num_players=len(stacks), stacks=stacks, ante=ante, ante_trimming=trimming
-    )
+def test_frames_agree_with_the_engine_and_hide_what_it_hides(
+    stacks, betting, ante, trimming, rake, seed
+):
+    keys = {"betting": betting, "ante": ante, "ante_trimming": trimming, "rake": rake}
+    table = TableConfig(num_players=len(stacks), stacks=stacks, **keys)
     hand, rng = Hand(table, seed), np.random.default_rng(seed)
     film = filmed(hand, [])
     while True:
@@ -52,12 +56,17 @@ def test_frames_agree_with_the_engine_and_hide_what_it_hides(stacks, betting, an
         assert [seat.stack for seat in frame.seats] == [money(chips) for chips in hand.stacks]
         assert [int(seat.bet or 0) for seat in frame.seats] == hand.bets
         assert (frame.board, frame.actor, int(frame.total)) == (hand.board, hand.actor, hand.pot)
-        assert sum(map(int, frame.pots)) + sum(hand.bets) == hand.pot
+        assert sum(map(int, frame.pots)) + sum(hand.bets) + int(frame.rake or 0) == hand.pot
         assert cards_in(text_of(film)) == seen_by_person(hand)
         if hand.done:
             break
         hand.step(rng.choice(list(hand.legal_actions())))
         film.update(hand)
+    wins = [line for line in frame.log if line.kind == "win"]
+    named = [set(re.split(", | and ", line.who)) for line in wins]
+    assert named == [{film.names[seat] for seat in pot.winners} for pot in hand.pots]
+    assert [line.text.startswith("split") for line in wins] == [len(each) > 1 for each in named]
+    assert [line.text.split()[1] for line in wins] == list(frame.pots)
 
 
 def test_an_all_in_is_shown_before_the_board_and_pays_each_side_pot():
@@ -68,10 +77,24 @@ def test_an_all_in_is_shown_before_the_board_and_pays_each_side_pot():
         *("You post 1", "B posts 2", "C raises to 100, all-in"),
         *("You call 19, all-in", "B calls 48, all-in", "C takes back 50"),
         *("C shows", "You show", "B shows", "Flop", "Turn", "River"),
-        *("You win 60 with pair of aces", "B wins 60 with pair of kings"),
+        "You win 60 from the main pot with pair of aces",
+        "B wins 60 from side pot 1 with pair of kings",
     ]
     assert film.frames[-1].pots == ("60", "60")
     assert set(film.frames[-1].best) == {"As", "Ad", "Ks", "Kd", "9d", "7h", "4c"}
+
+
+def test_a_split_is_called_a_split_and_the_rake_leaves_the_main_pot():
+    table = TableConfig(num_players=3, stacks=[20, 50, 50], rake=0.05, rake_cap=5)
+    hand = Hand(table, hole_cards=["AsKd", "AdKs", "QsJd"], board="2c7h9d3s4c")
+    film = filmed(hand, [RaiseTo(50), 1, 1])
+    assert lines(film)[-3:] == [
+        "You and B split 55 from the main pot with ace high",
+        "B wins 60 from side pot 1 with ace high",
+        "The rake is 5",
+    ]
+    assert [seat.won for seat in film.frames[-1].seats] == ["28", "87", ""]
+    assert title(table) == "No limit 1/2, 3 players, rake 5% up to 5"
 
 
 def test_side_pots_show_while_others_still_bet():
@@ -122,6 +145,20 @@ def test_a_bad_hand_is_shown_as_far_as_it_is_legal_with_the_reason():
     assert "p1 cbr 3" in caveat(illegal)
     assert film_of(other_game) is None
     assert caveat(other_game).startswith("Skipped")
+
+
+@pytest.mark.parametrize(
+    ("name", "end"),
+    [
+        ("unshown-loser", ["p2 shows", "p2 wins 28 with pair of aces"]),
+        ("rake", ["p3 wins 12.35", "The rake is 0.65"]),
+        ("run-twice", ["p2 wins 60", "p1 wins 60"]),
+    ],
+)
+def test_a_history_ends_on_the_files_own_result(name, end):
+    (replay,) = read_replays(SAMPLES / "irregular" / f"{name}.phh")
+    assert lines(film_of(replay))[-2:] == end
+    assert "open" not in caveat(replay)
 
 
 def test_a_long_file_is_cut_short_with_a_word(monkeypatch, capsys):

@@ -8,12 +8,7 @@ from holdem_cli.table.seating import choose_table, start_session
 from holdem_cli.table.session import MOST_ACTIONS
 from holdem_env import HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import read_histories
-from tests.play.support import call_down, cards_in, seen_by_person, session_of
-
-
-class Bot:
-    def __init__(self, act):
-        self.act = act
+from tests.play.support import Bot, call_down, cards_in, seen_by_person, session_of
 
 
 def leak(view):

@@ -36,6 +36,14 @@ def test_a_hand_is_played_in_text_without_the_extra(play, tmp_path):
     assert [replay.payoffs for replay in read_histories(out)] == [[-2, 2]]
 
 
+def test_a_call_for_the_whole_stack_says_all_in_and_the_rake_is_named(play, tmp_path):
+    (tmp_path / "table.toml").write_text("stacks = [6, 200]\nrake = 0.1\n")
+    _, text, _ = play(["c", "c"], "raise", "--terminal", "--table", tmp_path / "table.toml")
+    assert "call 4 (all-in) >" in text
+    assert "heads-up, rake 10%" in text
+    assert "The rake is 1\n" in text
+
+
 def test_the_end_of_input_leaves_the_table(play):
     code, text, _ = play(["c"], "call", "--terminal")
     assert code == 0

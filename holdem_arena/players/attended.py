@@ -1,0 +1,78 @@
+"""The link to a user's agent whose author looks on, as at the table of `holdem play`.
+
+The agent has a process of its own, as in a tournament. But here it may print, and each fault
+comes with a traceback.
+"""
+
+import faulthandler
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from holdem_agents import load_agent
+from holdem_agents.baselines import BASELINES
+from holdem_arena.players.faults import FaultError, out_of_time, trace_of, traced_fault_of
+from holdem_arena.players.host import Host
+from holdem_arena.players.process import ProcessLink
+from holdem_arena.workers.child import Child
+from holdem_env import Hand, HoldemError, TableConfig, choose_action, equity, rank_hand
+
+_GRACE = 10.0  # seconds for a process whose time is up to say where it hangs, and to leave
+
+
+class _AttendedHost(Host):
+    """Each request begins with its seconds. `faulthandler` tells of a hang or crash, even in C."""
+
+    def __call__(self, request: tuple[Any, ...]) -> bytes:
+        faulthandler.dump_traceback_later(request[0], exit=True, file=sys.__stderr__ or 2)
+        try:
+            return super().__call__(request[1:])
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _fault(self, error: BaseException) -> FaultError:
+        return error if isinstance(error, FaultError) else traced_fault_of(error)
+
+    def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
+        try:
+            self._agent, self._table = load_agent(spec, table), table
+        except HoldemError as error:
+            trace = trace_of(error.__cause__) if error.__cause__ else ""
+            raise FaultError("crash", str(error), trace=trace) from None
+        return self._traits()
+
+
+def host_attended_agent() -> Callable[[Any], bytes]:
+    """The function that answers an AttendedLink's requests."""
+    faulthandler.enable()
+    sys.stdout = sys.stderr  # which holds no line back, so that a crash loses none
+    return _AttendedHost()
+
+
+def compile_for_bots() -> None:
+    """Fills the compile cache with what bots are likely to call, which spares their time."""
+    rank_hand("AsKsQsJsTs")
+    equity(["AsKs", "2c2d"], "QsJsTs")
+    equity(["AsKs", None], samples=1)
+    choose_action(BASELINES["equity"]("no-limit"), Hand())
+
+
+class AttendedLink(ProcessLink):
+    """What the agent prints goes to our stderr. Starting it does not call its `reset`."""
+
+    def __init__(self, spec: str, table: TableConfig, start_seconds: float) -> None:
+        super().__init__(spec, table, os.getcwd(), start_seconds)
+
+    def _new_child(self) -> Child:
+        return Child(host_attended_agent, self._inbox, folder=self._folder)
+
+    def _ask(self, seconds: float, *request: Any) -> Any:
+        deadline = time.monotonic() + seconds
+        try:
+            return super()._ask(seconds + _GRACE, seconds, *request)
+        except FaultError as fault:
+            if fault.fatal and time.monotonic() >= deadline:
+                raise out_of_time(seconds, fatal=True) from None
+            raise
