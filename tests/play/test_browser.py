@@ -1,14 +1,17 @@
 import functools
 import itertools
 import re
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from holdem_cli.table.film import Film
+from holdem_env import Hand, RaiseTo
 from holdem_env.histories import read_histories
 from tests.play import support
-from tests.play.support import cards_in, seen_by_person
+from tests.play.support import Bot, cards_in, seen_by_person
 
 if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
     pytest.skip("needs the web extra and playwright", allow_module_level=True)
@@ -20,7 +23,6 @@ from holdem_cli import web
 from holdem_cli.web import messages
 from holdem_cli.web.app import play_app
 from tests.play.browsing import (
-    LAPTOP,
     PATIENCE,
     PHONE,
     drawn_cards,
@@ -31,6 +33,25 @@ from tests.play.browsing import (
 
 STATIC = Path(web.__file__).parent / "static"
 session_of = functools.partial(support.session_of, timeout=PATIENCE)
+
+
+class Slow:
+    """Checks or calls, once it is released."""
+
+    def __init__(self):
+        self.asked, self.released = threading.Event(), threading.Event()
+
+    def act(self, view):
+        self.asked.set()
+        self.released.wait()
+        return 1
+
+
+def move_all_in(session):
+    while session.opponent_to_act:
+        session.advance()
+    session.act(RaiseTo(session.hand.legal.raise_to[1]))
+    support.call_down(session)
 
 
 def press(page, key):
@@ -135,7 +156,7 @@ def test_no_answer_holds_a_card_that_the_person_may_not_see(visit):
     for path, body, hand in answers:
         if path == "/api/session.phhs":
             assert [cards_in(text) for text in re.split(r"(?m)^\[\d+\]$", body)[1:]] == seen
-        elif path in api:
+        elif path.startswith("/api/"):
             assert cards_in(body.replace(session.key, "")) <= seen_by_person(hand)
         else:
             assert body == (STATIC / (path[1:] or "index.html")).read_text(encoding="utf-8")
@@ -150,7 +171,7 @@ def test_the_hint_is_asked_for_only_when_switched_on(visit):
     expect(page.locator(".choice")).to_have_text(["fold0%", "call 10%", "raise to 6100%"])
 
 
-def test_a_reload_keeps_the_game_and_a_second_tab_catches_up(visit):
+def test_a_reload_keeps_the_game(visit):
     session = session_of("call", "call")
     page = visit(play_app(session))
     settle(page)
@@ -161,14 +182,145 @@ def test_a_reload_keeps_the_game_and_a_second_tab_catches_up(visit):
     settle(page)
     assert (page.inner_text("body"), drawn_cards(page), messages.turn(session)) == before
 
-    second = page.context.new_page()
-    second.goto(page.url)
-    settle(second)
-    press(second, "c")
+
+def test_a_tab_that_is_behind_catches_up_and_shows_no_hint_but_its_own(visit):
+    session = session_of("call", hint="call")
+    page = visit(play_app(session))
+    settle(page)
+    page.route("**/api/turn", lambda route: route.abort())
+    session.act(RaiseTo(6))  # as from another tab
+    session.advance()
+    session.advance()
+    with page.expect_request_finished(lambda request: "hint" in request.url):
+        page.keyboard.press("h")
+    wait_for_layout(page)
+    assert page.inner_text("#hint-body") == "Thinking…"
+    page.unroute("**/api/turn")
+    expect(page.locator(".choice").first).to_have_text("check100%")
+    expect(page.locator("#notice")).to_contain_text("caught up")
+    assert tuple(drawn_cards(page, ".board")) == session.hand.board
+
+
+def test_a_move_from_a_tab_that_is_behind_is_not_played_and_the_tab_says_so(visit):
+    session = session_of("call")
+    page = visit(play_app(session))
+    settle(page)
+    page.route("**/api/turn", lambda route: route.abort())
+    session.act(0)
+    session.deal()
+    session.advance()
     moment = messages.turn(session)
-    press(page, "r")
+    page.click("#raise")
+    expect(page.locator("#notice")).to_contain_text("Your move was not played")
+    expect(page.locator("#subtitle")).to_have_text("Hand 2")
     assert messages.turn(session) == moment
-    assert page.inner_text("#log") == second.inner_text("#log")
+
+
+def test_neither_a_slow_hint_nor_a_slow_bot_holds_up_the_page(visit):
+    coach, bot = Slow(), Slow()
+    session = session_of(bot, hint=coach)
+    page = visit(play_app(session))
+    try:
+        settle(page)
+        page.keyboard.press("h")
+        assert coach.asked.wait(PATIENCE)
+        page.keyboard.press("c")
+        while not bot.asked.is_set():
+            page.wait_for_timeout(10)
+        page.reload()
+        expect(page.locator("#status")).to_have_text("bot #1 to act…")
+        assert tuple(drawn_cards(page)) == session.hand.hole_cards[0]
+    finally:
+        coach.released.set()
+        bot.released.set()
+    assert settle(page) == "turn"
+    expect(page.locator(".choice")).to_have_text("check100%")
+    assert session.hand.street == 1
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_typing_in_the_amount_box_never_plays(visit):
+    session = session_of("call", table="acpc-no-limit")
+    page = visit(play_app(session))
+    settle(page)
+    page.click("#amount")
+    page.keyboard.type("half, or a crown? ")
+    expect(page.locator("#amount")).to_have_value("half, or a crown? ")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#amount")).to_have_value("300")
+    assert len(session.film.frames) == 1
+
+
+def test_an_amount_that_is_not_legal_is_answered_with_what_is(visit):
+    session = session_of("call", table="pot-limit", small_blind=5, big_blind=500, stacks=9000)
+    page = visit(play_app(session))
+    settle(page)
+    for text in ("5000", "999", "1200.5", "12,00", "1,2,0,0", "1 2 00", "-1200", ""):
+        page.fill("#amount", text)
+        page.keyboard.press("Enter")
+        assert page.inner_text("#amount-rule") == "Raise to a whole number from 1,000 to 1,500."
+    page.fill("#amount", " 1,200 ")
+    assert page.inner_text("#amount-rule") == ""
+    press(page, "Enter")
+    assert session.hand.pot == 2400
+
+
+@pytest.mark.parametrize("kind", ["double click", "double tap", "slow double click"])
+def test_the_second_half_of_a_double_click_plays_nothing(visit, kind):
+    session = session_of("raise")
+    session.act(0)
+    page = visit(play_app(session), PHONE)
+    settle(page)
+    # Stopped, so that a busy machine cannot stretch the time between the clicks.
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10 * PATIENCE)
+    page.click("#deal")
+    while page.get_attribute("#controls", "data-phase") != "turn":
+        page.clock.run_for(0)
+    page.clock.run_for(600 if "slow" in kind else 200)
+    moment, fold = messages.turn(session), page.locator("#fold").bounding_box()
+    page.mouse.move(fold["x"] + 20, fold["y"] + 20)
+    for half in (page.mouse.down, page.mouse.up):
+        half(click_count=1 if kind == "double tap" else 2)  # some phones count no taps
+    assert page.get_attribute("#controls", "data-phase") == "turn"
+    assert (session.number, messages.turn(session)) == (2, moment)
+    page.clock.resume()
+    page.click("#fold")
+    expect(page.locator("#hands-played")).to_have_text("2 hands")
+
+
+def test_a_call_for_the_whole_stack_says_all_in(visit):
+    session = session_of(Bot(lambda view: RaiseTo(200)), stacks=[50, 200], hint="call")
+    page = visit(play_app(session))
+    settle(page)
+    expect(page.locator("#call span")).to_have_text("Call")
+    press(page, "c")
+    page.keyboard.press("h")
+    expect(page.locator("#call span")).to_have_text("Call all-in")
+    expect(page.locator(".choice-call span")).to_have_text("call 48, all-in")
+
+
+def test_each_pot_is_numbered_and_has_its_winners_and_the_rake_is_named(visit):
+    stacks = [6000, 1000, 2500, 4000, 10000, 8000]
+    keys = {"table": "six-max", "stacks": stacks, "rake": 0.05, "rake_cap": 300}
+    session = session_of(*["call"] * 5, seed=3, **keys)
+    move_all_in(session)
+    page = visit(play_app(session))
+    expect(page.locator("#title")).to_contain_text("rake 5% up to 300")
+    expect(page.locator(".pots span")).to_have_text(
+        ["Main: 5,700", "Side 1: 7,500", "Side 2: 6,000", "Side 3: 6,000", "Rake: 300"]
+    )
+    expect(page.locator("#status p")).to_have_text(
+        [
+            "bot #3 wins 5,700 from the main pot",
+            "bot #3 wins 7,500 from side pot 1",
+            "bot #3 wins 6,000 from side pot 2",
+            "bot #4 wins 6,000 from side pot 3",
+            "The rake is 300",
+        ]
+    )
+    expect(page.locator(".bet.won")).to_have_text(["+19,200", "+6,000"])
 
 
 def test_a_failing_bot_is_reported_and_play_goes_on(visit):
@@ -180,6 +332,11 @@ def test_a_failing_bot_is_reported_and_play_goes_on(visit):
     settle(page)
     assert press(page, "r") == "over"
     expect(page.locator("#notice")).to_have_text("bot #1 chose an illegal action")
+    wait_for_layout(page)
+    notice, stage = (page.locator(part).bounding_box() for part in ("#notice", "#table"))
+    assert notice["y"] + notice["height"] <= stage["y"] + 1
+    page.click("#close-notice")
+    expect(page.locator("#notice")).to_be_hidden()
     press(page, "n")
     expect(page.locator("#hands-played")).to_have_text("2 hands")
 
@@ -189,6 +346,8 @@ def test_another_sites_page_can_neither_read_nor_drive_nor_frame_the_table(visit
     session, answers = session_of("call"), []
     own = visit(recording(play_app(session), session, answers))
     settle(own)
+    own.route("**/api/turn", lambda route: route.abort())
+    own.wait_for_event("requestfailed")  # from here on, the table's own tab is silent
     answers.clear()
     with serving(HTMLResponse(f"<iframe src='{own.url}'></iframe>")) as elsewhere:
         page = own.context.new_page()
@@ -228,6 +387,31 @@ def overlap(one, other):
     return min(wide, min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]))
 
 
+SCREENS = [(1366, 768), (375, 812), (375, 667), (375, 553), (320, 568)]
+NAME_SIZE = """name => parseFloat(getComputedStyle(name).fontSize)
+    * name.closest(".seat").getBoundingClientRect().width / name.closest(".seat").offsetWidth"""
+
+
+def check_layout(page, players):
+    """On each screen all is in view, nothing overlaps, and a name is large enough to read."""
+    parts = ".plate, .cards, .tag, .bet, .slots, .total, .pots span, .action, .size, #slider"
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        wait_for_layout(page)
+        boxes = page.locator(f"{parts}, #amount, #status p").evaluate_all(BOXES)
+        assert len(boxes) > 3 * players
+        top = page.locator("header").bounding_box()["height"]
+        for box in boxes:
+            assert 0 <= box["left"] < box["right"] <= width, (width, height, box)
+            assert top <= box["top"] < box["bottom"] <= height, (width, height, box)
+        pairs = itertools.combinations(boxes, 2)
+        apart = (pair for pair in pairs if not pair[0]["seat"] == pair[1]["seat"] >= 0)
+        assert not [pair for pair in apart if overlap(*pair) >= 1], (width, height)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.locator(".name").last.evaluate(NAME_SIZE) >= 8.5, (width, height)
+        assert page.locator("#status").evaluate("all => all.scrollHeight <= all.clientHeight")
+
+
 @pytest.mark.parametrize("players", [2, 3, 6, 8, 11])
 def test_nothing_overlaps_or_leaves_the_screen(visit, players):
     session = session_of("raise", *["call"] * (players - 2), table="six-max", stacks=10**6)
@@ -235,19 +419,20 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, players):
         session.advance() if session.opponent_to_act else session.act(1)
     page = visit(play_app(session))
     settle(page)
-    for viewport, shape in ((LAPTOP, "wide"), (PHONE, "tall")):
-        page.set_viewport_size(viewport)
-        expect(page.locator("#table")).to_have_class(re.compile(shape))
-        wait_for_layout(page)
-        parts = ".plate, .cards, .tag, .bet, .slots, .total, .action, .size, #slider, #amount"
-        boxes = page.locator(parts).evaluate_all(BOXES)
-        assert len(boxes) > 3 * players
-        for box in boxes:
-            assert 0 <= box["left"] < box["right"] <= viewport["width"], box
-            assert 54 <= box["top"] < box["bottom"] <= viewport["height"], box
-        for one, other in itertools.combinations(boxes, 2):
-            assert one["seat"] == other["seat"] >= 0 or overlap(one, other) < 1, (one, other)
-        assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
+    check_layout(page, players)
+
+
+@pytest.mark.parametrize("short_stacks", [[], [5000, 10000, 15000]])
+def test_eleven_winners_are_all_in_view(visit, short_stacks):
+    stacks = [20000] * (11 - len(short_stacks)) + short_stacks
+    session = session_of(*["call"] * 10, table="six-max", stacks=stacks)
+    session.hand = Hand(session.table, 0, board="AsKsQsJsTs")
+    session.film = Film(session.hand, ["You", *"ABCDEFGHIJ"], [0])
+    move_all_in(session)
+    page = visit(play_app(session))
+    expect(page.locator("#status")).to_contain_text("You, A, B, C, D, E, F, G, H, I and J split")
+    expect(page.locator(".bet.won")).to_have_count(11)
+    check_layout(page, 11)
 
 
 def test_a_name_that_is_cut_short_keeps_its_number_in_view(visit):

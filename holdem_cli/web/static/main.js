@@ -4,6 +4,7 @@ import { startPlay } from "./play.js";
 
 $("speed").value = recall("speed", "1");
 $("speed").onchange = () => remember("speed", $("speed").value);
+$("close-notice").onclick = () => notify("");
 $("help").onclick = () => $("keys").showModal();
 $("close-keys").onclick = () => $("keys").close();
 $("keys").onclose = () => $("help").blur();

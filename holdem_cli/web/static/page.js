@@ -21,7 +21,8 @@ export function suitIcon(card) {
 
 export const rankOf = (card) => card[0].replace("T", "10");
 
-export async function request(path, body) {
+// A `body` makes the request a POST, and a `signal` can call it off.
+export async function request(path, body, signal) {
   const post = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -29,7 +30,7 @@ export async function request(path, body) {
   };
   let response, answer;
   try {
-    response = await fetch(path, body && post);
+    response = await fetch(path, { ...(body && post), signal });
     answer = await response.json();
   } catch {
     throw new Error(
@@ -40,8 +41,10 @@ export async function request(path, body) {
   return answer;
 }
 
+export const sameTurn = (one, other) => String(one) === String(other);
+
 export function notify(text) {
-  $("notice").textContent = text;
+  $("notice-text").textContent = text;
   $("notice").hidden = !text;
 }
 
@@ -60,15 +63,16 @@ export function showLog(frames) {
 }
 
 // `keys` maps a key's lower-case name to what it does; only those in `repeating` may be held down.
+// None of them acts while the person types in a box, or while a dialog is open.
 export function onKeys(keys, repeating) {
+  const always = { "?": () => $("keys").showModal(), escape: () => notify("") };
   document.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const typing =
-      event.target.matches("input:not([type=range])") && !/^[a-z]$|^arrow(up|down)$/.test(key);
+    const typing = event.target.matches("input:not([type=range]), select");
     const pressing = key === " " && event.target.matches("button:enabled");
-    if (event.ctrlKey || event.metaKey || event.altKey || typing || pressing || $("keys").open)
-      return;
-    const act = key === "?" ? () => $("keys").showModal() : keys[key];
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    if (modified || typing || pressing || document.querySelector("dialog[open]")) return;
+    const act = keys[key] ?? always[key];
     if (!act) return;
     event.preventDefault();
     if (!event.repeat || repeating.includes(key)) act();

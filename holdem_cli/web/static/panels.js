@@ -1,6 +1,6 @@
-// The hint and the session's winnings.
+// The hint, a hand's result and the session's winnings.
 
-import { $, make, request } from "./page.js";
+import { $, make, request, sameTurn } from "./page.js";
 
 const tone = (text) => ({ "+": "up", "-": "down" })[text[0]] ?? "";
 const signed = (text) => text.replace("-", "−");
@@ -52,22 +52,34 @@ function hintRow({ action, label, probability }) {
   return row;
 }
 
-let asked = 0;
+let asking;
 
-// Shows the hint for the person's turn, or a blank one when `wanted` is false.
-export async function showHint(wanted) {
-  const mine = ++asked;
-  const show = (...children) => mine === asked && $("hint-body").replaceChildren(...children);
-  show(make("p", "", wanted ? "Thinking…" : "Shown on your turn."));
-  if (!wanted) return;
+// Shows the hint for the person's `turn`, or without one a blank.
+export async function showHint(turn) {
+  // A browser keeps few connections to a server, and slow hints must not take them all.
+  asking?.abort();
+  const { signal } = (asking = new AbortController());
+  const show = (...children) => signal.aborted || $("hint-body").replaceChildren(...children);
+  show(make("p", "", turn ? "Thinking…" : "Shown on your turn."));
+  if (!turn) return;
   try {
-    const { choices } = await request("api/hint");
+    const hint = await request("api/hint", null, signal);
+    if (!sameTurn(hint.turn, turn)) return; // this tab is behind, and is about to catch up
     show(
-      ...choices
+      ...hint.choices
         .filter((choice) => choice.probability >= 0.005 || choice.action !== "raise")
         .map(hintRow),
     );
   } catch (error) {
     show(make("p", "", error.message));
   }
+}
+
+// Who won each pot, and the rake. With many pots, the winning hands are left to the log.
+export function resultLines({ log }) {
+  const lines = log.filter(({ kind }) => kind === "win" || kind === "rake");
+  const brief = (text) => (lines.length > 2 ? text.split(" with ")[0] : text);
+  return lines.map(({ kind, who, text }) =>
+    make("p", `line-${kind}`, ...(who ? [make("b", "", who), " "] : []), brief(text)),
+  );
 }

@@ -10,23 +10,40 @@ import {
   recall,
   remember,
   request,
+  sameTurn,
   showLog,
 } from "./page.js";
-import { showHint, showWinnings } from "./panels.js";
+import { resultLines, showHint, showWinnings } from "./panels.js";
 import { chosenAmount, nudge, offerRaise, pickSize } from "./sizing.js";
 import { drawFrame, setTable } from "./table.js";
 
 const OWN = 0;
+const HOLD = 500; // milliseconds that a double click may take
+const WATCH = 1000; // milliseconds between looks at whether another tab has played on
+const CAUGHT_UP = "Play went on elsewhere, and this tab has caught up.";
+const NOT_PLAYED = `${CAUGHT_UP} Your move was not played.`;
 
 let state,
-  frames = [];
+  frames = [],
+  busy = false,
+  caughtUpAt = -HOLD,
+  holding;
 
 const phase = () => $("controls").dataset.phase;
 
-function setPhase(name, status = "") {
+const refreshHint = () => showHint(phase() === "turn" && !$("hint").hidden && state.turn);
+
+function setPhase(name, ...status) {
   $("controls").dataset.phase = name;
-  $("status").textContent = status;
-  showHint(name === "turn" && !$("hint").hidden);
+  $("status").replaceChildren(...status);
+  refreshHint();
+}
+
+// For a moment no click or tap reaches the controls, as it was aimed at those there before.
+function hold() {
+  $("controls").classList.add("held");
+  clearTimeout(holding);
+  holding = setTimeout(() => $("controls").classList.remove("held"), HOLD);
 }
 
 function draw(frame) {
@@ -56,14 +73,23 @@ function restore(next) {
   showWinnings(next.winnings, next.names);
 }
 
+async function catchUp(notice) {
+  setPhase("waiting");
+  restore(await request("api/state"));
+  if (notice) notify(notice);
+  caughtUpAt = performance.now();
+  hold();
+}
+
+// Whether the move was played. If not, the table is shown as it stands.
 async function send(action, amount) {
   try {
     state = await request("api/move", { turn: state.turn, action, amount });
   } catch (error) {
     if (!error.status) throw error;
-    // 409: another tab has played on, and this one only has to catch up.
-    if (error.status !== 409) notify(error.message);
-    return restore(await request("api/state"));
+    const movedOn = action === "advance" ? "" : NOT_PLAYED;
+    await catchUp(error.status === 409 ? movedOn : error.message);
+    return false;
   }
   if (state.first === 0) begin(state);
   for (const [index, frame] of state.frames.entries()) {
@@ -71,46 +97,70 @@ async function send(action, amount) {
     draw(frame);
   }
   showWinnings(state.winnings, state.names);
+  return true;
 }
 
 function offerTurn(legal) {
   $("fold").disabled = !legal.fold;
   $("call").disabled = !legal.call;
-  $("call").querySelector("span").textContent = legal.price ? "Call" : "Check";
+  const call = legal.call_all_in ? "Call all-in" : "Call";
+  $("call").querySelector("span").textContent = legal.price ? call : "Check";
   $("call").querySelector("b").textContent = legal.price;
   offerRaise(legal.raise);
   setPhase("turn");
 }
 
-async function carryOn() {
-  while (!state.done && !state.legal) {
-    setPhase("waiting", `${state.names[frames.at(-1).actor]} to act…`);
-    await linger();
-    await send("advance");
-  }
-  if (state.legal) return offerTurn(state.legal);
-  const wins = frames.at(-1).log.filter((line) => line.kind === "win");
-  setPhase("over", wins.map((line) => `${line.who} ${line.text}`).join(" · "));
+function present() {
+  if (state.legal) offerTurn(state.legal);
+  else if (state.done) setPhase("over", ...resultLines(frames.at(-1)));
+  else setPhase("waiting", `${state.names[frames.at(-1).actor]} to act…`);
 }
 
-async function move(action, amount) {
-  if (phase() !== (action === "deal" ? "over" : "turn") || $(action).disabled) return;
-  document.activeElement.blur();
-  setPhase("waiting");
-  notify("");
+// Lets the opponents act until the person is needed, or until another tab turns out to be ahead.
+async function carryOn() {
+  while (!state.done && !state.legal) {
+    present();
+    await linger();
+    if (!(await send("advance"))) return;
+  }
+}
+
+// Runs one exchange with the server at a time, and then shows what the table waits for.
+async function exchange(steps) {
+  busy = true;
   try {
-    await send(action, amount);
-    await carryOn();
+    await steps();
+    present();
   } catch (error) {
     notify(error.message);
   }
+  busy = false;
+}
+
+function move(action, amount) {
+  if (phase() !== (action === "deal" ? "over" : "turn") || $(action).disabled) return;
+  if (performance.now() - caughtUpAt < HOLD) return notify(NOT_PLAYED);
+  document.activeElement.blur();
+  setPhase("waiting");
+  notify("");
+  exchange(async () => (await send(action, amount)) && carryOn());
+}
+
+// Follows a tab that plays on, and takes over the opponents' turns from one that has left.
+async function watch() {
+  if (busy || document.hidden) return;
+  const seen = state;
+  const now = await request("api/turn").catch(() => null);
+  if (!now || busy || state !== seen) return;
+  if (!sameTurn(now.turn, state.turn)) exchange(() => catchUp(CAUGHT_UP));
+  else if (phase() === "waiting") exchange(carryOn);
 }
 
 function setHint(shown) {
   $("hint").hidden = !shown;
   $("hint-toggle").ariaPressed = String(shown);
   remember("hint", shown ? "on" : "off");
-  showHint(shown && phase() === "turn");
+  refreshHint();
 }
 
 function download() {
@@ -124,25 +174,29 @@ export async function startPlay(first) {
     deal = () => move("deal");
   const raise = () => move("raise", chosenAmount()),
     hint = () => setHint($("hint").hidden);
-  for (const [id, act] of Object.entries({
-    fold,
-    call,
-    raise,
-    deal,
-    download,
-    "hint-toggle": hint,
-  })) {
-    $(id).onclick = act;
+  for (const [id, act] of Object.entries({ fold, call, raise, deal })) {
+    // `detail` counts the clicks in a row, and is 0 for a press by the keyboard.
+    $(id).onclick = ({ detail }) => {
+      if (detail) hold();
+      if (detail < 2) act();
+    };
   }
+  $("download").onclick = download;
+  $("hint-toggle").onclick = hint;
+  const arrows = { arrowup: () => nudge(1), arrowdown: () => nudge(-1) };
+  const inBox = { ...arrows, enter: raise, escape: () => $("amount").blur() };
   $("amount").onkeydown = (event) => {
-    if (event.key === "Enter") raise();
-    if (event.key === "Escape") $("amount").blur();
+    const act = inBox[event.key.toLowerCase()];
+    if (!act || event.isComposing) return;
+    event.preventDefault();
+    act();
   };
   const sizes = Object.fromEntries([1, 2, 3, 4, 5, 6].map((key) => [key, () => pickSize(key - 1)]));
-  const arrows = { arrowup: () => nudge(1), arrowdown: () => nudge(-1) };
   const letters = { f: fold, c: call, r: raise, n: deal, " ": deal, h: hint, d: download };
   onKeys({ ...letters, ...sizes, ...arrows, b: () => $("amount").focus() }, Object.keys(arrows));
   setHint(recall("hint", "off") === "on");
   restore(first);
-  await carryOn();
+  setInterval(watch, WATCH);
+  document.addEventListener("visibilitychange", watch);
+  await exchange(carryOn);
 }

@@ -4,12 +4,15 @@ import { $, make } from "./page.js";
 
 const CURVE = 2.2; // gives most of the slider to the small bets, which are the usual ones
 
+// Commas and spaces count only between thousands: "1,2" is no 12.
+const WHOLE = /^(\d+|\d{1,3}([,\s]\d{3})+)$/;
+
 let raise = null;
 
 // The amount in the box if it is a legal raise, else null.
 export function chosenAmount() {
-  const text = $("amount").value.replace(/[\s,]/g, "");
-  const amount = /^\d+$/.test(text) ? Number(text) : NaN;
+  const text = $("amount").value.trim();
+  const amount = WHOLE.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
   return raise && amount >= raise.least && amount <= raise.most ? amount : null;
 }
 
@@ -18,7 +21,11 @@ const format = (amount) => amount.toLocaleString("en-US");
 function reflect(moveSlider = true) {
   const amount = chosenAmount();
   $("raise").disabled = amount === null;
-  $("amount").ariaInvalid = String(raise !== null && amount === null);
+  const invalid = raise !== null && amount === null;
+  $("amount").ariaInvalid = String(invalid);
+  $("amount-rule").textContent = invalid
+    ? `${raise.verb} a whole number from ${format(raise.least)} to ${format(raise.most)}.`
+    : "";
   $("raise").querySelector("span").textContent =
     amount && amount === raise.all_in ? "All-in" : (raise?.verb ?? "Raise");
   const range = raise ? `${format(raise.least)} – ${format(raise.most)}` : "";

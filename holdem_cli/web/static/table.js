@@ -67,9 +67,8 @@ function slide(chips, from, to) {
 function arrange() {
   const { clientWidth, clientHeight } = $("stage");
   if (!seats.length || !clientHeight) return;
-  layout = layOut(seats.length, clientWidth / clientHeight);
-  const { width, height, rail } = layout;
-  const scale = Math.min(clientWidth / width, clientHeight / height);
+  layout = layOut(seats.length, clientWidth, clientHeight);
+  const { width, height, rail, scale } = layout;
   $("table").className = layout.shape;
   Object.assign($("table").style, {
     width: `${width}px`,
@@ -83,6 +82,7 @@ function arrange() {
     put(seat.bet, layout.seats[index].bet);
     seat.root.dataset.side = layout.seats[index].side < 0 ? "left" : "right";
   });
+  if (drawn) drawPots(drawn);
 }
 
 // A name that does not fit is cut short before its number, which tells equal names apart.
@@ -97,6 +97,7 @@ function seatElements(name, position, hasButton) {
     stack: make("b", "stack"),
     tag: make("span", "tag"),
     bet: make("div", "bet"),
+    crowding: position.length > 3 ? 1.3 : 1, // "UTG+1" leaves the stack less room
   };
   const plate = make(
     "div",
@@ -156,10 +157,10 @@ function drawSeat(seat, state, acting, best) {
   seat.root.classList.toggle("winner", Boolean(state.won));
   showCards(seat.cards, state.cards.length ? state.cards : folded ? [] : [BACK, BACK], best);
   seat.stack.textContent = state.stack;
-  seat.stack.style.setProperty("--digits", state.stack.length);
+  seat.stack.style.setProperty("--digits", state.stack.length * seat.crowding);
   const action =
     acting || state.won || (state.holding && state.action === "all-in") ? "" : state.action;
-  seat.tag.textContent = action || state.holding.split(",")[0];
+  seat.tag.textContent = action || state.holding.split(",")[0].replace(/^\w+-high /, "");
   seat.tag.className = `tag tag-${action || "holding"}`;
   const chips = state.won
     ? [pile(75), make("b", "", `+${state.won}`)]
@@ -167,17 +168,24 @@ function drawSeat(seat, state, acting, best) {
       ? [pile(state.bet_blinds), make("b", "", state.bet)]
       : [];
   seat.bet.replaceChildren(...chips);
+  seat.bet.style.setProperty("--digits", seat.bet.textContent.length || 1);
   seat.bet.classList.toggle("won", Boolean(state.won));
 }
 
 function drawPots(frame) {
   const gathered = frame.pots.length && !frame.seats.some((seat) => seat.won);
   parts.total.replaceChildren(gathered ? pile(15) : "", "Pot ", make("b", "", frame.total || "0"));
-  const label = (index) => (index ? "Side " : "Main ");
-  const pots = frame.pots.length > 1 ? frame.pots : [];
-  parts.pots.replaceChildren(
-    ...pots.map((pot, index) => make("span", "", label(index), make("b", "", pot))),
-  );
+  const label = (name, amount) => make("span", "", `${name}: `, make("b", "", amount));
+  const pots = frame.pots.map((pot, index) => label(index ? `Side ${index}` : "Main", pot));
+  const rake = frame.rake ? [label("Rake", frame.rake)] : [];
+  parts.pots.replaceChildren(...(pots.length > 1 ? pots : []), ...rake);
+  // Side pots that the felt has no room for are counted instead. The result lists them all.
+  const more = make("span");
+  for (let kept = pots.length - 1; kept && parts.pots.offsetHeight > layout?.potsHeight; kept--) {
+    pots[kept].remove();
+    pots[kept - 1].after(more);
+    more.textContent = `+${pots.length - kept} more`;
+  }
 }
 
 export function drawFrame(frame) {
