@@ -1,17 +1,23 @@
-"""holdem replay: checks hand histories against the engine."""
+"""holdem replay: checks hand histories against the engine, and sums up each player."""
 
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from holdem_cli.options import Json
 from holdem_cli.output import print_json
 
+if TYPE_CHECKING:
+    from holdem_cli.table.summary import Summary
 
-def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
+MOST_PLAYERS_PRINTED = 20
+
+
+def _replay(files: list[Path], table: str | None, summary: "Summary") -> dict[str, Any]:
+    from holdem_cli.table.outline import outline_of
     from holdem_env import HoldemError
     from holdem_env.histories import read_histories
 
@@ -29,6 +35,8 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
                     skips[replay.reason] += 1
                 elif not replay.checked:
                     counts["without_result"] += 1
+                if replay.payoffs is not None:
+                    summary.add(outline_of(replay))
         except HoldemError as error:
             unreadable.append(error)
     statuses = {status: counts[status] for status in ("matched", "mismatched", "skipped")}
@@ -42,7 +50,21 @@ def _replay(files: list[Path], table: str | None) -> dict[str, Any]:
     }
 
 
-def _print(report: dict[str, Any]) -> None:
+def _players(summary: "Summary") -> dict[str, Any]:
+    players = [player._asdict() | {"net": float(player.net)} for player in summary.players()]
+    return {"summed_up": summary.hands, "players": players}
+
+
+def _print_players(summary: "Summary", hands_read: int) -> None:
+    players = summary.players()
+    print(summary.sheet(players[:MOST_PLAYERS_PRINTED], hands_read).as_text())
+    if len(players) > MOST_PLAYERS_PRINTED:
+        shown = f"{MOST_PLAYERS_PRINTED} of {len(players):,} players"
+        print(f"These are the {shown} with the most hands. --json gives them all.")
+    print()
+
+
+def _print(report: dict[str, Any], summary: "Summary") -> None:
     from holdem_arena.reports.sheets import printable
 
     for found in report["mismatches"]:
@@ -50,6 +72,9 @@ def _print(report: dict[str, Any]) -> None:
         print(printable(f"{found['file']}:{found['line']}: {where}: {found['reason']}"))
     for reason, count in report["skip_reasons"].items():
         print(printable(f"skipped {count:,}: {reason}"))
+    if summary.hands:
+        print("\n" * bool(report["mismatches"] or report["skip_reasons"]), end="")
+        _print_players(summary, report["hands"])
     open_ended = report["without_result"]
     print(
         f"{report['hands']:,} hand{'s' * (report['hands'] != 1)}: {report['matched']:,} matched"
@@ -71,15 +96,19 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Play hand histories through the engine and report those that do not match.
+    """Play hand histories through the engine, report those that differ, and sum up each player.
 
     Exits with 1 if a hand does not match, and with 2 if a file cannot be read.
     """
     from holdem_arena.reports.sheets import printable
+    from holdem_cli.table.summary import Summary
 
-    report = _replay(files, table)
+    summary = Summary()
+    report = _replay(files, table, summary)
     for problem in report["unreadable"]:
         print(printable(f"holdem: {problem}"), file=sys.stderr)
-    if report["hands"]:
-        (print_json if as_json else _print)(report)
+    if report["hands"] and as_json:
+        print_json(report | _players(summary))
+    elif report["hands"]:
+        _print(report, summary)
     raise typer.Exit(2 if report["unreadable"] else 1 if report["mismatched"] else 0)

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from typer.testing import CliRunner
 
 from holdem_arena.acpc import AcpcDealer
@@ -51,6 +52,52 @@ def test_replay_takes_a_folder_and_goes_on_after_another_sites_file(tmp_path):
     report = json.loads(result.stdout)
     assert (result.exit_code, report["matched"]) == (2, 1) and "Winamax" in result.stderr
     assert [found["file"] for found in report["mismatches"]] == [str(tmp_path / "march/wrong.txt")]
+
+
+def players_of(*files):
+    report = json.loads(holdem("replay", *files, "--json").stdout)
+    return {player.pop("name"): player for player in report["players"]}
+
+
+def test_replay_sums_up_each_player_whatever_the_seat():
+    players = players_of(LOG)
+    nets = [(name, player["net"], player["hands"]) for name, player in players.items()]
+    assert nets == [("cy", 19_300, 3), ("bo", 725, 3), ("ann", -20_025, 3)]
+    # bo made 7.5, -0.5 and 0.25 big blinds, and Student's t for three is 4.3027.
+    assert players["bo"]["bb_per_100"] == pytest.approx(241.67, abs=0.01)
+    assert players["bo"]["ci95"] == pytest.approx(4.3027 * 441.82 / 3**0.5, abs=0.1)
+    *_, row, _, _, _, _, counts = holdem("replay", LOG).stdout.splitlines()
+    assert row.split()[:6] == ["bo", "3", "+725", "+241.7", "±", "1,097.6"]
+    assert counts.startswith("3 hands: 3 matched")
+
+
+@pytest.mark.parametrize("table", ["six-max", "limit"])
+def test_the_summary_of_a_recorded_match_is_the_matchs_own(tmp_path, table):
+    agents = ["random", "call", "raise", "fold", "random", "random"][: 2 if table == "limit" else 6]
+    options = ["--table", table, "--hands", 120, "--record", tmp_path / "a.phhs", "--json"]
+    match = json.loads(holdem("match", *agents, *options).stdout)
+    replayed = sorted(players_of(tmp_path).values(), key=lambda player: player["bb_per_100"])
+    played = sorted(match["players"], key=lambda player: player["raw_bb_per_100"])
+    assert len(replayed) == len(agents)
+    for ours, theirs in zip(replayed, played, strict=True):
+        assert ours["bb_per_100"] == pytest.approx(theirs["raw_bb_per_100"])
+        for key in ("vpip", "pfr", "three_bet", "aggression", "showdown"):
+            assert ours[key] == pytest.approx(theirs[key]), key
+
+
+def test_the_summary_is_in_the_files_money_after_the_rake_and_one_hand_gives_no_win_rate():
+    players = players_of(SAMPLES / "irregular/rake.phh")
+    assert {name: each["net"] for name, each in players.items()} == {"p1": -1, "p2": -6, "p3": 6.35}
+    assert players["p3"]["bb_per_100"] is players["p3"]["ci95"] is None
+
+
+def test_the_summary_says_what_it_leaves_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("holdem_cli.commands.replay.MOST_PLAYERS_PRINTED", 2)
+    (path := tmp_path / "match.log").write_text(LOG.read_text().replace("|750|", "|751|"))
+    said = holdem("replay", path).stdout
+    assert "Results of 2 hands (left out: 1 damaged" in said
+    assert "2 of 3 players" in said and "\nann " not in said
+    assert players_of(path)["bo"]["net"] == -25
 
 
 def test_a_match_is_recorded_as_pokerstars_text(tmp_path):

@@ -1,0 +1,91 @@
+"""Outline: a recorded hand in brief, for the list of hands and the players' summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from holdem_arena.variance import style
+from holdem_cli.table.film import UNSEEN
+from holdem_env import Event, Hand
+from holdem_env.histories import Replay
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One seat's part in a hand.
+
+    Attributes:
+        cards: Its two cards, or none if the file does not give them.
+        net: The chips that it won or lost, or None if the hand has no result.
+        paid: Whether it took chips from the pot.
+        counts: What it did, as a match counts that in `holdem_arena.variance.style`.
+    """
+
+    name: str
+    cards: tuple[str, ...]
+    net: int | None
+    paid: bool
+    folded: bool
+    saw_flop: bool
+    all_in: bool
+    counts: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A hand as far as it is legal, in chips. One that cannot be read has no `parts`."""
+
+    replay: Replay
+    parts: tuple[Part, ...] = ()
+    board: tuple[str, ...] = ()
+    pot: int = 0
+    big_blind: int = 1
+
+
+def _counts(states: Sequence[Hand], events: Sequence[Event]) -> list[list[int]]:
+    """By seat, its counts. `states` are the hand before each decision, and at its end."""
+    counts = [[0] * style.NUM_COUNTS for _ in range(states[0].table.num_players)]
+    decisions = raises = 0
+    for event in events:
+        if event.seat is None or event.kind not in ("fold", "check", "call", "raise"):
+            continue
+        own, raised, called = counts[event.seat], event.kind == "raise", event.kind == "call"
+        if event.street:
+            own[style.BETS] += raised
+            own[style.CALLS] += called
+        elif (before := states[decisions]).actor == event.seat:  # a site may fold one unasked
+            own[style.ENTERED] |= raised or called
+            own[style.RAISED] |= raised
+            if raises == 1 and before.legal.raise_to:
+                own[style.COULD_THREE_BET], own[style.THREE_BET] = 1, raised
+            decisions, raises = decisions + 1, raises + raised
+    return counts
+
+
+def outline_of(replay: Replay) -> Outline:
+    """Plays the hand again. No card that the file does not give enters the outline."""
+    if not (states := list(replay.hands())):
+        return Outline(replay)
+    hand, known, known_board = states[-1], replay.known, replay.known_board
+    events, status, cards = hand.events(), hand.status, hand.hole_cards
+    board = [card if card in known_board else UNSEEN for card in hand.board]
+    while board and board[-1] == UNSEEN:
+        board.pop()
+    out_early = {event.seat for event in events if event.kind == "fold" and not event.street}
+    paid = {event.seat for event in events if event.kind == "win" and replay.payoffs is not None}
+    showdown = hand.done and len(status) - status.count("folded") > 1
+    parts = []
+    for seat, counts in enumerate(_counts(states, events)):
+        folded = status[seat] == "folded"
+        counts[style.SHOWED] = showdown and not folded
+        part = Part(
+            name=replay.players[seat],
+            cards=cards[seat] if known[seat] else (),
+            net=None if replay.payoffs is None else replay.payoffs[seat],
+            paid=seat in paid,
+            folded=folded,
+            saw_flop=hand.street > 0 and seat not in out_early,
+            all_in=status[seat] == "all_in",
+            counts=tuple(counts),
+        )
+        parts.append(part)
+    return Outline(replay, tuple(parts), tuple(board), hand.pot, hand.table.big_blind)
