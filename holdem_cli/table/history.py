@@ -1,5 +1,8 @@
 """The hands of a history file, as films."""
 
+import re
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,6 +13,16 @@ from holdem_env import Event, Hand, HoldemError
 from holdem_env.histories import Replay, read_histories
 
 MOST_HANDS = 20_000
+
+# A reason calls the players p1, p2 and so on, as PHH does, and lists amounts by seat. What it
+# quotes from the file, and a range such as "p1 to p6", is matched only to be left as it is.
+_BY_SEAT = re.compile(
+    r"""(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|p1 to p\d+)"""
+    r"|\bp(?P<player>\d\d?)\b|\[(?P<amounts>[-\d.?, ]+)\]"
+)
+_PHH_ACTOR = re.compile(
+    r"""(?i)^((?:the result after )?action \d+ ['"]\s*(?:d\s+dh\s+)?)p(\d\d?)(?= )"""
+)
 
 
 class _RecordedFilm(Film):
@@ -39,7 +52,12 @@ class _RecordedFilm(Film):
 
 
 def read_replays(path: Path, table: str | None = None) -> list[Replay]:
-    replays = list(islice(read_histories(path, table), MOST_HANDS + 1))
+    """The first MOST_HANDS hands. A folder's unreadable files are named and passed over."""
+
+    def pass_over(error: HoldemError) -> None:
+        print(printable(f"holdem: {error}"), file=sys.stderr)
+
+    replays = list(islice(read_histories(path, table, on_error=pass_over), MOST_HANDS + 1))
     if not replays:
         raise HoldemError(f"{path} holds no hands")
     if len(replays) > MOST_HANDS:
@@ -58,11 +76,33 @@ def film_of(replay: Replay) -> Film | None:
     return film
 
 
+def _named_reason(reason: str, names: Sequence[str]) -> str:
+    def named(found: re.Match[str]) -> str:
+        if 0 < (player := int(found["player"] or 0)) <= len(names):
+            return names[player - 1]
+        if found["amounts"] and len(amounts := found["amounts"].split(", ")) == len(names):
+            pairs = zip(names, amounts, strict=True)
+            told = ", ".join(f"{name} {amount}" for name, amount in pairs if amount != "0")
+            return f"[{told}]" if told else "all 0"
+        return found[0]
+
+    return _BY_SEAT.sub(named, reason)
+
+
+def _named_action(action: str, names: Sequence[str]) -> str:
+    def named(found: re.Match[str]) -> str:
+        player = int(found[2])
+        return found[1] + names[player - 1] if 0 < player <= len(names) else found[0]
+
+    return _PHH_ACTOR.sub(named, action)
+
+
 def caveat(replay: Replay) -> str:
-    """Why the hand is not, or not wholly, as the file records it."""
+    """Why the hand is not, or not wholly, as the file records it, in the table's names."""
     if replay.reason:
-        place = f" at {replay.action}" if replay.action else ""
-        return printable(f"{replay.status.capitalize()}{place}: {replay.reason}")
+        place = f" at {_named_action(replay.action, replay.players)}" if replay.action else ""
+        reason = _named_reason(replay.reason, replay.players)
+        return printable(f"{replay.status.capitalize()}{place}: {reason}")
     if replay.runs > 1:
         return f"{replay.runs} boards were dealt. The first is shown, with the winnings of all."
     return "The file leaves the end of this hand open." if replay.payoffs is None else ""

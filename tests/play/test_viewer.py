@@ -1,18 +1,23 @@
+import json
 import re
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from holdem_cli.table.history import read_replays
+from tests.play.histories import LOG, SAMPLES, heads_up, write
 
 if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
     pytest.skip("needs the web extra and playwright", allow_module_level=True)
 
 from playwright.sync_api import expect
 
+from holdem_cli.web import overview
 from holdem_cli.web.viewer import history_app
-from tests.play.browsing import PATIENCE, drawn_cards
+from tests.play.browsing import PATIENCE, drawn_cards, serving
+from tests.play.support import fetch
 
 HANDS = Path(__file__).with_name("hands.phhs")
 
@@ -64,8 +69,182 @@ def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
     viewer.route("**/api/hands/2", lambda route: held.append(route))
     for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
         viewer.keyboard.press(key)
-    assert viewer.input_value("#hand-number") == "2"
     while not held:
         viewer.wait_for_timeout(10)
     held[0].continue_()
     expect(viewer).to_have_url(re.compile(r"#2\.2$"))
+
+
+def expect_address(page, address):
+    expect(page).to_have_url(re.compile(f"#{re.escape(address)}$"))
+
+
+def opened(visit, replays, **options):
+    page = visit(history_app(replays, "hands"), **options)
+    expect_address(page, "1.0")
+    return page
+
+
+def test_a_double_click_skips_neither_a_hand_nor_a_result(visit, tmp_path):
+    short, unreadable = heads_up("p2 f"), heads_up("p2 f", variant="F7S")
+    page = opened(visit, write(tmp_path / "a.phhs", [short, short, unreadable, short]))
+    page.keyboard.press("End")
+    last = int(page.get_attribute("#scrubber", "max"))
+    page.dblclick("#forward")
+    expect_address(page, "2.1")
+    page.locator("#scrubber").fill(str(last - 1))
+    page.dblclick("#forward")
+    expect_address(page, f"2.{last}")
+    page.dblclick("#forward")
+    expect_address(page, "3.0")
+    page.click("#forward")
+    expect_address(page, "4.0")
+    page.dblclick("#back")
+    expect_address(page, "3.0")
+
+
+def go_to(page, number):
+    page.fill("#hand-number", number)
+    page.keyboard.press("Enter")
+
+
+def test_a_hand_has_the_number_that_its_file_gives_it(visit, tmp_path):
+    for name in ("a.log", "b.log"):
+        (tmp_path / name).write_text(LOG.read_text())
+    page = opened(visit, read_replays(tmp_path))
+    expect(page.locator("#hand-number")).to_have_value("0")
+    go_to(page, "2")
+    expect(page.locator("#hand-count")).to_have_text("3 of 6")
+    expect(page.locator("#subtitle")).to_have_text("a.log, line 4")
+    go_to(page, "0")  # the other file's hand 0 is nearer
+    expect(page.locator("#hand-count")).to_have_text("1 of 6")
+    go_to(page, "5")
+    expect(page.locator("#notice")).to_contain_text("No hand is numbered 5, so this is 5 of 6")
+    go_to(page, "river")
+    expect(page.locator("#notice")).to_contain_text("No hand is numbered river.")
+    expect(page.locator("#hand-number")).to_have_value("1")
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    """Hands 1001 to 1060, in which Basil loses more each time. 1020 and 1055 are damaged."""
+    hands = [heads_up(f"p2 cbr {4 + n}, p1 cbr 200, p2 f") for n in range(60)]
+    hands[19] = hands[54] = heads_up("p1 cc")
+    hands[2] = heads_up("p2 f", ("<img src=x>", "a name that is far too long for a phone " * 2))
+    return write(tmp_path_factory.mktemp("many") / "many.phhs", hands, first=1001)
+
+
+def test_the_list_is_paged_filtered_and_sorted_and_the_arrows_follow_it(visit, many):
+    page = opened(visit, many)
+    rows, numbers = page.locator("button.hand"), page.locator("button.hand .number")
+    page.keyboard.press("l")
+    expect(rows).to_have_count(50)
+    expect(rows.first).to_have_text("1001AnnAKBasil7784.0 bbAnn+4")
+    expect(rows.nth(2)).to_contain_text("<img src=x>")
+    page.click("#next-page")
+    expect(page.locator("#listed")).to_have_text("51–60 of 60")
+    expect(page.locator("#next-page")).to_be_disabled()
+    page.keyboard.press("ArrowDown")  # not for the table behind
+    page.locator("[name=find]").press_sequentially("basil 77")
+    expect(page.locator("#listed")).to_have_text("1–50 of 59")
+    page.select_option("[name=sort]", "loss")
+    expect(rows.first.locator(".results")).to_have_text("Basil−63")
+    expect_address(page, "1.0")
+
+    # The second click lands on whatever the closed list has uncovered.
+    page.evaluate("document.querySelector('main').onclick = () => (document.title = 'clicked'); 0")
+    rows.nth(1).dblclick()
+    expect(page.locator("#hand-count")).to_have_text("2 of 59 listed")
+    assert page.title() != "clicked"
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#hand-number")).to_have_value("1058")
+    page.click("#open-hands")
+    expect(page.locator("[aria-current] .number")).to_have_text("1058")
+    page.fill("[name=find]", "nobody")
+    expect(numbers).to_have_count(0)
+    expect(page.locator("#hand-rows")).to_contain_text("No hand fits.")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    go_to(page, "1058 ")
+    expect(page.locator("#hand-count")).to_have_text("58 of 60")
+
+
+def test_the_list_leads_from_one_damaged_hand_to_the_next(visit, many):
+    page = opened(visit, many)
+    page.click("#open-hands")
+    page.click("text=Show the 2 damaged hands")
+    expect(page.locator("button.hand .number")).to_have_text(["1020", "1055"])
+    page.locator("button.hand").first.click()
+    expect(page.locator("#notice")).to_contain_text("out of turn: Basil is to act")
+    page.click("#next-hand")
+    expect(page.locator("#hand-number")).to_have_value("1055")
+    expect(page.locator("#next-hand")).to_be_disabled()
+
+
+def test_the_players_results_are_sorted_and_lead_to_their_hands(visit):
+    page = opened(visit, read_replays(LOG))
+    names = page.locator("#player-rows tbody th")
+    page.keyboard.press("p")
+    expect(names).to_have_text(["cy", "bo", "ann"])
+    cells = page.locator("#player-rows tbody tr").nth(1).locator("td")
+    expect(cells).to_contain_text(["3", "+725", "+241.7 ± 1,097.6"])
+    page.click("thead >> text=Player")
+    expect(names).to_have_text(["ann", "bo", "cy"])
+    page.click("thead >> text=Player")
+    expect(names).to_have_text(["cy", "bo", "ann"])
+    page.fill("#players-view input", "AN")
+    expect(names).to_have_text(["ann"])
+    page.click("tbody >> text=ann")
+    expect(page.locator(".results")).to_have_text(["ann−50", "ann−20,000", "ann+25"])
+
+
+SPILLING = """holder => [holder, ...holder.querySelectorAll("*")].filter(each => {
+    const { left, right } = each.getBoundingClientRect();
+    return right > left && (left < 0 || right > innerWidth + 1);
+}).map(each => each.outerHTML.slice(0, 80))"""
+
+
+def test_the_lists_fit_a_small_phone(visit, many):
+    replays = read_replays(SAMPLES / "stars-cash.txt") + many
+    page = opened(visit, replays, viewport={"width": 320, "height": 553})
+    assert page.locator("#player").evaluate(SPILLING) == []
+    page.click("#open-hands")
+    expect(page.locator("button.hand")).to_have_count(50)
+    assert page.locator("#overview").evaluate(SPILLING) == []
+    expect(page.locator("#next-page")).to_be_in_viewport(ratio=1)
+    page.click("#tab-players")
+    expect(page.locator("#player-rows")).to_contain_text("far too long")
+    assert page.locator("#overview").evaluate(SPILLING) == []
+
+
+def test_hands_are_shown_while_the_list_is_being_made(visit, many, monkeypatch):
+    go_on, outline_of = threading.Event(), overview.outline_of
+
+    def held_half_way(replay):
+        if replay is many[30]:
+            go_on.wait(PATIENCE)
+        return outline_of(replay)
+
+    monkeypatch.setattr(overview, "outline_of", held_half_way)
+    page = opened(visit, many)
+    assert drawn_cards(page) == ["As", "Kd", "7h", "7c"]
+    page.keyboard.press("l")
+    expect(page.locator("#hand-rows")).to_have_text("Reading the hands: 50%")
+    go_on.set()
+    expect(page.locator("#listed")).to_have_text("1–50 of 60")
+
+
+def test_a_bad_query_is_refused_with_its_cause(many):
+    causes = {
+        "hands?only=best": "only must be one of all,",
+        "hands?sort=best": "sort must be one of file,",
+        "hands?at=first": "at must be a whole number",
+        f"hands?find={'a' * 201}": "at most 200 characters",
+        "players?sort=cells": "sort must be one of name,",
+    }
+    with serving(history_app(many, "hands")) as url:
+        while fetch(url, "/api/menus")[0] == 202:
+            pass
+        for query, cause in causes.items():
+            status, _, body = fetch(url, f"/api/{query}")
+            assert status == 400 and cause in json.loads(body)["error"]

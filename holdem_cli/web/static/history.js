@@ -1,12 +1,17 @@
-// Steps through a hand-history file. The address holds the hand and the step, so a reload keeps them.
+// Steps through a hand-history file. The address holds the hand's place in the file and the step,
+// so a reload keeps them.
 
+import { figure } from "./lists.js";
+import { startOverview } from "./overview.js";
 import { $, dwell, notify, onKeys, pace, request, showLog } from "./page.js";
 import { clearTable, drawFrame, setTable } from "./table.js";
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
-let count,
-  number,
+let file,
+  count,
+  place,
+  listed = null, // the places of the hands in the list that this one was picked from
   hand = { frames: [] },
   step = 0,
   timer = null,
@@ -26,33 +31,64 @@ function showStep(wanted) {
   $("scrubber").style.setProperty("--filled", `${(100 * step) / (lastStep() || 1)}%`);
   // Browsers limit how often the address may change.
   clearTimeout(noting);
-  const address = `#${number}.${step}`;
+  const address = `#${place}.${step}`;
   noting = setTimeout(() => history.replaceState(null, "", address), 100);
 }
 
+// The place of the next (1) or previous (-1) hand, if there is one.
+function neighbour(direction) {
+  if (listed) return listed[listed.indexOf(place) + direction];
+  const wanted = place + direction;
+  return wanted >= 1 && wanted <= count ? wanted : undefined;
+}
+
+// The box holds the number that the file gives the hand. Its place is told beside that.
+function showNumber() {
+  const name = hand.name ?? "",
+    [at, all] = listed ? [listed.indexOf(place) + 1, listed.length] : [place, count];
+  Object.assign($("hand-number"), { value: name, title: name });
+  $("hand-number").style.setProperty("--letters", name.length);
+  $("hand-count").textContent = `${figure(at)} of ${figure(all)}${listed ? " listed" : ""}`;
+  $("previous-hand").disabled = !neighbour(-1);
+  $("next-hand").disabled = !neighbour(1);
+}
+
 async function open(wanted, at = 0) {
-  number = clamp(wanted, 1, count);
-  $("hand-number").value = number;
-  $("previous-hand").disabled = number === 1;
-  $("next-hand").disabled = number === count;
-  hand = await request(`api/hands/${number}`).catch((error) => ({
+  place = clamp(wanted, 1, count);
+  if (!listed?.includes(place)) listed = null;
+  hand = await request(`api/hands/${place}`).catch((error) => ({
     frames: [],
     caveat: error.message,
   }));
+  showNumber();
+  $("subtitle").textContent = hand.source || file;
   $("title").textContent = hand.title ?? "Hand history";
   notify(hand.caveat);
   hand.frames.length ? setTable(hand) : clearTable();
   showStep(at);
 }
 
-async function forward() {
-  if (step < lastStep()) showStep(step + 1);
-  else if (number < count) await open(number + 1);
+async function turnTo(direction, at = 0) {
+  if (neighbour(direction)) await open(neighbour(direction), at);
 }
 
-async function back() {
-  if (step > 0) showStep(step - 1);
-  else if (number > 1) await open(number - 1, Infinity);
+// A step forward (1) or back (-1). From the hand's end it goes on to the neighbour, unless `within`.
+async function move(direction, within = false) {
+  if (step !== (direction > 0 ? lastStep() : 0)) showStep(step + direction);
+  else if (!within) await turnTo(direction, direction > 0 ? 0 : Infinity);
+}
+
+// A number that no hand has is taken for a place, as in a file whose numbers are a site's.
+async function openTyped(text) {
+  const name = text.trim().replace(/^#/, "").replace(/(?<=\d),(?=\d)/g, "");
+  if (!name) return showNumber();
+  const found = await request(`api/place?${new URLSearchParams({ name, near: place })}`);
+  listed = null;
+  if (found.place) return open(found.place);
+  const counted = /^\d+$/.test(name);
+  counted ? await open(Number(name)) : showNumber();
+  const instead = counted ? `, so this is ${figure(place)} of ${figure(count)}` : "";
+  notify(`No hand is numbered ${name}${instead}. ${hand.caveat}`.trim());
 }
 
 function stop() {
@@ -62,10 +98,10 @@ function stop() {
 }
 
 function run() {
-  if (step === lastStep() && number === count) return stop();
+  if (step === lastStep() && !neighbour(1)) return stop();
   $("run").textContent = "Pause";
   const wait = step === lastStep() ? 1800 : 1.3 * dwell(hand.frames[step]);
-  const playOn = () => timer === mine && forward().then(run);
+  const playOn = () => timer === mine && move(1).then(run);
   const mine = (timer = setTimeout(() => inTurn(playOn), wait * Math.max(pace(), 0.2)));
 }
 
@@ -81,33 +117,40 @@ function openFromAddress() {
   return takeOver(() => open(wanted || 1, at || 0));
 }
 
-export async function startHistory({ file, hands }) {
-  count = hands;
-  $("subtitle").textContent = file;
-  $("hand-count").textContent = `of ${hands.toLocaleString("en-US")}`;
-  const previous = byHand(() => open(number - 1)),
-    next = byHand(() => open(number + 1));
+export async function startHistory(state) {
+  ({ file, hands: count } = state);
+  const previous = byHand(() => turnTo(-1)),
+    next = byHand(() => turnTo(1));
   const toggle = () => inTurn(() => (timer === null ? run() : stop()));
   $("previous-hand").onclick = previous;
   $("next-hand").onclick = next;
-  $("back").onclick = byHand(back);
-  $("forward").onclick = byHand(forward);
+  // Only the first of several quick clicks may leave the hand, so no hand or result flashes past.
+  $("back").onclick = ({ detail }) => takeOver(() => move(-1, detail > 1));
+  $("forward").onclick = ({ detail }) => takeOver(() => move(1, detail > 1));
   $("run").onclick = toggle;
   $("scrubber").oninput = ({ target: { value } }) => takeOver(() => showStep(Number(value)));
   // Playback would write the next hand's number over what is being typed.
-  $("hand-number").onfocus = () => inTurn(stop);
+  $("hand-number").onfocus = () => {
+    $("hand-number").select();
+    inTurn(stop);
+  };
   $("hand-number").onchange = ({ target: { value } }) => {
-    takeOver(() => open(parseInt(value.replaceAll(",", "")) || number));
+    takeOver(() => openTyped(value).catch((error) => notify(error.message)));
     $("hand-number").blur();
   };
   const arrows = {
-    arrowleft: byHand(back),
-    arrowright: byHand(forward),
+    arrowleft: byHand(() => move(-1)),
+    arrowright: byHand(() => move(1)),
     arrowup: previous,
     arrowdown: next,
   };
   const ends = { home: byHand(() => showStep(0)), end: byHand(() => showStep(Infinity)) };
-  onKeys({ ...arrows, ...ends, " ": toggle }, Object.keys(arrows));
+  const views = startOverview({
+    pause: () => inTurn(stop),
+    place: () => place,
+    pick: (wanted, among) => takeOver(() => ((listed = among), open(wanted))),
+  });
+  onKeys({ ...arrows, ...ends, " ": toggle, l: views.hands, p: views.players }, Object.keys(arrows));
   addEventListener("hashchange", openFromAddress);
   await openFromAddress();
 }

@@ -1,0 +1,168 @@
+"""Finds and orders the hands of a history."""
+
+import contextlib
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Generic, NamedTuple, TypeVar
+
+from holdem_arena.reports.sheets import printable
+from holdem_arena.variance import style
+from holdem_cli.table.outline import Outline, Part
+from holdem_env import HoldemError, Range
+from holdem_env.cards.notation import card_names, parse_cards
+
+T = TypeVar("T")
+
+
+class Query(NamedTuple):
+    """Words to `find`, a player's name as it is shown, and keys of FILTERS and of ORDERS."""
+
+    find: str = ""
+    player: str = ""
+    only: str = "all"
+    sort: str = "file"
+
+
+class Found(NamedTuple):
+    """A hand at its `place` in the file, from 1, with the seats that the search is about."""
+
+    place: int
+    outline: Outline
+    singled_out: tuple[Part, ...]
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The seats that filters and orders go by: those singled out, or else all."""
+        return self.singled_out or self.outline.parts
+
+    @property
+    def nets(self) -> list[Decimal]:
+        """Those seats' results in the file's money. Empty if the hand has no result."""
+        chip = self.outline.replay.chip
+        return [part.net * chip for part in self.parts if part.net is not None]
+
+
+class Choice(NamedTuple, Generic[T]):
+    """A filter or an order: what the page calls it, and what it makes of a hand."""
+
+    label: str
+    of: Callable[[Found], T]
+
+
+def _any_seat(label: str, test: Callable[[Part], object]) -> Choice[bool]:
+    return Choice(label, lambda found: any(map(test, found.parts)))
+
+
+def _status(label: str, status: str) -> Choice[bool]:
+    return Choice(label, lambda found: found.outline.replay.status == status)
+
+
+def _left_open(found: Found) -> bool:
+    replay = found.outline.replay
+    return replay.status == "matched" and replay.payoffs is None
+
+
+def _pot(found: Found) -> Decimal:
+    return found.outline.pot * found.outline.replay.chip
+
+
+FILTERS: dict[str, Choice[bool]] = {
+    "all": Choice("All hands", lambda _: True),
+    "played": _any_seat("Played", lambda part: part.counts[style.ENTERED]),
+    "flop": _any_seat("Saw the flop", lambda part: part.saw_flop),
+    "showdown": _any_seat("Showdown", lambda part: part.counts[style.SHOWED]),
+    "all-in": _any_seat("All-in", lambda part: part.all_in),
+    "won": _any_seat("Won", lambda part: (part.net or 0) > 0),
+    "lost": _any_seat("Lost", lambda part: (part.net or 0) < 0),
+    "damaged": _status("Damaged", "mismatched"),
+    "skipped": _status("Skipped", "skipped"),
+    "open": Choice("No result", _left_open),
+}
+
+# Each gives a key to sort by. Hands that lack the figure come last.
+_LAST = Decimal("inf")
+ORDERS: dict[str, Choice[Decimal | float]] = {
+    "file": Choice("File order", lambda found: found.place),
+    "last": Choice("Last first", lambda found: -found.place),
+    "pot": Choice("Largest pot", lambda found: -_pot(found)),
+    "blinds": Choice(
+        "Largest pot in bb", lambda found: -found.outline.pot / found.outline.big_blind
+    ),
+    "small": Choice("Smallest pot", lambda found: _pot(found) or _LAST),
+    "win": Choice("Biggest win", lambda found: -max(found.nets, default=-_LAST)),
+    "loss": Choice("Biggest loss", lambda found: min(found.nets, default=_LAST)),
+}
+
+
+def _plain(text: str) -> str:
+    """In lower case, and with no space at a comma, so that a range is one word."""
+    return re.sub(r"\s*,\s*", ",", text.casefold())
+
+
+class _Word:
+    """A word of a search, in each way that it can be read."""
+
+    def __init__(self, text: str, names: set[str]) -> None:
+        self.text = text
+        self.cards, self.holdings = set[str](), set[tuple[str, ...]]()
+        with contextlib.suppress(HoldemError):
+            self.cards = set(card_names(parse_cards(text)))
+        with contextlib.suppress(HoldemError):
+            pairs = [(holding[:2], holding[2:]) for holding in Range(text)]
+            self.holdings = {*pairs, *(pair[::-1] for pair in pairs)}
+        if text in ("all", "any", "random"):  # ranges too, but more likely names
+            self.holdings = set()
+        self.is_cards = bool(self.cards or self.holdings)
+        self.names = {name for name in names if self._names(_plain(printable(name)))}
+
+    def _names(self, name: str) -> bool:
+        # "As" is an ace, and no part of "Basil".
+        return self.text == name if self.is_cards else self.text in name
+
+    def held_by(self, part: Part) -> bool:
+        return part.cards in self.holdings or (bool(self.cards) and self.cards <= set(part.cards))
+
+    def fits_hand(self, outline: Outline, parts: Sequence[Part]) -> bool:
+        """Whether it is the hand's number, or cards that the board and one of the seats have."""
+        if self.text.removeprefix("#") == outline.replay.name.casefold():
+            return True
+        in_hand = self.cards.difference(outline.board)
+        return bool(self.cards) and any(in_hand.issubset(part.cards) for part in parts)
+
+
+def _match(outline: Outline, player: set[str], words: list[_Word]) -> tuple[Part, ...] | None:
+    """The seats that the search singles out, or None if the hand does not fit it.
+
+    Cards are looked for with the players that it names, if it names any.
+    """
+    seats = tuple(part for part in outline.parts if part.name in player)
+    if player and not seats:
+        return None
+    others = []
+    for word in words:
+        if not (named := tuple(part for part in outline.parts if part.name in word.names)):
+            others.append(word)
+        elif not player:
+            seats += tuple(part for part in named if part not in seats)
+    among, holders = seats or outline.parts, tuple[Part, ...]()
+    for word in others:
+        holding = tuple(filter(word.held_by, among)) if word.is_cards else ()
+        if not (holding or word.fits_hand(outline, among)):
+            return None
+        holders += tuple(part for part in holding if part not in holders)
+    return seats or holders
+
+
+def search(outlines: Sequence[Outline], query: Query) -> list[Found]:
+    """The hands that fit the whole query, in its order. Ties stay in the order of the file."""
+    find, player, only, sort = query
+    names = {part.name for outline in outlines for part in outline.parts}
+    chosen = {player, *(name for name in names if printable(name) == player)} if player else set()
+    words = [_Word(text, names) for text in dict.fromkeys(_plain(find).split())]
+    matches = (
+        Found(place, outline, seats)
+        for place, outline in enumerate(outlines, 1)
+        if (seats := _match(outline, chosen, words) if chosen or words else ()) is not None
+    )
+    return sorted(filter(FILTERS[only].of, matches), key=ORDERS[sort].of)
