@@ -1,20 +1,33 @@
 """Prints the results of matches and tournaments."""
 
 import contextlib
+import shutil
 import sys
-import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 
 from holdem_arena.fairness.warnings import FairnessWarning
 from holdem_arena.match import MatchResult
-from holdem_arena.reports.sheets import Sheet, match_sheets, printable, warning_lines
-from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet, summary
+from holdem_arena.reports.findings import fault_alerts, summary, verdict
+from holdem_arena.reports.sheets import Sheet, match_sheets, paragraph, printable, warning_lines
+from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet
 from holdem_arena.tournament.results import TournamentResult
+
+_MOST_CROSSED = 12  # the cross-table of more entrants would scroll the standings out of reach
+
+
+def _width() -> int | None:
+    """The terminal's, or None for a file or a pipe, where each row stays one line."""
+    return shutil.get_terminal_size((0, 0)).columns or None
 
 
 def _print_sheets(sheets: list[Sheet]) -> None:
-    print("\n\n".join(sheet.as_text() for sheet in sheets))
+    print("\n\n".join(sheet.as_text(_width()) for sheet in sheets))
+
+
+def _print_paragraphs(texts: Sequence[str]) -> None:
+    for text in texts:
+        print("", *paragraph(text, _width()), sep="\n")
 
 
 @contextlib.contextmanager
@@ -28,8 +41,7 @@ def warnings_left_to_the_result() -> Iterator[None]:
 def print_warnings(texts: Sequence[str], beside_json: bool = False) -> None:
     """Prints a result's warnings: below its figures, or to stderr where those are JSON."""
     with contextlib.redirect_stdout(sys.stderr if beside_json else sys.stdout):
-        for line in warning_lines(texts):
-            print("\n" + textwrap.fill(line, 90, break_on_hyphens=False, break_long_words=False))
+        _print_paragraphs(warning_lines(texts))
 
 
 def print_match(result: MatchResult) -> None:
@@ -39,7 +51,12 @@ def print_match(result: MatchResult) -> None:
 
 
 def print_tournament(result: TournamentResult) -> None:
-    """Prints the standings, the cross-table, and any rates of style, faults and warnings."""
-    print(f"{printable(result.name)}\n{summary(result)}\n")
-    _print_sheets([standings_sheet(result), cross_sheet(result), *detail_sheets(result)])
+    """Prints the standings, cross-table and details. What must not be missed comes last."""
+    print(printable(result.name), *paragraph(summary(result), _width()), "", sep="\n")
+    crowded = _width() and len(result.players) > _MOST_CROSSED
+    crossed = [] if crowded else [cross_sheet(result)]
+    _print_sheets([standings_sheet(result), *crossed, *detail_sheets(result)])
+    if crowded:
+        _print_paragraphs(["The cross-table is too large for a terminal, and is in the report."])
+    _print_paragraphs([verdict(result), *fault_alerts(result)])
     print_warnings(result.warnings)

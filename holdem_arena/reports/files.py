@@ -30,7 +30,7 @@ def write_reports(result: TournamentResult, folder: Path) -> None:
     ]
     files = {
         "results.json": json.dumps(result.to_dict(), allow_nan=False) + "\n",
-        "standings.csv": csv_text([_flat(result.players[number]) for number in result.order]),
+        "standings.csv": csv_text(list(map(_flat, result.ranked))),
         "cross_table.csv": csv_text(cells),
         "report.html": html_report(result),
     }

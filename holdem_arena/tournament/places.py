@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from holdem_arena.tournament.jobs import curve_points
+from holdem_arena.tournament.leads import leads
 from holdem_arena.tournament.results import (
     Cell,
     Finished,
@@ -16,7 +17,7 @@ from holdem_arena.tournament.results import (
     faults_of,
     ranks,
 )
-from holdem_arena.variance.estimates import mean_and_half, wilson
+from holdem_arena.variance.estimates import Moments, mean_and_half, wilson
 from holdem_env.arrays import Array
 from holdem_env.game.prizes import add_prizes_by_game
 
@@ -79,6 +80,8 @@ def freeze_out_result(finished: Finished) -> TournamentResult:
         for player, name in enumerate(config.names)
     ]
     played = curve_points(games)
+    worth = prizes if np.ptp(prizes) else -np.arange(seats)  # of each place, to the rank
+    scores = {group: Moments.of(rows @ worth) for group, rows in shares.items()}
     return TournamentResult(
         config.name,
         config.format,
@@ -90,4 +93,6 @@ def freeze_out_result(finished: Finished) -> TournamentResult:
         [(rows @ prizes).cumsum()[played - 1].tolist() for rows in own],
         config.games,
         sum(result["cut_short"] for _, result in finished),
+        leads=leads(scores, len(players), surprise=float(np.ptp(worth))),
+        prizes=prizes.tolist(),
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
 from holdem_arena.match import REPORT_VERSION, PlayerResult
@@ -10,6 +10,7 @@ from holdem_arena.players.faults import by_kind
 from holdem_arena.tournament.jobs import Job, JobResult
 
 Finished: TypeAlias = Sequence[tuple[Job, JobResult]]
+_NO_START = "it did not start"  # how the guard's words for that fault begin, in saved matches too
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class RoundRobinStanding(PlayerResult):
         first_fault: The first of them in words, or None.
         fresh_hands: How many of its hands were on fresh deals rather than duplicate ones.
         flagged: Whether one of the tournament's `warnings` is about it.
+        matches: The matches that it played in.
+        failed_starts: Those in which its first fault was that it did not start.
     """
 
     rank: int
@@ -52,6 +55,8 @@ class RoundRobinStanding(PlayerResult):
     first_fault: str | None
     fresh_hands: int = 0
     flagged: bool = False
+    matches: int = 0
+    failed_starts: int = 0
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,8 @@ class FreezeOutStanding:
         games: The games that it played.
         faults: Its faults by kind: crash, timeout, print, illegal and absent.
         first_fault: The first of them in words, or None.
+        matches: The matches that it played in, each of up to 20 games.
+        failed_starts: Those in which its first fault was that it did not start.
     """
 
     name: str
@@ -96,6 +103,8 @@ class FreezeOutStanding:
     games: int
     faults: dict[str, int]
     first_fault: str | None
+    matches: int = 0
+    failed_starts: int = 0
 
 
 Standing: TypeAlias = RoundRobinStanding | FreezeOutStanding
@@ -117,6 +126,9 @@ class TournamentResult:
         samples: The deals, or games, of each group of entrants that met.
         games_cut_short: The freeze-outs that reached `max_hands` and were decided by chips.
         warnings: A sentence for each sign of a memory that no entrant declared.
+        leads: `leads[a][b]` is a Cell of how far a is ahead of b in the standings, or None where a
+            is b: in bb/100, in mean prize or, if all places pay the same, in mean place.
+        prizes: What each place of a freeze-out pays, from the first to the last.
     """
 
     name: str
@@ -130,11 +142,18 @@ class TournamentResult:
     samples: int
     games_cut_short: int = 0
     warnings: tuple[str, ...] = ()
+    leads: list[list[Cell | None]] = field(default_factory=list, repr=False)
+    prizes: list[float] = field(default_factory=list)
 
     @property
     def order(self) -> list[int]:
         """The indexes of `players`, best first."""
         return sorted(range(len(self.players)), key=lambda number: self.players[number].rank)
+
+    @property
+    def ranked(self) -> list[Standing]:
+        """The `players`, best first."""
+        return [self.players[number] for number in self.order]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values with a `version`: what results.json holds."""
@@ -147,12 +166,17 @@ def ranks(scores: Sequence[Any]) -> list[int]:
 
 
 def faults_of(player: int, finished: Finished) -> dict[str, Any]:
-    """The `faults` and `first_fault` of an entrant's standing, from all its jobs."""
+    """What an entrant's standing says of its faults and matches, from all its jobs."""
     counts: Counter[str] = Counter()
-    first = None
+    firsts = []
     for job, result in finished:
         if player in job.group:
             faults, detail = result["faults"][job.group.index(player)]
             counts.update(faults)
-            first = first or detail
-    return {"faults": by_kind(counts), "first_fault": first}
+            firsts.append(detail or "")
+    return {
+        "faults": by_kind(counts),
+        "first_fault": next(filter(None, firsts), None),
+        "matches": len(firsts),
+        "failed_starts": sum(text.partition(": ")[2].startswith(_NO_START) for text in firsts),
+    }

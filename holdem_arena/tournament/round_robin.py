@@ -13,6 +13,7 @@ from holdem_arena.fairness.sights import standing_out
 from holdem_arena.fairness.warnings import about_policy, about_sights
 from holdem_arena.match import PlayerResult
 from holdem_arena.tournament.jobs import JobResult
+from holdem_arena.tournament.leads import leads
 from holdem_arena.tournament.results import (
     Cell,
     Finished,
@@ -43,6 +44,10 @@ def _merged(results: list[JobResult], key: str) -> Moments:
     parts = (result[key] for result in results)
     moments = (Moments(count, np.array(mean), np.array(sums)) for count, mean, sums in parts)
     return functools.reduce(operator.add, moments)
+
+
+def _per_100(per_hand: Moments) -> Moments:
+    return Moments(per_hand.count, 100 * per_hand.mean, 100**2 * per_hand.products)
 
 
 def _joined(results: list[JobResult], key: str) -> Array:
@@ -155,4 +160,5 @@ def round_robin_result(finished: Finished) -> TournamentResult:
         winnings,
         meetings[0].corrected.count,
         warnings=tuple(dict.fromkeys(text for each in meetings for text in each.warnings.values())),
+        leads=leads({each.group: _per_100(each.corrected) for each in meetings}, len(players)),
     )

@@ -3,7 +3,7 @@
 import io
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +11,16 @@ from rich.console import Console
 from rich.text import Text
 
 from holdem_cli.streams import for_styles, spelt_out
+from holdem_cli.study.bands import Band, bands_of
 from holdem_cli.study.grid import Chart
 from holdem_cli.study.strategy import Choice
 from holdem_env import HoldemError
 from holdem_env.cards.starting_hands import GRID
 from holdem_env.files import write_atomically
 
-_CELL, _BAR = 5, 30  # characters
-_RARE = 0.0005  # an action below this share stays out of the legend
+_CELL, _BAR, _SHORT_LEGEND = 5, 30, 24  # characters
 _SLIGHT = 0.005  # a cell that is less full than this is empty in the terminal
+_LETTER_ROOM = 0.17, 0.25  # the width and height, in cells, that a size's letter needs
 _LETTERS = {"fold": "F", "check": "K", "call": "C", "raise": "R"}
 
 
@@ -31,48 +32,47 @@ def bars(choices: Sequence[Choice]) -> str:
     )
 
 
-def _legend(chart: Chart) -> Iterator[tuple[str, str]]:
-    for choice, colour in zip(chart.overall, chart.colours, strict=True):
-        if choice.probability >= _RARE:
-            yield f"{choice.label}  {choice.probability:.1%}", colour
+def _commonest(bands: Sequence[Band], name: str) -> str:
+    """The commonest kind of action and its share, and its commonest size, as in "R85b"."""
+    kinds = [[band for band in bands if band.action == action] for action in _LETTERS]
+    kind = max(kinds, key=lambda kind: sum(band.cells[name] for band in kind))
+    top = max(kind, key=lambda band: band.cells[name])
+    return f"{_LETTERS[top.action]}{100 * sum(band.cells[name] for band in kind):.0f}{top.letter}"
 
 
-def _commonest(chart: Chart, weights: list[float]) -> str:
-    """The commonest kind of action and its share, as in "R85"."""
-    shares = dict.fromkeys(_LETTERS.values(), 0.0)
-    for choice, weight in zip(chart.overall, weights, strict=True):
-        shares[_LETTERS[choice.action]] += weight
-    letter = max(shares, key=shares.__getitem__)
-    return f"{letter}{100 * shares[letter]:.0f}"
-
-
-def _cell(chart: Chart, colours: list[str], name: str, text: str) -> Text:
-    cell = Text(f"{text:^{_CELL}}")
-    if chart.fullness(name) >= _SLIGHT:
-        edges = np.cumsum(chart.cells[name][::-1])
-        for column in range(_CELL):
-            action = int(np.searchsorted(edges, (column + 0.5) / _CELL))
-            cell.stylize(f"#ffffff on {colours[-1 - action]}", column, column + 1)
+def _cell(bands: Sequence[Band], name: str, text: str) -> Text:
+    cell, edges = Text(f"{text:^{_CELL}}"), np.cumsum([band.cells[name] for band in bands[::-1]])
+    for column in range(_CELL):
+        band = bands[-1 - int(np.searchsorted(edges, (column + 0.5) / _CELL))]
+        cell.stylize(f"#ffffff on {band.colour}", column, column + 1)
     return cell
 
 
 def print_chart(chart: Chart, heading: str) -> None:
     """Two lines a row: the hands, then what each does most, so that it reads without colour."""
     console = Console(file=for_styles(sys.stdout), highlight=False, soft_wrap=True)
-    colours = chart.colours
+    bands = bands_of(chart)
+
+    def lines(name: str) -> list[Text]:
+        if chart.fullness(name) < _SLIGHT:
+            return [Text(f"{text:^{_CELL}}") for text in (name, "-")]
+        return [_cell(bands, name, text) for text in (name, _commonest(bands, name))]
+
     console.print(Text(spelt_out(heading), "bold"), end="\n\n")
     for row in GRID:
-        shares = [
-            _commonest(chart, chart.cells[name]) if chart.fullness(name) >= _SLIGHT else "-"
-            for name in row
-        ]
-        for texts, style in ((row, "bold"), (shares, "underline")):
-            cells = (_cell(chart, colours, *pair) for pair in zip(row, texts, strict=True))
-            console.print(Text(" ").join(cells), style=style)
+        names, shares = zip(*map(lines, row), strict=True)
+        console.print(Text(" ").join(names), style="bold")
+        console.print(Text(" ").join(shares), style="underline")
     whole = "all hands" if chart.weights is None else "the range"
-    console.print(f"\nF fold, K check, C call, R bet or raise, in per cent. Over {whole}:")
-    for label, colour in _legend(chart):
-        console.print(Text.assemble(("  ", f"on {colour}"), " ", label))
+    console.print("\nF fold, K check, C call, R bet or raise, in per cent.", end=" ")
+    if any(band.letter for band in bands):
+        console.print(
+            "R's share is of all sizes,\nand the letter after it is the commonest.", end=" "
+        )
+    console.print(f"Over {whole}:")
+    for band in bands:
+        swatch = f"{band.letter:^3}", f"#ffffff on {band.colour}"
+        console.print(Text.assemble(swatch, " ", band.legend))
 
 
 def picture_format(path: Path) -> str:
@@ -86,7 +86,7 @@ def save_chart(chart: Chart, heading: str, subheading: str, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.patches import Patch, Rectangle
 
-    figure, colours, boxes = Figure(figsize=(7.2, 7.6)), chart.colours, []
+    figure, bands, boxes = Figure(figsize=(7.2, 7.6)), bands_of(chart), []
     axes = figure.add_axes((0.02, 0.02, 0.96, 0.91), xlim=(0, 13), ylim=(13, 0), aspect="equal")
     axes.set_axis_off()
     for y, row in enumerate(GRID):
@@ -96,17 +96,22 @@ def save_chart(chart: Chart, heading: str, subheading: str, path: Path) -> None:
                 # Darker where some of the cell is in the range, so that its name reads on both.
                 grey = "#8b929e" if chart.fullness(name) >= _SLIGHT else "#c5c9d0"
                 boxes.append(Rectangle((left, y + 0.03), 0.94, 0.94 - height, fc=grey, lw=0))
-            for weight, colour in zip(chart.cells.get(name, [])[::-1], colours[::-1], strict=False):
-                corner = left, y + 0.97 - height
-                boxes.append(Rectangle(corner, 0.94 * weight, height, fc=colour, lw=0))
-                left += 0.94 * weight
+            for band in bands[::-1] if name in chart.cells else ():
+                width, top = 0.94 * band.cells[name], y + 0.97 - height
+                boxes.append(Rectangle((left, top), width, height, fc=band.colour, lw=0))
+                if band.letter and width >= _LETTER_ROOM[0] and height >= _LETTER_ROOM[1]:
+                    axes.text(left + width / 2, y + 0.92, band.letter, ha="center", c="w", size=8)
+                left += width
             axes.text(x + 0.5, y + 0.52, name, ha="center", va="center", c="w", weight="bold")
     axes.add_collection(PatchCollection(boxes, match_original=True))
     axes.text(0, -0.25, textwrap.fill(subheading, 90), c="#444b57", parse_math=False)
     top = -0.75 - 0.32 * textwrap.fill(subheading, 90).count("\n")
     axes.text(0, top, heading, size=13, weight="bold", parse_math=False)
-    keys = [Patch(facecolor=colour, label=label) for label, colour in _legend(chart)]
-    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, frameon=False)
+    keys = [Patch(fc=band.colour, label=f"{band.letter}  {band.legend}".strip()) for band in bands]
+    across = 3 if max(len(band.legend) for band in bands) <= _SHORT_LEGEND else 2
+    axes.legend(
+        handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=across, frameon=False
+    )
     data = io.BytesIO()
     figure.savefig(data, format=picture_format(path), dpi=110, bbox_inches="tight")
     write_atomically(path, data.getvalue())

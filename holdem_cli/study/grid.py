@@ -12,9 +12,6 @@ from holdem_cli.study.strategy import Choice, choices
 from holdem_env import Agent, Range
 from holdem_env.cards.starting_hands import GRID, possible_holdings, starting_hand_name
 
-_COLOURS = {"fold": "#3f6592", "check": "#2f8a5c", "call": "#2f8a5c"}
-_SMALL_RAISE, _LARGE_RAISE = np.array([222, 128, 44]), np.array([134, 24, 48])
-
 
 @dataclass(frozen=True)
 class Chart:
@@ -54,18 +51,6 @@ class Chart:
         if self.weights is None:
             return float(name in self.cells)
         return self.weights.get(name, 0.0) / max(self.weights.values())
-
-    @property
-    def colours(self) -> list[str]:
-        """Each action's colour: a raise is the darker the larger it is."""
-        raises = [choice.amount for choice in self.overall if choice.action == "raise"]
-
-        def shade(amount: int) -> str:
-            depth = raises.index(amount) / (len(raises) - 1) if len(raises) > 1 else 0.5
-            mixed = _SMALL_RAISE + depth * (_LARGE_RAISE - _SMALL_RAISE)
-            return "#" + bytes(mixed.astype(np.uint8)).hex()
-
-        return [_COLOURS.get(choice.action) or shade(choice.amount) for choice in self.overall]
 
 
 def chart_of(agent: Agent, spot: Spot, samples: int = 1, held: Range | None = None) -> Chart:

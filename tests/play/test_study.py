@@ -151,7 +151,7 @@ def test_chart_saves_a_picture_in_the_actions_colours(capsys, picky, tmp_path):
     counts = {
         rgb: n for n, rgb in Image.open(tmp_path / "chart.PNG").convert("RGB").getcolors(10**5)
     }
-    folds, calls, raises = counts[63, 101, 146], counts[47, 138, 92], counts[178, 76, 46]
+    folds, calls, raises = counts[63, 101, 146], counts[47, 138, 92], counts[204, 51, 40]
     assert [folds / raises, calls / raises] == pytest.approx([78 / 13, 78 / 13], rel=0.15)
     assert ".png, .svg or .pdf" in run(capsys, "chart", picky, "--out", tmp_path / "chart.doc")[2]
 
