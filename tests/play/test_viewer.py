@@ -103,6 +103,32 @@ def test_a_double_click_skips_neither_a_hand_nor_a_result(visit, tmp_path):
     expect_address(page, "3.0")
 
 
+def test_the_table_shows_the_files_result_and_its_rake(visit):
+    files = [SAMPLES / "irregular" / name for name in ("unshown-loser.phh", "rake.phh")]
+    page = opened(visit, [replay for file in files for replay in read_replays(file)])
+    page.keyboard.press("End")
+    expect(page.locator("#log")).to_contain_text("p2 wins 28")
+    expect(page.locator("#notice")).to_be_hidden()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("End")
+    expect(page.locator(".bet.won")).to_have_text("+12.35")
+    expect(page.locator("#log")).to_contain_text("The rake is 0.65")
+    page.keyboard.press("l")
+    expect(page.locator(".results")).to_have_text(["p2+14", "p3+6.35"])
+
+
+def test_a_hand_with_a_bad_river_card_is_shown_up_to_it(visit, tmp_path):
+    checks = "p1 cc, p2 cc"
+    hand = heads_up(f"p2 cc, p1 cc, d db Ah9c4d, {checks}, d db 2s, {checks}, d db As, {checks}")
+    page = opened(visit, write(tmp_path / "a.phhs", [hand]))
+    page.keyboard.press("End")
+    expect(page.locator("#notice")).to_contain_text("As is dealt twice")
+    expect(page.locator("#log")).to_contain_text("Turn")
+    assert drawn_cards(page, ".board") == ["Ah", "9c", "4d", "2s"]
+    page.keyboard.press("l")
+    expect(page.locator(".dealt .mini")).to_have_text(["A", "9", "4", "2"])
+
+
 def go_to(page, number):
     page.fill("#hand-number", number)
     page.keyboard.press("Enter")

@@ -46,8 +46,6 @@ export function startOverview(viewer) {
   $("close-overview").onclick = close;
   // Space would press the button that opened the dialog, once that has the focus back.
   dialog.onclose = () => dialog.open || document.activeElement.blur();
-  // The table's keys rest while the dialog is open.
-  addEventListener("keydown", (event) => dialog.open && event.stopPropagation(), true);
   for (const type of ["mousedown", "click"]) addEventListener(type, dropSecondClick, true);
   return views;
 }
