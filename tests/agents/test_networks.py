@@ -225,22 +225,3 @@ def test_nan_is_never_taken_for_an_action(greedy):
     nn.init.constant_(module[0].bias, float("nan"))
     with pytest.raises(HoldemError, match="the network gave NaN"):
         NetworkPolicy(module, "no-limit", greedy=greedy).probabilities(*decisions())
-
-
-def test_a_cutoff_drops_rare_actions_but_keeps_a_raise_that_is_spread_over_sizes(path):
-    module = perceptron(FEATURES, (), ACTIONS)
-    nn.init.zeros_(module[0].weight)
-    module[0].bias.data = torch.tensor([0.04, 0.7, *[0.05] * 5, 0.004, 0.006]).log()
-    save_agent(NetworkPolicy(module, "no-limit", cutoff=0.1), path)
-    masks = np.int8([[1] * ACTIONS, [1, 1] + [0] * 7])
-    mixed, only_calls = load_agent(path).probabilities(decisions()[0][:2], masks)
-    raises = (0.26 - 0.07) / 0.82 * np.array([*[0.045] * 5, 0, 0.001]) / 0.226
-    assert mixed == pytest.approx([0, 0.63 / 0.82, *raises], abs=1e-6)
-    assert only_calls.tolist() == [0, 1] + [0] * 7
-    assert read_tensors(path, "agent", AGENT_VERSION)[1]["needs"] == ["cutoff"]
-
-
-@pytest.mark.parametrize("cutoff", [-0.1, 1, float("nan"), "0.1", None])
-def test_a_bad_cutoff_is_refused(cutoff):
-    with pytest.raises(HoldemError, match="cutoff must be from 0 to below 1"):
-        NetworkPolicy(perceptron(FEATURES, (), ACTIONS), "no-limit", cutoff=cutoff)

@@ -4,14 +4,13 @@ import pytest
 import torch
 from torch import nn
 
-from holdem_agents import load_agent
 from holdem_env import Hand, HoldemError
 from holdem_training import train
 from holdem_training.ppo.muon import Muon
 from holdem_training.ppo.whitening import WhitenedMuon
 from tests.training.support import weights
 
-STEADY = {"self_play.whitening": True, "self_play.raises_as_one": True, "self_play.cutoff": 0.1}
+STEADY = {"self_play.whitening": True, "self_play.raises_as_one": True}
 
 
 def test_a_whitened_step_moves_the_mean_output_no_more_than_a_detail():
@@ -45,14 +44,13 @@ def test_whitening_trains_every_kind_of_layer():
     assert all((old != new).all() for old, new in zip(before, network.parameters(), strict=True))
 
 
-def test_a_whitened_run_resumes_to_the_same_weights_and_keeps_its_cutoff(tiny, tmp_path):
+def test_a_whitened_run_resumes_to_the_same_weights(tiny, tmp_path):
     keys, broken = {"decisions": 5000, "overrides": STEADY}, tmp_path / "broken"
     train(tiny, broken, callback=lambda state: state.progress > 0.5 and state.stop(), **keys)
     halfway = weights(broken)
     train(out=broken, resume=True)
     train(tiny, tmp_path / "whole", threads=1, **keys)
     assert halfway != weights(broken) == weights(tmp_path / "whole")
-    assert load_agent(broken).cutoff == 0.1
 
 
 def test_a_whitened_run_that_diverges_says_so(tiny, tmp_path):

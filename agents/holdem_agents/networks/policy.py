@@ -3,7 +3,6 @@
 import reprlib
 from collections.abc import Callable
 from itertools import pairwise
-from numbers import Real
 from typing import Annotated, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -150,18 +149,6 @@ def _fitting(
     return fitting[0]
 
 
-def _cut(chances: torch.Tensor, cutoff: float) -> torch.Tensor:
-    """Lowers each chance in a column by `cutoff` times the largest, and scales them back to 1."""
-    left = (chances - cutoff * chances.amax(0)).clamp(min=0)
-    return left / left.sum(0).clamp(min=1e-30)
-
-
-def _without_rare_actions(chances: torch.Tensor, cutoff: float) -> torch.Tensor:
-    """The raises count as one action first, or a bluff that is spread over sizes would vanish."""
-    kinds = _cut(torch.cat([chances[:2], chances[2:].sum(0, keepdim=True)]), cutoff)
-    return torch.cat([kinds[:2], kinds[2] * _cut(chances[2:], cutoff)])
-
-
 class NetworkPolicy:
     """A torch module as an agent, which plays the softmax of its logits over the legal actions.
 
@@ -187,12 +174,9 @@ class NetworkPolicy:
             more than one of them.
         greedy: Always take the likeliest legal action instead of sampling.
         any_seats: Play at tables of every size. That takes version 2 of the features.
-        cutoff: From 0 to below 1. An action whose chance is under this share of the likeliest
-            one's is never taken, and the others lose as much before all are scaled back to 1.
-            Training keeps poor actions alive in order to explore, and this drops them.
 
     Attributes:
-        module, table, greedy, any_seats, cutoff: As given, the table as a `TableConfig`.
+        module, table, greedy, any_seats: As given, the table as a `TableConfig`.
         config: Its `inputs`, and for a plain perceptron its `hidden` widths and `activation`.
         own_class: None for a plain perceptron, which loads with no class named: an
             `nn.Sequential` of `nn.Linear` layers with `nn.ReLU` or `nn.Tanh` between them, and at
@@ -205,7 +189,7 @@ class NetworkPolicy:
     """
 
     observation_version = OBSERVATION_VERSION
-    greedy, any_seats, cutoff = False, False, 0.0  # for one that release 1 pickled
+    greedy = any_seats = False  # for one that release 1 pickled
 
     def __init__(
         self,
@@ -217,10 +201,7 @@ class NetworkPolicy:
         inputs: Inputs | None = None,
         greedy: bool = False,
         any_seats: bool = False,
-        cutoff: float = 0.0,
     ) -> None:
-        if not (isinstance(cutoff, Real) and 0 <= cutoff < 1):
-            raise HoldemError(f"cutoff must be from 0 to below 1, not {reprlib.repr(cutoff)}")
         if not isinstance(module, nn.Module):
             raise HoldemError(
                 f"the module must be an instance of torch.nn.Module, not {reprlib.repr(module)}"
@@ -237,7 +218,7 @@ class NetworkPolicy:
             raise HoldemError(
                 f"any_seats takes a module on features_v2, not on the {config.inputs}"
             )
-        self.greedy, self.any_seats, self.cutoff = bool(greedy), bool(any_seats), float(cutoff)
+        self.greedy, self.any_seats = bool(greedy), bool(any_seats)
         self.raise_sizes = self.table.raise_sizes
         self.suit_symmetric = config.inputs != "observation"
 
@@ -270,9 +251,6 @@ class NetworkPolicy:
                 illegal = torch.from_numpy(masks[rows] == 0)
                 logits = logits.clamp(min=MASKED_LOGIT / 2).masked_fill(illegal, MASKED_LOGIT)
                 # Torch's softmax is several times faster down long columns than along short rows.
-                chances = logits.T.contiguous().softmax(0)
-                if self.cutoff:
-                    chances = _without_rare_actions(chances, self.cutoff)
-                out[rows] = chances.T.numpy()
+                out[rows] = logits.T.contiguous().softmax(0).T.numpy()
         require_numbers(out, "the network")
         return np.eye(out.shape[1], dtype=np.float32)[out.argmax(axis=1)] if self.greedy else out

@@ -19,8 +19,7 @@ from holdem_env.table.config import TableConfig
 # Version 2 adds `needs`, a list of what a reader must know to play the agent rightly. A file that
 # needs nothing is written as version 1, which every release reads.
 AGENT_VERSION = 2
-_KNOWN_NEEDS = "greedy", "normalised", "any_seats", "cutoff"
-_GREEDY, _NORMALISED, _ANY_SEATS, _CUTOFF = _KNOWN_NEEDS
+_GREEDY, _NORMALISED, _ANY_SEATS = _KNOWN_NEEDS = "greedy", "normalised", "any_seats"
 _VERSIONS = {"observation_version": (OBSERVATION_VERSION,), "features_version": FEATURES_VERSIONS}
 
 
@@ -69,10 +68,7 @@ def save_agent(
         _GREEDY: policy.greedy,
         _NORMALISED: plain and is_normalised(module),
         _ANY_SEATS: policy.any_seats,
-        _CUTOFF: policy.cutoff > 0,
     }
-    if policy.cutoff:
-        about[_CUTOFF] = policy.cutoff
     if needs := [need for need in _KNOWN_NEEDS if has[need]]:
         about["needs"] = needs
     write_tensors(path, "agent", AGENT_VERSION if needs else 1, module.state_dict(), about)
@@ -129,11 +125,5 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
     except RuntimeError as error:
         raise HoldemError(f"the weights in {path} do not fit the network: {error}") from None
     return NetworkPolicy(
-        module,
-        table,
-        config,
-        own_class,
-        greedy=_GREEDY in needs,
-        any_seats=_ANY_SEATS in needs,
-        cutoff=about.get(_CUTOFF, 0.0),
+        module, table, config, own_class, greedy=_GREEDY in needs, any_seats=_ANY_SEATS in needs
     )

@@ -87,7 +87,6 @@ class SelfPlay:
             config.network,
             self._own_class,
             any_seats=settings.short_handed > 0 and config.network.features_version > 1,
-            cutoff=settings.cutoff,
         )
 
     def _play(self, iteration: int, progress: float) -> list[Rollout]:

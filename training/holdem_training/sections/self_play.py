@@ -52,7 +52,6 @@ class SelfPlayConfig(Settings):
     magnet: Schedule = (0.1, 0.1)
     magnet_lag: Count = 30
     averaging: Share = 0.15
-    cutoff: Annotated[float, Field(ge=0, lt=1)] = 0.0
     critic_hidden: Widths = (96, 96)
     trace: Share = 0.8
     trace_falloff: Annotated[float, Field(ge=0, le=2)] = 1.0
