@@ -31,7 +31,15 @@ log = logging.getLogger(__name__)
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
 # A run's config lists every key. One from before these existed goes on without what they do.
-_ONCE_ABSENT = dict.fromkeys(("bet_discount", "card_luck", "nudges", "trace_falloff"), 0.0)
+_ONCE_ABSENT = {
+    "bet_discount": 0.0,
+    "card_luck": 0.0,
+    "nudges": 0.0,
+    "raises_as_one": False,
+    "trace_falloff": 0.0,
+    "whitening": False,
+    "wild_hands": 0.0,
+}
 _PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
 _CONTENTS = (
     "checkpoints",

@@ -40,27 +40,27 @@ class SelfPlayConfig(Settings):
     steps: Count = 32
     minibatch: Count = 2048
     epochs: Count = 1
-    learning_rate: Schedule = (3e-3, 2e-4)
-    critic_learning_rate: Schedule = (3e-3, 5e-4)
-    whitening: bool = False
+    learning_rate: Schedule = (2.5e-3, 3e-4)
+    critic_learning_rate: Schedule = (6e-3, 1e-3)
+    whitening: bool = True
     warm_up: Annotated[int, Field(ge=0)] = 0
     clip: Weight = 0.3
-    entropy: Schedule = (0.12, 0.04)
-    raises_as_one: bool = False
+    entropy: Schedule = (0.05, 0.01)
+    raises_as_one: bool = True
     barrier: Schedule = (0.003, 0.0001)
     bet_discount: Share = 0.5
-    magnet: Schedule = (0.1, 0.1)
-    magnet_lag: Count = 30
-    averaging: Share = 0.15
-    critic_hidden: Widths = (96, 96)
+    magnet: Schedule = (0.2, 0.2)
+    magnet_lag: Count = 20
+    averaging: Share = 0.1
+    critic_hidden: Widths = (192, 128, 128)
     trace: Share = 0.8
     trace_falloff: Annotated[float, Field(ge=0, le=2)] = 1.0
     card_luck: Annotated[float, Field(ge=0, le=2)] = 1.2
     sampled_share: Share = 0.1
-    pot_weight: Share = 0.5
+    pot_weight: Share = 0.75
     exploration: Schedule = (0.08, 0.04)
     nudges: Share = 0.15
-    wild_hands: Share = 0.0
+    wild_hands: Share = 0.6
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
     varied_stacks: Share = 0.25
     stack_range: Annotated[tuple[float, float], AfterValidator(_ascending)] = (0.1, 2.0)
