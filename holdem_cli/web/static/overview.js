@@ -36,6 +36,7 @@ export function startOverview(viewer) {
     turnTo(view);
     changed = true;
     if (!dialog.open) dialog.showModal();
+    $(`tab-${view}`).focus();
     show();
   };
   const views = { hands: opener("hands", showHands), players: opener("players", showPlayers) };
