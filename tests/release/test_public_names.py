@@ -200,12 +200,13 @@ def trespasses(sources):
     """Each use of an underscore name that another package defines.
 
     It goes by names, so it lets pass one that the same file defines, or for `self` the same
-    package. So does holdem_env's own, as that package can import no other.
+    package. So does holdem_env's own, as that package can import no other. A named
+    tuple's `_fields` is public.
     """
     owners, uses = defaultdict(set), []
     for package, file, text in sources:
         defined, used = private_names(ast.parse(text))
-        for name in defined:
+        for name in set(defined) - {"_fields"}:
             owners[name].add(package)
         uses += [(package, file, *use) for use in used if use[0] not in defined]
     return [

@@ -38,8 +38,8 @@ def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_
 
 
 def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, **keys):
-    settings = {"tables": tables, "steps": steps, "varied_stacks": 0.0} | (self_play or {})
-    config = TrainConfig(**keys, self_play=settings)
+    settings = {"tables": tables, "steps": steps, "varied_stacks": 0.0, "wild_hands": 0.0}
+    config = TrainConfig(**keys, self_play=settings | (self_play or {}))
     actor = config.network.build(config.table)
     actor[-1].bias.data[1] = 100
     outputs = config.table.num_players * config.table.num_actions

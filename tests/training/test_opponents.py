@@ -18,6 +18,9 @@ from holdem_training.ppo.variety import varied_stacks
 from holdem_training.sections.self_play import SelfPlayConfig
 from tests.training.support import weights
 
+# Few steps and long ones, for what can be learned at a glance.
+HASTY = {"tables": 128, "steps": 8, "minibatch": 256, "learning_rate": (2e-2, 1e-3)}
+
 
 class OddSize:
     """Raises by 0.9 pots with chance 0.3, and otherwise calls."""
@@ -107,8 +110,7 @@ def test_short_handed_tables_cover_every_size_and_keep_empty_seats_empty():
 
 def test_training_against_an_agent_learns_what_beats_that_agent(tmp_path):
     """`fold` gives up its big blind to any raise, which self-play would never teach."""
-    settings = {"tables": 128, "steps": 8, "minibatch": 256}
-    keys = {"table": "push-fold", "decisions": 40_000, "evaluations": 0, "self_play": settings}
+    keys = {"table": "push-fold", "decisions": 40_000, "evaluations": 0, "self_play": HASTY}
     agent = train(out=tmp_path, opponents="fold", **keys).agent
     assert play_match([agent, "fold"], "push-fold", 2000).players[0].bb_per_100 > 70  # of 75
 
@@ -132,8 +134,7 @@ def test_a_league_at_tables_of_all_sizes_resumes_to_the_same_weights(tiny, tmp_p
 
 
 def test_a_leagues_exploiter_learns_to_beat_a_learner_that_stands_still():
-    settings = {"tables": 128, "steps": 8, "minibatch": 256, "exploiter_share": 1.0}
-    config = TrainConfig(table="push-fold", self_play=settings)
+    config = TrainConfig(table="push-fold", self_play=HASTY | {"exploiter_share": 1.0})
     with worker_threads(1) as threads:
         learner = make_learner(Assignment(config, threads, torch.device("cpu")))
         learner._actor.train = lambda *_: {}
