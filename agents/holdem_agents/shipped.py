@@ -9,10 +9,14 @@ from holdem_env.table.config import TableConfig
 
 FOLDER = Path(__file__).parent / "pretrained"
 
-# The folder behind each name. A numbered name keeps its agents for ever, and `pretrained` moves on.
-_GENERATIONS = {"pretrained": "v1", "pretrained-v1": "v1"}
+# The folders behind each name, of which the first with an agent for the table is used. A numbered
+# name keeps its agents for ever, and `pretrained` moves on.
+_GENERATIONS = {"pretrained": ("v2", "v1"), "pretrained-v1": ("v1",)}
 # The presets that each generation has a file for.
-_PRESETS = {"v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem")}
+_PRESETS = {
+    "v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem"),
+    "v2": ("push-fold",),
+}
 
 SHIPPED_NAMES = tuple(_GENERATIONS)
 
@@ -30,13 +34,13 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
     """The file of the agent that plays this table under one of SHIPPED_NAMES."""
     if name not in _GENERATIONS:
         raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
-    generation = _GENERATIONS[name]
-    for preset in _PRESETS[generation]:
-        if _game(TableConfig.load(preset)) == _game(table):
-            return FOLDER / generation / f"{preset}.safetensors"
+    for generation in _GENERATIONS[name]:
+        for preset in _PRESETS[generation]:
+            if _game(TableConfig.load(preset)) == _game(table):
+                return FOLDER / generation / f"{preset}.safetensors"
     raise HoldemError(
         f"there is no {name} agent for this {table.num_players}-player "
         f"{table.betting.replace('_', ' ')} table. The shipped agents play "
-        f"{', '.join(_PRESETS[generation])}, no-limit and acpc-limit; "
+        f"{', '.join(_PRESETS['v1'])}, no-limit and acpc-limit; "
         "`holdem train --table ...` makes one for any table"
     )

@@ -1,0 +1,46 @@
+"""Pins how well each shipped agent plays. The figures in the docs come from the benchmarks."""
+
+import pytest
+
+from holdem_agents.shipped import FOLDER, shipped_agent
+from holdem_arena import exact_best_response, play_match
+from holdem_env import TableConfig
+
+# What each file wins from `equity`, in bb/100, in a long match.
+AGAINST_EQUITY = {
+    ("pretrained-v1", "acpc-no-limit"): 141.7,
+    ("pretrained-v1", "pot-limit"): 69.4,
+    ("pretrained-v1", "limit"): 13.8,
+    ("pretrained-v1", "six-max"): 51.7,
+    ("pretrained-v1", "push-fold"): 9.2,
+    ("pretrained-v1", "flop-holdem"): 5.6,
+    ("pretrained", "push-fold"): 9.2,
+}
+
+
+@pytest.mark.parametrize(("name", "preset"), AGAINST_EQUITY)
+def test_it_wins_what_it_is_known_to_from_equity(name, preset):
+    table = TableConfig.load(preset)
+    seats = [name, *["equity"] * (table.num_players - 1)]
+    won = play_match(seats, table, hands=6000, seed=1).players[0]
+    assert won.bb_per_100 > won.ci95
+    assert won.bb_per_100 == pytest.approx(AGAINST_EQUITY[name, preset], abs=2 * won.ci95)
+
+
+def test_every_shipped_file_is_pinned_and_they_are_small_together():
+    files = set(FOLDER.rglob("*.safetensors"))
+    assert files == {shipped_agent(TableConfig.load(at), name) for name, at in AGAINST_EQUITY}
+    assert sum(file.stat().st_size for file in files) < 10_000_000
+
+
+@pytest.mark.parametrize(("name", "mbb"), [("pretrained", 0.27), ("pretrained-v1", 1.7)])
+def test_push_fold_is_all_but_solved(name, mbb):
+    assert exact_best_response(name, "push-fold").mbb_per_hand == pytest.approx(mbb, abs=0.05)
+
+
+def test_pretrained_is_the_newest_agent_that_plays_the_table():
+    folders = {
+        preset: shipped_agent(TableConfig.load(preset)).parent.name
+        for preset in ("push-fold", "six-max")
+    }
+    assert folders == {"push-fold": "v2", "six-max": "v1"}
