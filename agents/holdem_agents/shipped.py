@@ -15,7 +15,7 @@ _GENERATIONS = {"pretrained": ("v2", "v1"), "pretrained-v1": ("v1",)}
 # The presets that each generation has a file for.
 _PRESETS = {
     "v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem"),
-    "v2": ("push-fold",),
+    "v2": ("acpc-no-limit", "push-fold"),
 }
 
 SHIPPED_NAMES = tuple(_GENERATIONS)

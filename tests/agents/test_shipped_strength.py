@@ -14,6 +14,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "six-max"): 51.7,
     ("pretrained-v1", "push-fold"): 9.2,
     ("pretrained-v1", "flop-holdem"): 5.6,
+    ("pretrained", "acpc-no-limit"): 92.6,
     ("pretrained", "push-fold"): 9.2,
 }
 
@@ -36,6 +37,11 @@ def test_every_shipped_file_is_pinned_and_they_are_small_together():
 @pytest.mark.parametrize(("name", "mbb"), [("pretrained", 0.27), ("pretrained-v1", 1.7)])
 def test_push_fold_is_all_but_solved(name, mbb):
     assert exact_best_response(name, "push-fold").mbb_per_hand == pytest.approx(mbb, abs=0.05)
+
+
+def test_the_no_limit_agent_beats_the_first_releases():
+    won = play_match(["pretrained", "pretrained-v1"], "acpc-no-limit", 20_000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(31.2, abs=2 * won.ci95) and won.ci95 < 10
 
 
 def test_pretrained_is_the_newest_agent_that_plays_the_table():
