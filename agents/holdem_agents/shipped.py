@@ -17,6 +17,8 @@ _PRESETS = {
     "v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem"),
     "v2": ("acpc-no-limit", "push-fold"),
 }
+# The presets whose game it plays with any number of seats above two, by the file `ring-PRESET`.
+_RINGS = {"v1": (), "v2": ("no-limit", "pot-limit")}
 
 SHIPPED_NAMES = tuple(_GENERATIONS)
 
@@ -30,17 +32,27 @@ def _game(table: TableConfig) -> tuple[object, ...]:
     return table.betting, table.num_players, table.streets, table.allow_limp, depth
 
 
+def _files(generation: str, players: int) -> dict[str, TableConfig]:
+    """The names of a generation's files, each with a table that it plays."""
+    rings = _RINGS[generation] if players > 2 else ()
+    return {preset: TableConfig.load(preset) for preset in _PRESETS[generation]} | {
+        f"ring-{preset}": TableConfig.load(preset).replace(num_players=players) for preset in rings
+    }
+
+
 def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
     """The file of the agent that plays this table under one of SHIPPED_NAMES."""
     if name not in _GENERATIONS:
         raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
     for generation in _GENERATIONS[name]:
-        for preset in _PRESETS[generation]:
-            if _game(TableConfig.load(preset)) == _game(table):
-                return FOLDER / generation / f"{preset}.safetensors"
+        for file, own in _files(generation, table.num_players).items():
+            if _game(own) == _game(table):
+                return FOLDER / generation / f"{file}.safetensors"
+    rings = [preset for generation in _GENERATIONS[name] for preset in _RINGS[generation]]
+    any_size = f", and {', '.join(rings)} with any number of players" if rings else ""
     raise HoldemError(
         f"there is no {name} agent for this {table.num_players}-player "
-        f"{table.betting.replace('_', ' ')} table. The shipped agents play "
-        f"{', '.join(_PRESETS['v1'])}, no-limit and acpc-limit; "
-        "`holdem train --table ...` makes one for any table"
+        f"{table.betting.replace('_', ' ')} table. It plays the presets "
+        f"{', '.join(_PRESETS['v1'])}, no-limit and acpc-limit{any_size}; "
+        "`holdem train --table ...` makes an agent for any table"
     )

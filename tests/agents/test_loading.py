@@ -123,9 +123,30 @@ def test_every_preset_has_a_pretrained_agent(table, name):
     assert max(path.stat().st_size for path in FOLDER.rglob("*")) < 2_000_000
 
 
-def test_pretrained_says_when_there_is_none():
-    with pytest.raises(HoldemError, match="no pretrained agent for this 3-player pot limit"):
-        load_agent("pretrained", TableConfig(betting="pot_limit", num_players=3))
+@pytest.mark.parametrize("players", range(2, 12))
+@pytest.mark.parametrize("betting", ["no_limit", "pot_limit"])
+def test_pretrained_plays_any_number_of_seats_with_antes_and_uneven_stacks(betting, players):
+    stacks = [10, 1000, *range(50, 500, 50)][:players]
+    table = TableConfig(betting=betting, num_players=players, stacks=stacks, ante=1)
+    agent, hand = load_agent("pretrained", table), Hand(table, 0)
+    while not hand.done:
+        hand.step(choose_action(agent, hand))
+    assert agent.table.betting == betting
+    assert (agent.table.num_players == 2) == (players == 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("pretrained-v1", {}),
+        ("pretrained", {"streets": 2}),
+        ("pretrained", {"allow_limp": False}),
+    ],
+)
+def test_pretrained_says_when_there_is_none(name, keys):
+    with pytest.raises(HoldemError, match=f"no {name} agent for this 3-player pot limit") as said:
+        load_agent(name, TableConfig(betting="pot_limit", num_players=3, **keys))
+    assert ("any number of players" in str(said.value)) == (name == "pretrained")
 
 
 RELEASE_1_SHA256 = {

@@ -163,7 +163,7 @@ def test_a_table_with_an_empty_seat_is_refused():
 
 
 def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, capsys, tmp_path):
-    assert start_session(TableConfig(num_players=11), []).names[-1] == "equity (10)"
+    assert start_session(TableConfig(num_players=11, streets=2), []).names[-1] == "equity (10)"
     assert "No shipped agent fits" in capsys.readouterr().out
     monkeypatch.setattr(seating, "shipped_agent", lambda table: tmp_path)
     monkeypatch.setattr(seating, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
