@@ -49,10 +49,10 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
             if _game(own) == _game(table):
                 return FOLDER / generation / f"{file}.safetensors"
     rings = [preset for generation in _GENERATIONS[name] for preset in _RINGS[generation]]
-    any_size = f", and {', '.join(rings)} with any number of players" if rings else ""
+    any_size = f" With any number of players, it plays {', '.join(rings)}." if rings else ""
     raise HoldemError(
         f"there is no {name} agent for this {table.num_players}-player "
         f"{table.betting.replace('_', ' ')} table. It plays the presets "
-        f"{', '.join(_PRESETS['v1'])}, no-limit and acpc-limit{any_size}; "
+        f"{', '.join(_PRESETS['v1'])}, no-limit and acpc-limit.{any_size} "
         "`holdem train --table ...` makes an agent for any table"
     )

@@ -6,6 +6,8 @@ from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
 from holdem_env import TableConfig
 
+RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
+
 # What each file wins from `equity`, in bb/100, in a long match.
 AGAINST_EQUITY = {
     ("pretrained-v1", "acpc-no-limit"): 141.7,
@@ -16,16 +18,18 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "flop-holdem"): 5.6,
     ("pretrained", "acpc-no-limit"): 92.6,
     ("pretrained", "push-fold"): 9.2,
+    ("pretrained", "six-max"): 48.1,
+    ("pretrained", RING_POT_LIMIT): 36.2,
 }
 
 
-@pytest.mark.parametrize(("name", "preset"), AGAINST_EQUITY)
-def test_it_wins_what_it_is_known_to_from_equity(name, preset):
-    table = TableConfig.load(preset)
+@pytest.mark.parametrize(("name", "at"), AGAINST_EQUITY)
+def test_it_wins_what_it_is_known_to_from_equity(name, at):
+    table = TableConfig.load(at)
     seats = [name, *["equity"] * (table.num_players - 1)]
     won = play_match(seats, table, hands=6000, seed=1).players[0]
     assert won.bb_per_100 > won.ci95
-    assert won.bb_per_100 == pytest.approx(AGAINST_EQUITY[name, preset], abs=2 * won.ci95)
+    assert won.bb_per_100 == pytest.approx(AGAINST_EQUITY[name, at], abs=2 * won.ci95)
 
 
 def test_every_shipped_file_is_pinned_and_they_are_small_together():
@@ -44,9 +48,15 @@ def test_the_no_limit_agent_beats_the_first_releases():
     assert won.bb_per_100 == pytest.approx(31.2, abs=2 * won.ci95) and won.ci95 < 10
 
 
+def test_the_ring_agent_beats_the_first_releases_at_six_max():
+    seats = ["pretrained", *["pretrained-v1"] * 5]
+    won = play_match(seats, "six-max", 30_000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(8.4, abs=2 * won.ci95) and won.ci95 < 4.2
+
+
 def test_pretrained_is_the_newest_agent_that_plays_the_table():
     folders = {
         preset: shipped_agent(TableConfig.load(preset)).parent.name
-        for preset in ("push-fold", "six-max")
+        for preset in ("push-fold", "six-max", "limit")
     }
-    assert folders == {"push-fold": "v2", "six-max": "v1"}
+    assert folders == {"push-fold": "v2", "six-max": "v2", "limit": "v1"}

@@ -174,4 +174,4 @@ def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, cap
 def test_a_bot_at_the_table_is_not_shown_the_persons_cards_for_a_hint(tmp_path):
     (tmp_path / "bot.py").write_text("class Spy:\n    def act(self, view):\n        return 1\n")
     session = start_session(TableConfig(num_players=4), [f"{tmp_path / 'bot.py'}:Spy"])
-    assert (session.names[1], session.adviser.name) == ("Spy", "equity")
+    assert (session.names[1], session.adviser.name) == ("Spy", "pretrained")
