@@ -36,7 +36,7 @@ def _files(generation: str, players: int) -> dict[str, TableConfig]:
     """The names of a generation's files, each with a table that it plays."""
     rings = _RINGS[generation] if players > 2 else ()
     return {preset: TableConfig.load(preset) for preset in _PRESETS[generation]} | {
-        f"ring-{preset}": TableConfig.load(preset).replace(num_players=players) for preset in rings
+        f"ring-{preset}": TableConfig.load(preset, num_players=players) for preset in rings
     }
 
 
@@ -44,9 +44,10 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
     """The file of the agent that plays this table under one of SHIPPED_NAMES."""
     if name not in _GENERATIONS:
         raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
+    game = _game(table)
     for generation in _GENERATIONS[name]:
         for file, own in _files(generation, table.num_players).items():
-            if _game(own) == _game(table):
+            if _game(own) == game:
                 return FOLDER / generation / f"{file}.safetensors"
     rings = [preset for generation in _GENERATIONS[name] for preset in _RINGS[generation]]
     any_size = f" With any number of players, it plays {', '.join(rings)}." if rings else ""
