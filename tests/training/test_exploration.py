@@ -6,7 +6,8 @@ import torch
 
 from holdem_agents import load_agent
 from holdem_agents.networks.policy import perceptron
-from holdem_env import ConfigError, HoldemError, TableConfig
+from holdem_env import ConfigError, HoldemError, TableConfig, rank_hands
+from holdem_env.kernels import BOARD, CATEGORY_SHIFT
 from holdem_training import TrainConfig, train
 from holdem_training.ppo.advantages import Blend, estimate
 from holdem_training.ppo.exploration import explore
@@ -38,7 +39,8 @@ def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_
 
 
 def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, **keys):
-    settings = {"tables": tables, "steps": steps, "varied_stacks": 0.0, "wild_hands": 0.0}
+    settings = {"tables": tables, "steps": steps}
+    settings |= {"varied_stacks": 0.0, "wild_hands": 0.0, "rare_boards": 0.0}
     config = TrainConfig(**keys, self_play=settings | (self_play or {}))
     actor = config.network.build(config.table)
     actor[-1].bias.data[1] = 100
@@ -149,3 +151,31 @@ def test_the_luck_of_a_card_is_taken_out_of_the_critics_targets_and_no_more():
     # In a hand that is checked down, the cards are all the luck that there is.
     assert plain.std() > 0.3 and corrected == pytest.approx(0, abs=1e-5)
     assert plain.mean() == pytest.approx(0, abs=3 * float(plain.std()) / 3000**0.5)
+
+
+def boards_of(shard):
+    return shard.tables.records["cards"][:, BOARD : BOARD + 5]
+
+
+def test_rare_boards_get_their_share_and_every_card_is_dealt_once():
+    shard = shard_of_callers(1, 0.0, tables=20_000, self_play={"rare_boards": 0.5})
+    cards = shard.tables.records["cards"]
+    dealt = np.sort(np.hstack([cards[:, :4], cards[:, BOARD:]]), axis=1).astype(int)
+    assert (np.diff(dealt) > 0).all() and dealt.max() == 51
+    categories = rank_hands(boards_of(shard)[shard.boards._streets == 3]) >> CATEGORY_SHIFT
+    # Straights, flushes, full houses, fours of a kind and straight flushes, in 3 of 5 such hands.
+    assert np.bincount(categories) / 20_000 == pytest.approx([0] * 4 + [0.06] * 5, abs=0.006)
+
+
+def test_nothing_is_learned_before_a_rare_board_is_out():
+    shard = shard_of_callers(8, exploration=0.0, self_play={"rare_boards": 1.0, "nudges": 0.0})
+    by_street = (shard.rollout().weights.reshape(4, -1) > 0).mean(axis=1)
+    assert by_street == pytest.approx([0, 0.2, 0.4, 1], abs=0.06)
+    assert not shard.boards.fair.any()  # the next hands have such boards too
+
+
+def test_the_cards_after_a_rare_flop_are_random():
+    shard = shard_of_callers(1, 0.0, tables=20_000, self_play={"rare_boards": 1.0})
+    suits = boards_of(shard)[shard.boards._streets == 1] % 4
+    suited = suits[(suits[:, :3] == suits[:, :1]).all(axis=1)]
+    assert np.mean(suited[:, 3] == suited[:, 0]) == pytest.approx(10 / 49, abs=0.03)

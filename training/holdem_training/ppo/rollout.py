@@ -23,6 +23,7 @@ from holdem_training.ppo.critic import Inspector, hidden_size
 from holdem_training.ppo.episodes import Episodes
 from holdem_training.ppo.exploration import explore
 from holdem_training.ppo.fixed_play import play_fixed
+from holdem_training.ppo.rare_boards import RareBoards
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
 from holdem_training.ppo.variety import jitter_raises, varied_rules
 from holdem_training.ppo.wild import WildSeats, less_wild
@@ -104,6 +105,8 @@ class _Shard:
         self.seating = Seating(job.rivals, tables.stacks, rng)
         share = self.config.wild_hands
         self.wild = WildSeats(share, tables, rng) if share else None
+        share = self.config.rare_boards
+        self.boards = RareBoards(share, tables, rng) if share else None
 
         shape = self.config.steps, self.config.tables
         self.jitter = np.exp(rng.normal(0, self.config.size_jitter, shape) * (tables.all_rows % 2))
@@ -117,6 +120,7 @@ class _Shard:
         self.observations = buffer(raw * tables.setup.observation_size)
         self.masks, self.owners = buffer(width, dtype=np.int8), buffer(dtype=np.int8)
         self.trust, self.softness = buffer(), buffer()
+        self.fair = np.ones(shape, bool)  # see rare_boards.py
         self.trust_by_seat = np.ones(tables.stacks.shape, np.float32)  # in the hands now in play
         self.critique = Critique(
             seats=buffer(players, dtype=np.int64),
@@ -191,6 +195,8 @@ class _Shard:
         actors = tables.actors
         self.trust[step] = self.trust_by_seat[rows, actors]
         self.softness[step] = _pot_before_bet(tables) ** self.config.bet_discount
+        if self.boards:
+            self.fair[step] = self.boards.fair
         self.owners[step] = self.seating.to_act(actors)
         self.masks[step], menus = tables.menu(rows, tables.setup.sizes)
         observations = tables.observe(rows, actors)
@@ -205,14 +211,14 @@ class _Shard:
         play.rewards[step] = self.episodes.end_hands(play.dones[step], self.seating.owners)
         self.trust_by_seat[rows, actors] = self.trust[step]  # one's own exploring misleads nobody
         self.trust_by_seat[play.dones[step]] = 1
-        if self.wild:
-            self.wild.draw(np.flatnonzero(play.dones[step]))
+        for by_hand in filter(None, (self.wild, self.boards)):
+            by_hand.draw(np.flatnonzero(play.dones[step]))
 
     def rollout(self) -> Rollout:
         config, play = self.config, self.play
         blend = Blend(config.trace, config.trace_falloff, config.card_luck, config.sampled_share)
         gains, targets = estimate(self.critique, play, blend)
-        weights = self.critique.scales[..., 0] ** np.float32(config.pot_weight)
+        weights = self.critique.scales[..., 0] ** np.float32(config.pot_weight) * self.fair
         seen = (self.inputs, self.observations, self.masks)
         worth = (weights, self.trust, self.softness)
         arrays = (*seen, play.policy, play.actions, gains, targets, *worth, self.owners)

@@ -36,6 +36,7 @@ _ONCE_ABSENT = {
     "card_luck": 0.0,
     "nudges": 0.0,
     "raises_as_one": False,
+    "rare_boards": 0.0,
     "trace_falloff": 0.0,
     "whitening": False,
     "wild_hands": 0.0,
