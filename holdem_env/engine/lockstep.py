@@ -9,12 +9,12 @@ from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next
-from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record
+from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record, offset
 
 _LINE = 64
 AHEAD = 4  # tables
 _SIZE = TABLE.itemsize
-_SEATS, _LOG, _POTS = (TABLE.fields[name][1] for name in ("seats", "log", "num_pots"))  # type: ignore[index]
+_SEATS, _LOG, _POTS = (offset(TABLE, name) for name in ("seats", "log", "num_pots"))
 
 
 class State(NamedTuple):
@@ -38,8 +38,8 @@ class Outputs(NamedTuple):
 
 @inlined
 def prefetch_table(address: int, players: int) -> None:
-    for offset in range(0, _SEATS + _LINE * players, _LINE):
-        prefetch(address + offset)
+    for line in range(0, _SEATS + _LINE * players, _LINE):
+        prefetch(address + line)
     prefetch(address + _LOG)
     prefetch(address + _LOG + _LINE)
     prefetch(address + _POTS)

@@ -102,3 +102,8 @@ TABLE = np.dtype(
     ],
     align=True,
 )
+
+
+def offset(record: np.dtype[Any], field: str) -> int:
+    """The byte at which a field of this kind of record begins."""
+    return (record.fields or {})[field][1]

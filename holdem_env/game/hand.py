@@ -11,7 +11,16 @@ from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import recorded, single
-from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
+from holdem_env.engine.state import (
+    BOARD,
+    LOG_SIZE,
+    LOGGED_TOTAL,
+    NO_MOVE,
+    NOBODY,
+    SEAT,
+    TABLE,
+    offset,
+)
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
     Action,
@@ -37,6 +46,13 @@ from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
+
+# Reading a record's bytes, or its 8-byte words, is several times faster than going by name.
+_BUTTON, _STREET, _POT = offset(TABLE, "button"), offset(TABLE, "street"), offset(TABLE, "pot") // 8
+_SEAT_WORDS = SEAT.itemsize // 8
+_FIRST_SEAT = {
+    name: (offset(TABLE, "seats") + offset(SEAT, name)) // 8 for name in SEAT.names or ()
+}
 
 
 class Hand:
@@ -131,7 +147,7 @@ class Hand:
     @classmethod
     def _from_record(cls, setup: Setup, record: Array) -> Self:
         """A copy of one record of a batch, which keeps only its last LOG_SIZE actions."""
-        actor, logged = int(record["actor"][0]), int(record["num_actions"][0])
+        actor, logged = record["actor"].item(), record["num_actions"].item()
         return cls.__new__(cls)._adopt(setup, record.view(np.uint8).copy(), actor, logged)
 
     @property
@@ -158,12 +174,12 @@ class Hand:
     @property
     def button(self) -> int:
         """The dealer's seat, which acts last after the flop."""
-        return int(self._record["button"][0])
+        return self._bytes.item(_BUTTON)
 
     @property
     def street(self) -> int:
         """0 before the flop, up to 3 on the river."""
-        return int(self._record["street"][0])
+        return self._bytes.item(_STREET)
 
     @property
     def board(self) -> tuple[str, ...]:
@@ -174,7 +190,7 @@ class Hand:
     @property
     def pot(self) -> int:
         """Every chip put in, this street's bets included. At the end: those won or raked."""
-        return int(self._record["pot"][0])
+        return self._bytes.data.cast("q")[_POT]
 
     @property
     def rake(self) -> int:
@@ -211,7 +227,9 @@ class Hand:
         return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
     def _by_seat(self, field: str) -> list[int]:
-        return self._record["seats"][field][0, : len(self._setup.stacks)].tolist()
+        first = _FIRST_SEAT[field]
+        end = first + _SEAT_WORDS * len(self._setup.stacks)
+        return self._bytes.data.cast("q")[first:end:_SEAT_WORDS].tolist()
 
     @property
     def stacks(self) -> list[int]:
@@ -229,8 +247,7 @@ class Hand:
         return [now - net for now, net in zip(self.stacks, self._net(), strict=True)]
 
     def _net(self) -> list[int]:
-        fields = zip(*map(self._by_seat, ("won", "committed", "ante")), strict=True)
-        return [won - committed - ante for won, committed, ante in fields]
+        return list(map(operator.sub, self._by_seat("won"), self.committed))
 
     @property
     def payoffs(self) -> list[int] | None:
@@ -266,7 +283,8 @@ class Hand:
     def step(self, action: Action) -> None:
         """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
         setup, record = self._setup, self._bytes
-        number, amount = split_action(action)
+        plain = type(action) is int and 0 <= action < setup.num_actions
+        number, amount = (action, 0) if plain else split_action(action)
         actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))

@@ -44,7 +44,7 @@ def dealt_record(setup: Setup, stacks: Array, cards: Array, seed: int | None, bu
     """A hand after its forced bets. The button must be one of two or more seats with chips."""
     record = blank_record()
     single.begin(setup.rule_bytes, record, stacks, cards, seed_value(seed), button)
-    return record.view(TABLE)
+    return np.frombuffer(record, TABLE)
 
 
 def public_record(record: Array) -> tuple[int, Array]:

@@ -51,6 +51,11 @@ def money(value: Any, name: str) -> Money:
     raise Mismatch(f"{name} must be a number of at most 18 digits, not {shown}")
 
 
+def are_whole(values: list[Any]) -> bool:
+    """Whether `money` would give each of these back as it is."""
+    return set(map(type, values)) == {int} and min(values) > -_MOST and max(values) < _MOST
+
+
 def parse_money(text: str, name: str) -> Money:
     if not _NUMBER.fullmatch(text):
         raise Mismatch(f"{name} must be a number such as 25 or 0.50, not {quoted(text)}")
@@ -69,7 +74,9 @@ def parse_price(text: str) -> Money:
 def decimal_places(amounts: Iterable[Money]) -> int:
     """0 for whole amounts, 2 for cents, and more where even cents are too coarse."""
     denominators = {amount.denominator for amount in amounts}
-    for places in (0, *range(2, MAX_PLACES + 1)):
+    if denominators <= {1}:
+        return 0
+    for places in range(2, MAX_PLACES + 1):
         if all(10**places % denominator == 0 for denominator in denominators):
             return places
     raise Mismatch(f"an amount has more than {MAX_PLACES} decimal places")

@@ -11,6 +11,7 @@ from typing import Any
 from holdem_env.errors import HoldemError
 from holdem_env.files import parse_toml
 from holdem_env.histories.phh_reader import parse_phh
+from holdem_env.histories.plain_toml import plain_fields
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG, Mismatch, Script
 from holdem_env.table.config import TableConfig
@@ -30,7 +31,7 @@ def _fields(text: str, line: int) -> dict[str, Any] | Mismatch:
     if len(text) > MAX_HAND_CHARACTERS:
         return Mismatch(TOO_LONG)
     try:
-        return parse_toml(text, Decimal)
+        return plain_fields(text) or parse_toml(text, Decimal)
     except tomllib.TOMLDecodeError as error:
         placed = re.sub(r"(?<=at line )\d+", lambda at: str(int(at[0]) + line - 1), str(error))
         return Mismatch(f"not valid TOML: {placed[-200:]}")

@@ -40,10 +40,11 @@ class IrregularHand(RecordedHand):
 
 def _deal(script: Script) -> Hand:
     """Like Hand(...), but the mucks are set first, as the forced bets alone may end a hand."""
-    cards = NO_CARDS.copy()
+    places = bytearray(NO_CARDS)
     for seat, hole in script.holes.items():
-        cards[2 * seat : 2 * seat + len(hole)] = hole
-    cards[BOARD : BOARD + len(script.board)] = script.board
+        places[2 * seat : 2 * seat + len(hole)] = hole
+    places[BOARD : BOARD + len(script.board)] = script.board
+    cards = np.frombuffer(places, np.uint8)
     setup, stacks = set_up(script.table), np.array(script.stacks)
     posting = setup
     if script.posts:
@@ -53,7 +54,8 @@ def _deal(script: Script) -> Hand:
     record = dealt_record(posting, stacks, cards, 0, len(stacks) - 1)
     if script.posts:
         recorded.open_after(setup.rule_bytes, record.view(np.uint8), script.posts.last)
-    record["mucks"] = script.mucks
+    if script.mucks:
+        record["mucks"] = script.mucks
     kind = IrregularHand if script.posts or script.reruns else RecordedHand
     hand = kind._from_record(setup, record)
     if record["forced"][0]:
@@ -178,7 +180,7 @@ class Playback:
         hand = self.hand
         if self.board_cards < _BOARD_SIZES[hand.street]:
             raise Mismatch(f"the {STREET_NAMES[hand.street]} has to be dealt first")
-        if step.seat is not None and step.seat != hand.actor:
+        if step.seat is not None and step.seat != hand._actor:
             raise Mismatch(f"out of turn: {self._turn()}")
         if step.kind == "call" and step.amount is not None:
             self._check_call(step.amount)

@@ -54,7 +54,7 @@ def _fair_payoffs(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
 
 
 def _agree(ours: Sequence[Chips], recorded: Sequence[Chips | None]) -> bool:
-    return all(
+    return ours == recorded or all(
         theirs is None or own == theirs or (own % 1 != 0 and -_ROUNDING < own - theirs < _ROUNDING)
         for own, theirs in zip(ours, recorded, strict=True)
     )

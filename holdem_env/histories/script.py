@@ -90,6 +90,7 @@ class Script:
     holes: dict[int, tuple[int, ...]] = field(default_factory=dict)
     board: list[int] = field(default_factory=list)
     reruns: list[int] = field(default_factory=list)  # the new cards of each later board, in turn
+    taken: int = 0  # a bit for each card that has been dealt or shown
     mucks: int = 0  # a set of seats
     unshown: int = 0  # the seats that the file says kept a card face down
     payoffs: list[Chips | None] | None = None  # None for a seat whose stack is unknown
@@ -102,11 +103,11 @@ class Script:
         Script.__init__(self, **state[1])
 
     def _claim(self, cards: list[int] | tuple[int, ...]) -> None:
-        taken = [card for hole in self.holes.values() for card in hole] + self.board + self.reruns
         for card in cards:
-            if card != UNKNOWN and card in taken:
-                raise Mismatch(f"{CARD_NAMES[card]} is dealt twice")
-            taken.append(card)
+            if card != UNKNOWN:
+                if self.taken >> card & 1:
+                    raise Mismatch(f"{CARD_NAMES[card]} is dealt twice")
+                self.taken |= 1 << card
 
     def deal_hole(self, seat: int, cards: tuple[int, ...]) -> None:
         hole = self.holes.get(seat, ()) + cards
