@@ -1,10 +1,10 @@
 """Deals the cards. All of a hand's cards are drawn before any action, so play cannot move them."""
 
-from holdem_env.engine.bits import has
+from holdem_env.engine.bits import has, lowest
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.ranking import card_bit
 from holdem_env.engine.state import BOARD, BURNS, UNKNOWN, Record
-from holdem_env.engine.stream import below, branch
+from holdem_env.engine.stream import advanced, below, branch, number_at
 
 
 @inlined
@@ -35,35 +35,40 @@ def draw(record: Record, used: int) -> int:
 
 
 @inlined
-def _fill(t: Record, start: int, stop: int, used: int) -> int:
-    for place in range(start, stop):
-        if t.cards[place] == UNKNOWN:
-            card = draw(t, used)
-            t.cards[place] = card
-            used |= card_bit(card)
-    return used
-
-
-@inlined
-def clear_cards(t: Record) -> None:
-    for place in range(BURNS + 3):
-        t.cards[place] = UNKNOWN
+def _places(r: Record) -> int:
+    """The set of places in a table's `cards` that are dealt to."""
+    return (1 << 2 * r.num_players) - 1 | (1 << BURNS + 3) - (1 << BOARD)
 
 
 @compiled
-def deal_cards(r: Record, t: Record, fixed: int) -> None:
-    """Draws every UNKNOWN card for the table's hand number. `fixed` is the set of the others."""
-    t.random = branch(t.stream, t.hand_number)
-    used = _fill(t, 0, 2 * r.num_players, fixed)
-    _fill(t, BOARD, BURNS + 3, used)
+def _fill(t: Record, places: int, used: int) -> None:
+    """Draws a card for each of these places in turn. `used` has a bit for each card number."""
+    state = branch(t.stream, t.hand_number)
+    while places:
+        state = advanced(state)
+        card = t.cards[lowest(places) & 31] = number_at(state, 52)
+        # A used card leaves its place to be drawn again, without a branch to mispredict.
+        places &= places - 1 + has(used, card)
+        used |= 1 << card
+    t.random = state
+
+
+@inlined
+def deal_cards(r: Record, t: Record) -> None:
+    """Draws all the cards of the table's hand number."""
+    for place in range(BOARD):
+        t.cards[place] = UNKNOWN
+    _fill(t, _places(r), 0)
 
 
 @compiled
 def deal_around_fixed(r: Record, t: Record) -> None:
-    fixed = 0
-    for card in t.cards:
-        fixed |= card_bit(card)
-    deal_cards(r, t, fixed)
+    """Draws those that are UNKNOWN."""
+    unknown = fixed = 0
+    for place, card in enumerate(t.cards):
+        unknown |= (card == UNKNOWN) << place
+        fixed |= (card < 52) << (card & 63)
+    _fill(t, unknown & _places(r), fixed)
 
 
 @compiled

@@ -3,7 +3,7 @@
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import apply_move, next_to_act, offer, open_round, post_forced_bets
 from holdem_env.engine.bits import count, next_seat, wide
-from holdem_env.engine.dealing import clear_cards, deal_cards
+from holdem_env.engine.dealing import deal_cards
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.pots import settle
 from holdem_env.engine.state import NOBODY, Record
@@ -65,8 +65,7 @@ def next_button(seated: int, button: int, big_blind_seat: int) -> int:
 @inlined
 def deal_hand(r: Record, t: Record) -> None:
     """Deals the table's hand number to the seated players."""
-    clear_cards(t)
-    deal_cards(r, t, 0)
+    deal_cards(r, t)
     start_hand(r, t)
 
 

@@ -27,8 +27,19 @@ def branch(stream: int, index: int) -> int:
 
 
 @inlined
+def advanced(state: int) -> int:
+    """A stream's next state."""
+    return _signed(np.uint64(state) + _GAMMA)
+
+
+@inlined
+def number_at(state: int, limit: int) -> int:
+    """The uniform number in [0, limit) that a state gives, for a limit of at most 256."""
+    return _signed(((_mix(np.uint64(state)) >> np.uint64(8)) * np.uint64(limit)) >> np.uint64(56))
+
+
+@inlined
 def below(record: Record, limit: int) -> int:
-    """A uniform number in [0, limit), for a limit of at most 256."""
-    state = np.uint64(record.random) + _GAMMA
-    record.random = _signed(state)
-    return _signed(((_mix(state) >> np.uint64(8)) * np.uint64(limit)) >> np.uint64(56))
+    """The next such number of the record's stream."""
+    record.random = state = advanced(record.random)
+    return number_at(state, limit)
