@@ -1,18 +1,27 @@
 """Writes observations in the layout of `layout.py`."""
 
+import numpy as np
+
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import logged
-from holdem_env.engine.bits import has
+from holdem_env.engine.bits import has, wide
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.state import BOARD, NOBODY, Record
-from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
-from holdem_env.limits import MOST_FINITE
+from holdem_env.layout import ACTION_WIDTH
+from holdem_env.limits import MAX_PLAYERS, MOST_FINITE
+
+# Looking small numbers up is faster than converting them, and takes no branch.
+_COUNTS = np.arange(1, 17)
+_BITS = np.float32([0, 1])
+_QUARTERS = np.float32(_COUNTS / 4)
+_SEAT_SHARES = np.float32([_COUNTS * (1 / max(1, seats)) for seats in range(MAX_PLAYERS + 1)])
+_IS_DEALT = np.tri(4, dtype=np.float32)  # by the street now, and that of a card
 
 
 @inlined
 def _relative(seat: int, viewer: int, players: int) -> int:
     """Seats counted clockwise from the viewer. The mask spares indexing a test of the sign."""
-    return (seat - viewer + (players if seat < viewer else 0)) & 15
+    return (seat - viewer + (players & seat - viewer >> 63)) & 15
 
 
 @inlined
@@ -23,25 +32,28 @@ def _write_hole(t: Record, seat: int, out: Array, start: int) -> None:
 
 @inlined
 def _write_board(r: Record, t: Record, out: Array) -> None:
+    street = t.street & 3
     for place in range(BOARD, BOARD + 3):
-        out[r.at.flop + t.cards[place]] = t.street > 0
-    out[r.at.turn + t.cards[BOARD + 3]] = t.street > 1
-    out[r.at.river + t.cards[BOARD + 4]] = t.street > 2
-    out[r.at.street + t.street] = 1
+        out[r.at.flop + t.cards[place]] = _IS_DEALT[street, 1]
+    out[r.at.turn + t.cards[BOARD + 3]] = _IS_DEALT[street, 2]
+    out[r.at.river + t.cards[BOARD + 4]] = _IS_DEALT[street, 3]
+    out[r.at.street + street] = 1
 
 
 @inlined
 def _write_seats(r: Record, t: Record, viewer: int, unit: float, out: Array) -> None:
-    for seat in range(r.num_players):
-        player, place = t.seats[seat], _relative(seat, viewer, r.num_players)
+    players, seated, live, all_in = wide(r.num_players), t.seated, t.live, t.live ^ t.active
+    for seat in range(players):
+        player, place = t.seats[seat], _relative(seat, viewer, players)
         out[r.at.stacks + place] = player.stack * unit if player.stack < MOST_FINITE else 1.0
         out[r.at.bets + place] = player.bet * unit
         out[r.at.committed + place] = player.committed * unit
-        out[r.at.antes + place] = player.ante * unit
+        if player.ante:
+            out[r.at.antes + place] = player.ante * unit
         out[r.at.blinds + place] = player.blind * unit
-        out[r.at.seated + place] = has(t.seated, seat)
-        out[r.at.live + place] = has(t.live, seat)
-        out[r.at.all_in + place] = has(t.live ^ t.active, seat)
+        out[r.at.seated + place] = _BITS[has(seated, seat)]
+        out[r.at.live + place] = _BITS[has(live, seat)]
+        out[r.at.all_in + place] = _BITS[has(all_in, seat)]
 
 
 @compiled
@@ -57,14 +69,14 @@ def _write_shown(r: Record, t: Record, viewer: int, out: Array) -> None:
 
 @inlined
 def _write_history(r: Record, t: Record, viewer: int, unit: float, out: Array) -> None:
-    kept = min(t.num_actions, r.history_length)
-    per_seat = 1 / r.num_players
+    players, start, played = wide(r.num_players), wide(r.at.history), wide(t.num_actions)
+    kept = min(played, r.history_length)
     for index in range(kept):
-        seat, street, kind, total = logged(t, t.num_actions + index - kept)
-        at = (r.at.history + ACTION_WIDTH * index) & 0xFFFF
-        out[at] = (_relative(seat, viewer, r.num_players) + 1) * per_seat
-        out[at + 1] = (street + 1) * 0.25
-        out[at + 2] = (kind + 1) * 0.25
+        seat, street, kind, total = logged(t, played - kept + index)
+        at = (start + ACTION_WIDTH * index) & 0xFFFF
+        out[at] = _SEAT_SHARES[players, _relative(seat, viewer, players)]
+        out[at + 1] = _QUARTERS[street]
+        out[at + 2] = _QUARTERS[kind]
         out[at + 3] = total * unit
 
 
@@ -72,14 +84,14 @@ def _write_history(r: Record, t: Record, viewer: int, unit: float, out: Array) -
 def write_observation(r: Record, t: Record, viewer: int, out: Array) -> None:
     for index in range(len(out)):
         out[index] = 0
-    unit = 1 / (BIG_BLINDS_PER_UNIT * float(r.big_blind))
+    unit = r.chip
     _write_hole(t, viewer, out, r.at.hole)
     _write_board(r, t, out)
-    out[r.at.button + _relative(t.button, viewer, r.num_players)] = 1
+    out[r.at.button + _relative(wide(t.button), viewer, r.num_players)] = 1
     if t.actor != NOBODY:
         out[r.at.actor + _relative(t.actor, viewer, r.num_players)] = 1
-    out[r.at.small_blind] = r.small_blind / r.big_blind
-    out[r.at.level] = r.reward_unit / r.big_blind
+    out[r.at.small_blind] = r.blind_ratio
+    out[r.at.level] = r.level
     out[r.at.pot] = t.pot * unit
     out[r.at.to_call] = t.call_amount * unit
     out[r.at.min_raise] = t.raise_min * unit

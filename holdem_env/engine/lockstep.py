@@ -47,6 +47,12 @@ def prefetch_table(address: int, players: int) -> None:
 
 
 @inlined
+def _prefetch_row(array: Array, row: int) -> None:
+    for line in range(0, array.strides[0], _LINE):
+        prefetch(array.ctypes.data + row * array.strides[0] + line)
+
+
+@inlined
 def show(r: Record, t: Record, state: State, out: Outputs, row: int) -> None:
     """Writes what the table's actor sees and may do."""
     out.actors[row] = t.actor
@@ -77,6 +83,7 @@ def step(
     for line in range(start, stop):
         row, ahead = rows[line], rows[min(line + AHEAD, stop - 1)]
         prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
+        _prefetch_row(out.observations, rows[min(line + 1, stop - 1)])
         t = tables[row]
         move = resolve(t, sizes, menus[row], actions[line], raises[line])
         act(r, t, check_or_fold(t) if move == NO_MOVE else move)

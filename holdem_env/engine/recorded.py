@@ -26,11 +26,12 @@ _rules, _table = reader(RULES), reader(TABLE)
 
 
 @compiled
-def open_after(rules: Array, table: Array, seat: int) -> None:
-    """Gives the first turn to the player after `seat`, whoever posted last."""
+def open_after(rules: Array, table: Array, seat: int) -> int:
+    """Gives the first turn to the player after `seat`, whoever posted last. Returns the actor."""
     r, t = _rules(rules), _table(table)
     if not t.forced:
         offer(r, t, next_to_act(r, t, seat))
+    return t.actor
 
 
 @compiled

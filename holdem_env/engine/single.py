@@ -77,12 +77,6 @@ def state(rules: Array, table: Array, out: Array) -> None:
 
 
 @compiled
-def rewards(table: Array, out: Array) -> None:
-    for seat in range(len(out)):
-        out[seat] = _table(table).seats[seat].reward
-
-
-@compiled
 def pots(rules: Array, table: Array) -> None:
     """Fills in the record's pots as they stand."""
     build_pots(_rules(rules), _table(table))

@@ -46,6 +46,9 @@ RULES = np.dtype(
         ("caps", "i8", 4),
         ("antes", "i8", MAX_PLAYERS),  # by position, from the small blind
         ("blinds", "i8", MAX_PLAYERS),
+        ("chip", "f8"),  # this and the next two are as an observation has them
+        ("blind_ratio", "f4"),
+        ("level", "f4"),
         ("at", [(field.name, "u2") for field in FIELDS]),  # where each observation field starts
     ],
     align=True,

@@ -77,6 +77,7 @@ class HoldemEnv(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.agents: list[str] = []
+        self._usual = self._seat(self.table.starting_stacks)
         self.state_space = state_box(self.table)
         self.action_spaces = {agent: spaces.Discrete(table.num_actions) for agent in self._seats}
         self.observation_spaces = {
@@ -91,6 +92,7 @@ class HoldemEnv(AECEnv):
         if "_hands" in state:  # release 1 kept the limit here
             state["_game"].rules = replace(state["_game"].rules, hands=state.pop("_hands"))
         self.__dict__.update(state)
+        self._usual = self._seat(self.table.starting_stacks)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """A dict of the `observation` vector and the `action_mask`, alike for every agent."""
@@ -108,23 +110,26 @@ class HoldemEnv(AECEnv):
         except AttributeError:
             raise HoldemError("call reset() before using the environment") from None
 
+    def _seat(self, stacks: Sequence[int]) -> tuple[list[str], dict[str, float], dict[str, bool]]:
+        """The agents that have chips, with a 0 and a False for each."""
+        agents = list(compress(self.possible_agents, stacks))
+        return agents, dict.fromkeys(agents, 0.0), dict.fromkeys(agents, False)
+
     def reset(self, seed: int | None = None, options: StartOptions | None = None) -> None:
         """Starts an episode: afresh from a seed, or else with the next cards and button.
 
         `options` may fix the first hand's `hole_cards`, `board`, `button` and `stacks`, as `Hand`
         takes them, or give a `hand` to go on from. They replace the environment's own `start`.
         """
-        start = read_start(options, self._game.rules, self._start)
-        check_seats(start, self.table)
+        start = self._start
+        if options is not None or start is not None:
+            start = read_start(options, self._game.rules, start)
+            check_seats(start, self.table)
         hand = self._game.reset(seed, start)
-        stacks = (
-            self._game.rules.setups[0].stacks.tolist() if start is None else hand.starting_stacks
-        )
-        agents = self.agents = list(compress(self.possible_agents, stacks))
-        self.rewards = dict.fromkeys(agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
-        self.terminations = dict.fromkeys(agents, False)
-        self.truncations = self.terminations.copy()
+        agents, zeros, falses = self._usual if start is None else self._seat(hand.starting_stacks)
+        self.agents = agents.copy()
+        self.rewards, self._cumulative_rewards = zeros.copy(), zeros.copy()
+        self.terminations, self.truncations = falses.copy(), falses.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
         self.agent_selection = self.possible_agents[hand._actor]
         self._paid = False
@@ -141,9 +146,9 @@ class HoldemEnv(AECEnv):
         """The selected agent's observation, reward since it acted, both end flags and info."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
-        agent = self.agent_selection
+        agent, hand = self.agent_selection, self._game.hand
         return (
-            self._game.hand.observe(self._seats[agent]) if observe else None,
+            hand._observe(self._seats[agent], hand._setup.sizes) if observe else None,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
@@ -185,19 +190,16 @@ class HoldemEnv(AECEnv):
         if hand._actor == NOBODY:
             self._end_hand()
         else:
-            self._clear_paid_rewards()
+            if self._paid:
+                self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
             self.agent_selection = self.possible_agents[hand._actor]
         if self.render_mode == "human":
             self.render()
 
-    def _clear_paid_rewards(self) -> None:
-        if self._paid:
-            self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
-
     def _pay(self, rewards: list[float]) -> None:
-        self.rewards = {agent: rewards[self._seats[agent]] for agent in self.agents}
-        self._paid = True
-        for agent, reward in self.rewards.items():
+        self.rewards, self._paid = {}, True
+        for agent in self.agents:
+            reward = self.rewards[agent] = rewards[self._seats[agent]]
             self._cumulative_rewards[agent] += reward
 
     def _end_hand(self) -> None:
@@ -234,19 +236,19 @@ class HoldemEnv(AECEnv):
 
     def _select(self) -> None:
         """Agents whose episode has ended take their last step first, or with `keep_seats` last."""
-        for agent in () if self._keep_seats and not self._game.hand.done else self.agents:
+        for agent in () if self._keep_seats and self._game.hand._actor != NOBODY else self.agents:
             if self.terminations[agent] or self.truncations[agent]:
                 self.agent_selection = agent
                 return
-        if self.agents:
-            self.agent_selection = self.possible_agents[self._game.hand._actor]
+        self.agent_selection = self.possible_agents[self._game.hand._actor]
 
     def _retire(self, agent: str) -> None:
         self.agents.remove(agent)
         del self.terminations[agent], self.truncations[agent], self.infos[agent]
         del self._cumulative_rewards[agent]
         self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
-        self._select()
+        if self.agents:
+            self._select()
 
     def render(self) -> Any:
         """Draws the table as the selected agent sees it."""

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -47,12 +47,14 @@ from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
 
-# Reading a record's bytes, or its 8-byte words, is several times faster than going by name.
+# Reading a record's bytes, or its words, is several times faster than going by name.
 _BUTTON, _STREET, _POT = offset(TABLE, "button"), offset(TABLE, "street"), offset(TABLE, "pot") // 8
+_FORCED, _LIVE = offset(TABLE, "forced"), offset(TABLE, "live") // 2
 _SEAT_WORDS = SEAT.itemsize // 8
 _FIRST_SEAT = {
     name: (offset(TABLE, "seats") + offset(SEAT, name)) // 8 for name in SEAT.names or ()
 }
+_empty, _FLOAT, _BYTE = np.empty, np.dtype(np.float32), np.dtype(np.int8)
 
 
 class Hand:
@@ -98,7 +100,7 @@ class Hand:
             record,
             single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button),
         )
-        if self._record["forced"][0]:
+        if self._forced:
             self.check_or_call()
 
     @classmethod
@@ -122,7 +124,7 @@ class Hand:
     def _earliest(cls, view: View, seed: int | None) -> Self:
         setup = set_up(view.table, False, view.first_big_blind or 0)
         hand = cls._from_record(setup, earliest_record(view, setup, seed))
-        if view.done and hand._record["forced"][0]:
+        if view.done and hand._forced:
             hand.check_or_call()
         return hand
 
@@ -153,6 +155,15 @@ class Hand:
     @property
     def _record(self) -> Array:
         return np.frombuffer(self._bytes, TABLE)
+
+    @property
+    def _forced(self) -> bool:
+        return bool(self._bytes.item(_FORCED))
+
+    @property
+    def _live(self) -> int:
+        """A bit for each seat that has not folded."""
+        return self._bytes.data.cast("H")[_LIVE]
 
     # What everyone at the table knows.
 
@@ -226,10 +237,11 @@ class Hand:
         """
         return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
-    def _by_seat(self, field: str) -> list[int]:
+    def _by_seat(self, field: str, kind: Literal["q", "d"] = "q") -> list[Any]:
+        """A field of every seat: a whole number, or with the kind "d" a float."""
         first = _FIRST_SEAT[field]
         end = first + _SEAT_WORDS * len(self._setup.stacks)
-        return self._bytes.data.cast("q")[first:end:_SEAT_WORDS].tolist()
+        return self._bytes.data.cast(kind)[first:end:_SEAT_WORDS].tolist()
 
     @property
     def stacks(self) -> list[int]:
@@ -368,10 +380,13 @@ class Hand:
 
         The mask is for `raise_sizes`, by default the table's, and is all 0 out of turn.
         """
+        sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        return self._observe(self._seat(seat), sizes)
+
+    def _observe(self, seat: int, sizes: Array) -> dict[str, Array]:
         setup = self._setup
-        sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
-        out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
-        single.observe(setup.rule_bytes, self._bytes, sizes, self._seat(seat), out, mask)
+        out, mask = _empty(setup.observation_size, _FLOAT), _empty(len(sizes) + 2, _BYTE)
+        single.observe(setup.rule_bytes, self._bytes, sizes, seat, out, mask)
         return {"observation": out, "action_mask": mask}
 
     @property

@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from holdem_env.earlier.records import own
-from holdem_env.engine import single
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.prizes import Closed
@@ -28,7 +26,6 @@ class Game:
 
     def __init__(self, rules: SessionRules) -> None:
         self.rules, self.table = rules, rules.setups[0].table
-        self._rewards = np.zeros(self.table.num_players)
         self.places: dict[int, int] = {}
         self.hands_dealt = 0
 
@@ -38,7 +35,8 @@ class Game:
             state["rules"] = SessionRules(tuple(state.pop("_setups")), ends, None)
             state["places"] = state.pop("_places")
             del state["_unlimited"]
-        vars(self).update(state, _rewards=own(state["_rewards"]))
+        state.pop("_rewards", None)
+        vars(self).update(state)
 
     def reset(self, seed: int | None = None, start: Start | None = None) -> Hand:
         """Deals a first hand. Without a seed, the cards and the button move on."""
@@ -55,8 +53,7 @@ class Game:
     @property
     def big_blinds_won(self) -> list[float]:
         """What the hand pays each seat, in the first level's big blinds; 0 until it is over."""
-        single.rewards(self.hand._bytes, self._rewards)
-        return self._rewards.tolist()
+        return self.hand._by_seat("reward", "d")
 
     def close(self) -> Closed:
         """Enters the places that the finished hand decided, and says what else it means."""

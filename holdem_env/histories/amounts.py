@@ -53,7 +53,10 @@ def money(value: Any, name: str) -> Money:
 
 def are_whole(values: list[Any]) -> bool:
     """Whether `money` would give each of these back as it is."""
-    return set(map(type, values)) == {int} and min(values) > -_MOST and max(values) < _MOST
+    for value in values:  # noqa: SIM110, as `all` takes twice as long
+        if type(value) is not int or not -_MOST < value < _MOST:
+            return False
+    return True
 
 
 def parse_money(text: str, name: str) -> Money:

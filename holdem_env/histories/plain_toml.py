@@ -47,7 +47,7 @@ def plain_fields(text: str) -> dict[str, Any] | None:
 
     It may begin with one table's header. The lists are shared, so nothing may change them.
     """
-    lines = [line for line in text.split("\n") if line]
+    lines = list(filter(None, text.split("\n")))
     header = _HEADER.fullmatch(lines[0]) if lines else None
     fields = {}
     for line in lines[bool(header) :]:

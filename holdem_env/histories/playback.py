@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from holdem_env.engine import recorded
+from holdem_env.engine import recorded, single
 from holdem_env.engine.state import BOARD
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
-from holdem_env.game.records import NO_CARDS, dealt_record
+from holdem_env.game.records import NO_CARDS, blank_record
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.histories.script import Mismatch, Script, Step
 from holdem_env.limits import MOST_FINITE
@@ -51,14 +51,15 @@ def _deal(script: Script) -> Hand:
         rules = setup.rules.copy()
         rules["blinds"][0, : len(stacks)] = script.posts.blinds
         posting = setup._replace(rules=rules, rule_bytes=rules.view(np.uint8))
-    record = dealt_record(posting, stacks, cards, 0, len(stacks) - 1)
+    record = blank_record()
+    actor = single.begin(posting.rule_bytes, record, stacks, cards, 0, len(stacks) - 1)
     if script.posts:
-        recorded.open_after(setup.rule_bytes, record.view(np.uint8), script.posts.last)
-    if script.mucks:
-        record["mucks"] = script.mucks
+        actor = recorded.open_after(setup.rule_bytes, record, script.posts.last)
     kind = IrregularHand if script.posts or script.reruns else RecordedHand
-    hand = kind._from_record(setup, record)
-    if record["forced"][0]:
+    hand = kind.__new__(kind)._adopt(setup, record, actor)
+    if script.mucks:
+        hand._record["mucks"] = script.mucks
+    if hand._forced:
         hand.check_or_call()
     return hand
 
@@ -82,7 +83,7 @@ class Playback:
 
     @property
     def live(self) -> list[int]:
-        live = int(self.hand._record["live"][0])
+        live = self.hand._live
         return [seat for seat in range(len(self.script.stacks)) if live >> seat & 1]
 
     @property
@@ -94,7 +95,32 @@ class Playback:
             return None
         return waiting.bit_length() - 1
 
+    def _play_the_ordinary(self) -> None:
+        """Plays on quickly while the steps are in turn and legal. `decisions` sees to any other."""
+        hand, script, step = self.hand, self.script, single.step
+        rules, record, sizes = hand._setup.rule_bytes, hand._bytes, hand._setup.sizes
+        for kind, _, _, seat, amount in script.steps[self._steps_played :]:
+            due = _BOARD_SIZES[hand.street] - self.board_cards
+            if kind == "board" and amount == due:
+                self.board_cards += due
+            elif due or seat != hand._actor:
+                return
+            else:
+                if amount is None and kind in ("fold", "call"):
+                    actor = step(rules, record, sizes, int(kind == "call"), 0)
+                elif kind == "raise" and 0 < (amount or 0) < MOST_FINITE:
+                    actor = step(rules, record, sizes, 0, amount or 0)
+                else:
+                    return
+                if actor == single.REFUSED:
+                    return
+                hand._acted(actor)
+                self.shared_cards = self.board_cards
+            self._steps_played += 1
+
     def run(self) -> "Playback":
+        if not self.script.whole_hand_raises:
+            self._play_the_ordinary()
         for _ in self.decisions():
             pass
         return self

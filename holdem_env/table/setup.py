@@ -10,7 +10,12 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.engine.state import NO_CAP, RULES
 from holdem_env.errors import ConfigError
-from holdem_env.layout import history_length, observation_layout, observation_size
+from holdem_env.layout import (
+    BIG_BLINDS_PER_UNIT,
+    history_length,
+    observation_layout,
+    observation_size,
+)
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import whole_number
 from holdem_env.table.config import STRUCTURES, TableConfig
@@ -71,6 +76,9 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     r["caps"][: table.streets] = [NO_CAP if cap == "none" else cap for cap in caps]
     r["antes"][:players] = table.ante
     r["blinds"][: 2 + len(table.straddles)] = (table.small_blind, table.big_blind, *table.straddles)
+    blind = float(table.big_blind)
+    r["chip"] = 1 / (BIG_BLINDS_PER_UNIT * blind)
+    r["blind_ratio"], r["level"] = table.small_blind / blind, r["reward_unit"] / blind
     r["at"] = tuple(part.start for part in observation_layout(players).values())
     sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks)
     return Setup(
