@@ -1,13 +1,10 @@
 """Times training, learning included: python benchmarks/learning.py
 
 Our trainer takes turns with MaskablePPO, which has the same layers and the same number of epochs
-on PettingZoo's no-limit hold'em. It also gives what one learner spends on each decision that Ray
-workers would send it.
+on PettingZoo's no-limit hold'em.
 """
 
 import json
-import pickle
-import time
 from typing import Any
 
 import gymnasium
@@ -68,34 +65,10 @@ def ours(learner: SelfPlay) -> Player:
     return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
 
 
-def learner_cost(threads: Any, rounds: int = 20) -> dict[str, float]:
-    spent = {"bytes": 0.0, "worker": 0.0, "gathering": 0.0}
-
-    def gather(collect: Any, jobs: list[Any]) -> list[Any]:
-        start = time.perf_counter()
-        shards = [collect(job) for job in jobs]
-        spent["worker"] += time.perf_counter() - start
-        spent["bytes"] += len(pickle.dumps((shards, jobs)))
-        spent["gathering"] += time.perf_counter() - start
-        return shards
-
-    learner = SelfPlay(Assignment(CONFIG, threads, torch.device("cpu")))
-    learner.gather, start = gather, time.perf_counter()
-    decisions = sum(learner.iterate(iteration, 0.5)[0] for iteration in range(rounds))
-    learning = time.perf_counter() - start - spent["gathering"]
-    return {
-        "bytes a decision": spent["bytes"] / decisions,
-        "worker microseconds a decision": 1e6 * spent["worker"] / decisions,
-        "learner microseconds a decision": 1e6 * learning / decisions,
-    }
-
-
 if __name__ == "__main__":
     with worker_threads(usable_cores()) as pool:
         players = {
             "ours": ours(SelfPlay(Assignment(CONFIG, pool, torch.device("cpu")))),
             "MaskablePPO": maskable_ppo(),
         }
-        print(
-            json.dumps({"decisions a second": race(players, 5, 3.0)} | learner_cost(pool), indent=2)
-        )
+        print(json.dumps({"decisions a second": race(players, 5, 3.0)}, indent=2))

@@ -74,7 +74,7 @@ def command(
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
     threads: Annotated[int | None, typer.Option(help="[default: a core each, up to 8]")] = None,
     ray: Annotated[
-        str | None, typer.Option(help="Gather rollouts on Ray: an address, or local.")
+        str | None, typer.Option(help="Train the shards on Ray: an address, or local.")
     ] = None,
     as_json: Json = False,
 ) -> None:

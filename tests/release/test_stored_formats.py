@@ -68,7 +68,8 @@ def test_a_stored_run_keeps_the_defaults_of_its_day(tmp_path):
     after = TrainConfig.load(out / "config.toml")
     assert (after.network.inputs, after.self_play.exploration) == ("features", (0.05, 0.01))
     added = ("nudges", "bet_discount", "card_luck", "trace_falloff", "wild_hands", "rare_boards")
-    off = dict.fromkeys(added, 0) | {"whitening": False, "raises_as_one": False}
+    switches = ("whitening", "raises_as_one", "data_parallel")
+    off = dict.fromkeys(added, 0) | dict.fromkeys(switches, False)
     assert after.self_play == before.self_play.replace(**off)
 
 

@@ -1,10 +1,13 @@
+import pytest
+
 from holdem_training import TrainConfig, train
 from tests.ray_cluster import ray_cluster  # noqa: F401
 from tests.training.support import OWN_NETWORK, TINY, weights
 
 
-def test_ray_gives_the_local_weights_though_a_node_is_killed(ray_cluster, tmp_path):  # noqa: F811
-    (tmp_path / "tiny.toml").write_text(TINY)
+@pytest.mark.parametrize("apart", ["true", "false"])
+def test_ray_gives_the_local_weights_though_a_node_is_killed(ray_cluster, tmp_path, apart):  # noqa: F811
+    (tmp_path / "tiny.toml").write_text(f"{TINY}data_parallel = {apart}\n")
     (tmp_path / "net.py").write_text(OWN_NETWORK)
     config, network = (
         TrainConfig.load(

@@ -10,6 +10,7 @@ import torch
 
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
 from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena.workers.local import LocalWorkers
 from holdem_env.arrays import Array
 from holdem_env.game.protocols import Agent
 from holdem_training.config import TrainConfig
@@ -29,7 +30,7 @@ class Assignment:
     threads: Executor
     device: torch.device
     network: NetworkClass | None = None  # a user's own
-    workers: RayWorkers | None = None
+    workers: RayWorkers | LocalWorkers | None = None  # to use in place of the threads
     # Fixed agents, each with its share of the tables. Self-play has the rest.
     opponents: Sequence[tuple[Agent, float]] = ()
     # The agent to begin as, with the run's own network and raise sizes.

@@ -1,5 +1,7 @@
 """Weight averaging, and the state of modules and optimisers as flat, named arrays."""
 
+import copy
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import torch
@@ -8,13 +10,18 @@ from torch import nn
 from holdem_env.arrays import Array
 
 Tensors: TypeAlias = dict[str, torch.Tensor]
-Parts: TypeAlias = dict[str, nn.Module | torch.optim.Optimizer]
+Parts: TypeAlias = Mapping[str, nn.Module | torch.optim.Optimizer]
 
 
 @torch.no_grad()
 def move_toward(slow: nn.Module, fast: nn.Module, share: float) -> None:
     for old, new in zip(slow.state_dict().values(), fast.state_dict().values(), strict=True):
         old.copy_(old.lerp(new.to(old.device), share) if old.is_floating_point() else new)
+
+
+def on_cpu(module: nn.Module) -> nn.Module:
+    """The module itself, or a copy if it is on a GPU."""
+    return module if next(module.parameters()).is_cpu else copy.deepcopy(module).cpu()
 
 
 def flatten(parts: Parts) -> dict[str, Array]:

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import torch
@@ -10,15 +10,18 @@ from torch import nn
 
 from holdem_agents.cores import safe_in_threads
 from holdem_agents.networks.policy import NetworkPolicy, perceptron
+from holdem_arena.workers.cluster import RayWorkers
 from holdem_env.arrays import Array
 from holdem_training.algorithms import Assignment
 from holdem_training.ppo.league import League
-from holdem_training.ppo.remote import Gather, ray_gather
+from holdem_training.ppo.lessons import Lesson, combine, momenta_of, study, take
+from holdem_training.ppo.remote import on_workers, send_by_value
 from holdem_training.ppo.rollout import Job, Rollout, collect, critic_size
-from holdem_training.ppo.seating import LEARNER
-from holdem_training.ppo.updates import Actor, Critic, Objective
+from holdem_training.ppo.updates import Objective, Pupils, minibatches
 from holdem_training.sections.values import scheduled
 from holdem_training.tensors import Parts, flatten, move_toward, restore
+
+_FASTEST = 4.0  # times the learning rates, however many shards there are
 
 
 def _zero_last_layer(module: nn.Module) -> torch.Tensor:
@@ -28,12 +31,12 @@ def _zero_last_layer(module: nn.Module) -> torch.Tensor:
     return nn.init.zeros_(biases).detach()
 
 
-def _gatherer(assignment: Assignment) -> Gather:
-    agents = [agent for agent, _ in assignment.opponents]
-    if assignment.workers:
-        modules = [getattr(agent, "module", None) for agent in agents]
-        return ray_gather(assignment.workers, [assignment.network, *agents, *modules])
-    return assignment.threads.map if all(map(safe_in_threads, agents)) else map
+def _pace(shards: int) -> float:
+    """How much longer each copy's steps are, as their mean is taken and not their sum.
+
+    Two copies then go as far as one learner would. With more, longer steps would overshoot.
+    """
+    return min(shards, math.sqrt(2 * shards), _FASTEST)
 
 
 class SelfPlay:
@@ -42,7 +45,11 @@ class SelfPlay:
     def __init__(self, assignment: Assignment) -> None:
         self._config = config = assignment.config
         self._threads, self._own_class = assignment.threads, assignment.own_class
-        self.gather = _gatherer(assignment)
+        agents, self._workers = [agent for agent, _ in assignment.opponents], assignment.workers
+        self._safe_in_threads = all(map(safe_in_threads, agents))
+        if isinstance(self._workers, RayWorkers):
+            modules = [getattr(agent, "module", None) for agent in agents]
+            send_by_value([assignment.network, *agents, *modules])
         table, settings, device = config.table, config.self_play, assignment.device
 
         actor = config.network.build(table, assignment.network).to(device).eval()
@@ -53,25 +60,19 @@ class SelfPlay:
             if settings.raises_as_one:
                 logits[2:] = -math.log(len(logits) - 2)
         self._magnet, self._average = copy.deepcopy(actor), copy.deepcopy(actor)
-        seen = config.network.input_size(table)
-        self._actor = Actor(actor, seen, LEARNER, self._magnet, settings.whitening)
         self._league = League(assignment, actor)
 
-        inputs = critic_size(config, self._league.distinct_rivals)
+        inputs = critic_size(config, len(rivals := self._league.lasting))
         outputs = table.num_actions * table.num_players
         critic = perceptron(inputs, settings.critic_hidden, outputs).to(device)
         _zero_last_layer(critic)  # the priors' values
-        self._critic = Critic(critic, settings.whitening)
+        self._pupils = Pupils(
+            config, Pupils.networks_of(actor, critic, rivals), self._magnet, rivals
+        )
 
     def _parts(self) -> Parts:
-        return self._league.parts() | {
-            "actor": self._actor.network,
-            "critic": self._critic.network,
-            "magnet": self._magnet,
-            "average": self._average,
-            "actor_optimiser": self._actor.optimiser,
-            "critic_optimiser": self._critic.optimiser,
-        }
+        others = {"pool": self._league.pool, "magnet": self._magnet, "average": self._average}
+        return {**others, **self._pupils.networks, **self._pupils.optimisers()}
 
     def arrays(self) -> dict[str, Array]:
         return flatten(self._parts())
@@ -89,52 +90,63 @@ class SelfPlay:
             any_seats=settings.short_handed > 0 and config.network.features_version > 1,
         )
 
-    def _play(self, iteration: int, progress: float) -> list[Rollout]:
-        """Minibatches in a random order. Each is a run of one shard's steps, so none is copied."""
+    def _jobs(self, iteration: int, progress: float, rng: np.random.Generator) -> list[Job]:
         config, settings = self._config, self._config.self_play
-        rng = np.random.default_rng((config.seed, iteration))
-        jobs = [
+        return [
             Job(
                 config,
-                self._actor.network,
-                self._critic.network,
+                self._pupils.networks["actor"],
+                self._pupils.networks["critic"],
                 self._league.rivals(iteration, rng),
                 scheduled(settings.exploration, progress),
                 (config.seed, iteration, shard + 1),
             )
             for shard in range(settings.shards)
         ]
-        batches = [
-            Rollout(*(array[at : at + settings.minibatch] for array in shard))
-            for shard in self.gather(collect, jobs)
-            for at in range(0, len(shard.actions), settings.minibatch)
-        ]
-        return [batches[at] for _ in range(settings.epochs) for at in rng.permutation(len(batches))]
 
-    def _learn(
-        self, batches: Sequence[Rollout], progress: float, warmth: float
-    ) -> dict[str, float]:
+    def _objective(self, decisions: int, progress: float) -> Objective:
         settings = self._config.self_play
-        objective = Objective(
-            learning_rate=scheduled(settings.learning_rate, progress) * warmth,
+        warmth = min(1.0, decisions / max(settings.warm_up, 1))
+        pace = _pace(settings.shards) if settings.data_parallel else 1.0
+        return Objective(
+            learning_rate=scheduled(settings.learning_rate, progress) * warmth * pace,
+            critic_learning_rate=scheduled(settings.critic_learning_rate, progress) * pace,
             clip=settings.clip,
             entropy=scheduled(settings.entropy, progress),
             barrier=scheduled(settings.barrier, progress),
             magnet=scheduled(settings.magnet, progress),
             raises_as_one=settings.raises_as_one,
         )
-        rate = scheduled(settings.critic_learning_rate, progress)
-        critic = self._threads.submit(self._critic.train, batches, rate)
-        actor = self._threads.submit(self._actor.train, batches, objective)
-        if exploiter := self._league.exploiter:
-            self._threads.submit(exploiter.train, batches, objective._replace(magnet=0)).result()
-        return actor.result() | critic.result()
+
+    def _play(self, jobs: list[Job]) -> Iterable[Rollout]:
+        if self._workers:
+            # Ray's arrays are read-only, which torch warns about.
+            shards = on_workers(self._workers, collect, jobs)
+            return [Rollout(*(array.copy() for array in shard)) for shard in shards]
+        return self._threads.map(collect, jobs) if self._safe_in_threads else map(collect, jobs)
+
+    def _learn_apart(self, jobs: list[Job], objective: Objective) -> dict[str, float]:
+        momenta = momenta_of(self._pupils)
+        lessons = [Lesson(job, self._magnet, objective, momenta) for job in jobs]
+        if self._workers:
+            learned = on_workers(self._workers, take, lessons)
+        elif self._safe_in_threads:
+            learned = list(self._threads.map(take, lessons))
+        else:
+            learned = list(self._threads.map(study, lessons, self._play(jobs)))
+        return combine(self._pupils, learned)
 
     def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
-        settings, actor = self._config.self_play, self._actor.network
+        settings, actor = self._config.self_play, self._pupils.networks["actor"]
         decisions = settings.shards * settings.tables * settings.steps
-        warmth = min(1.0, (iteration + 1) * decisions / max(settings.warm_up, 1))
-        figures = self._learn(self._play(iteration, progress), progress, warmth)
+        rng = np.random.default_rng((self._config.seed, iteration))
+        jobs = self._jobs(iteration, progress, rng)
+        objective = self._objective((iteration + 1) * decisions, progress)
+        if settings.data_parallel:
+            figures = self._learn_apart(jobs, objective)
+        else:
+            batches = minibatches(self._play(jobs), settings, rng)
+            figures = self._pupils.train(batches, objective, self._threads.map)
         move_toward(self._magnet, actor, 1 / settings.magnet_lag)
         move_toward(self._average, actor, 1 / (1 + settings.averaging * iteration))
         self._league.refresh(iteration + 1, self._average)

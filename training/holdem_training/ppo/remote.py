@@ -1,36 +1,43 @@
-"""Gathers rollouts on Ray workers, through the same `collect` as local threads."""
+"""Runs an iteration's shards in other processes, here or on Ray, just as threads would."""
 
 import functools
 import sys
-from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, Self, TypeVar
 
 import torch
 
-from holdem_arena.workers.cluster import RayWorkers
-from holdem_training.ppo.rollout import Job, Rollout
-
-Gather: TypeAlias = Callable[[Callable[[Job], Rollout], list[Job]], Iterable[Rollout]]
+from holdem_arena.workers.cluster import RayWorkers, Result
+from holdem_arena.workers.local import LocalWorkers
 
 
-def _on_worker(collect: Callable[[Job], Rollout], job: Job) -> Rollout:
+class Work(Protocol):
+    def on_cpu(self) -> Self:
+        """A copy for a machine that may have no GPU."""
+
+
+Task = TypeVar("Task", bound=Work)
+
+
+def _on_worker(function: Callable[[Task], Result], task: Task) -> Result:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    return collect(job)
+    return function(task)
 
 
-def ray_gather(workers: RayWorkers, users_code: Iterable[object]) -> Gather:
-    """The workers may not have a user's files, so the code of these objects goes with each job."""
+def send_by_value(users_code: Iterable[object]) -> None:
+    """Ray's workers may lack a user's files, so the code of these objects goes with each task."""
     from ray import cloudpickle
 
     for module in {each.__module__ for each in users_code if each is not None}:
         if not module.startswith(("holdem_", "torch.")):
             cloudpickle.register_pickle_by_value(sys.modules[module])
 
-    def gather(collect: Callable[[Job], Rollout], jobs: list[Job]) -> list[Rollout]:
-        task = functools.partial(_on_worker, collect)
-        shards = dict(workers.map(task, [job.on_cpu() for job in jobs]))
-        # Ray's arrays are read-only, which torch warns about.
-        return [Rollout(*(array.copy() for array in shards[at])) for at in range(len(jobs))]
 
-    return gather
+def on_workers(
+    workers: RayWorkers | LocalWorkers, function: Callable[[Task], Result], tasks: Sequence[Task]
+) -> list[Result]:
+    """The results in the order of the tasks."""
+    run = functools.partial(_on_worker, function)
+    results = dict(workers.map(run, (task.on_cpu() for task in tasks)))
+    return [results[at] for at in range(len(tasks))]

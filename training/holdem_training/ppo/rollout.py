@@ -3,7 +3,6 @@
 A shard depends only on its job, so it gives the same data in any thread or on any machine.
 """
 
-import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ from holdem_training.ppo.rare_boards import RareBoards
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
 from holdem_training.ppo.variety import jitter_raises, varied_rules
 from holdem_training.ppo.wild import WildSeats, less_wild
+from holdem_training.tensors import on_cpu
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,11 @@ class Job:
 
     def on_cpu(self) -> "Job":
         """A copy for a machine that may have no GPU."""
-
-        def moved(module: nn.Module) -> nn.Module:
-            return copy.deepcopy(module).cpu()
-
         rivals = tuple(
-            rival if rival.network is None else replace(rival, network=moved(rival.network))
+            rival if rival.network is None else replace(rival, network=on_cpu(rival.network))
             for rival in self.rivals
         )
-        return replace(self, actor=moved(self.actor), critic=moved(self.critic), rivals=rivals)
+        return replace(self, actor=on_cpu(self.actor), critic=on_cpu(self.critic), rivals=rivals)
 
 
 class Rollout(NamedTuple):

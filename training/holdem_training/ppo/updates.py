@@ -1,6 +1,8 @@
 """One pass of gradient steps over a list of minibatches, for an actor and for the critic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +11,38 @@ from torch import nn
 
 from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
+from holdem_training.config import TrainConfig
 from holdem_training.ppo.muon import Muon
 from holdem_training.ppo.rollout import Rollout
+from holdem_training.ppo.seating import LEARNER, Rival
 from holdem_training.ppo.whitening import WhitenedMuon
+from holdem_training.sections.self_play import SelfPlayConfig
 
 _SAMPLED_BATCHES = 8  # whose rows, together as many as one of them has, are measured for whitening
 
 
 class Objective(NamedTuple):
-    """The actor's settings at one moment of a run."""
+    """The settings at one moment of a run."""
 
     learning_rate: float
+    critic_learning_rate: float
     clip: float
     entropy: float
     barrier: float
     magnet: float
     raises_as_one: bool
+
+
+def minibatches(
+    shards: Iterable[Rollout], settings: SelfPlayConfig, rng: np.random.Generator
+) -> list[Rollout]:
+    """In a random order for each epoch. Each is a run of one shard's steps, so none is copied."""
+    batches = [
+        Rollout(*(array[at : at + settings.minibatch] for array in shard))
+        for shard in shards
+        for at in range(0, len(shard.actions), settings.minibatch)
+    ]
+    return [batches[at] for _ in range(settings.epochs) for at in rng.permutation(len(batches))]
 
 
 def _tensors(module: nn.Module, *arrays: Array) -> list[torch.Tensor]:
@@ -142,3 +160,54 @@ class Critic:
             loss = _weighted_mean((taken - targets).square().mean(1), weights)
             _descend(self.optimiser, loss, learning_rate)
         return {"critic_loss": loss.item()}
+
+
+class Pupils:
+    """The `networks` that learn: the "actor", the "critic" and perhaps an "exploiter"."""
+
+    def __init__(
+        self,
+        config: TrainConfig,
+        networks: dict[str, nn.Module],
+        magnet: nn.Module,
+        rivals: Sequence[Rival],
+    ) -> None:
+        seen, whitening = config.network.input_size(config.table), config.self_play.whitening
+        self.networks = networks
+        self._critic = Critic(networks["critic"], whitening)
+        self._actors = {"actor": Actor(networks["actor"], seen, LEARNER, magnet, whitening)}
+        for number, rival in enumerate(rivals):
+            if rival.exploits:
+                exploiter = networks["exploiter"]
+                self._actors["exploiter"] = Actor(exploiter, seen, number, exploiter, whitening)
+
+    @staticmethod
+    def networks_of(
+        actor: nn.Module, critic: nn.Module, rivals: Sequence[Rival]
+    ) -> dict[str, nn.Module]:
+        networks = {"actor": actor, "critic": critic}
+        for rival in rivals:
+            if rival.exploits and rival.network is not None:
+                networks["exploiter"] = rival.network
+        return networks
+
+    def optimisers(self) -> dict[str, Muon]:
+        pupils = {"critic": self._critic.optimiser}
+        pupils |= {name: actor.optimiser for name, actor in self._actors.items()}
+        return {f"{name}_optimiser": optimiser for name, optimiser in pupils.items()}
+
+    def train(
+        self,
+        batches: Sequence[Rollout],
+        objective: Objective,
+        spread: Callable[..., Iterable[dict[str, float]]],
+    ) -> dict[str, float]:
+        """Trains each network, by way of the `map` that is `spread`. Returns the log's figures."""
+        tasks = [
+            partial(self._critic.train, batches, objective.critic_learning_rate),
+            partial(self._actors["actor"].train, batches, objective),
+        ]
+        if exploiter := self._actors.get("exploiter"):
+            tasks.append(partial(exploiter.train, batches, objective._replace(magnet=0)))
+        critic, actor, *_ = spread(call, tasks)
+        return actor | critic

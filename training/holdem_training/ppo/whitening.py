@@ -12,6 +12,7 @@ from torch import nn
 
 from holdem_training.ppo.muon import MOMENTUM, Muon, orthogonalised
 
+MOMENTS = "moments"  # in the optimiser's state: the running estimate of how the inputs are spread
 _DAMPING = 0.1  # of the mean square input. No direction is sped up by more than its inverse root
 _NEW_SHARE = 0.2  # of a sample, in the running estimate
 
@@ -27,7 +28,7 @@ class WhitenedMuon(Muon):
     def _note(self, layer: nn.Linear, given: tuple[torch.Tensor, ...]) -> None:
         inputs = nn.functional.pad(given[0].flatten(0, -2), (0, 1), value=1.0)  # 1 for the bias
         moments = inputs.T @ inputs / len(inputs)
-        moments = self.state[layer.weight].setdefault("moments", moments).lerp_(moments, _NEW_SHARE)
+        moments = self.state[layer.weight].setdefault(MOMENTS, moments).lerp_(moments, _NEW_SHARE)
         identity = torch.eye(len(moments), device=moments.device)
         # This form does not raise on NaN, which the run then reports as divergence.
         root, _ = torch.linalg.cholesky_ex(

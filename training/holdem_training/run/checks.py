@@ -49,7 +49,9 @@ def _least_memory(config: TrainConfig, cores: int) -> int:
     kept = critic_size(config, 0) + seen * (config.network.inputs == "observation")
     values = (table.num_actions + 6) * table.num_players
     while_played = _TABLE + (seen + own.steps * values) * _FLOAT
-    by_table = own.shards * own.steps * kept * _FLOAT + min(own.shards, cores) * while_played
+    at_once = min(own.shards, cores)
+    held = at_once if own.data_parallel else own.shards
+    by_table = held * own.steps * kept * _FLOAT + at_once * while_played
     return own.tables * by_table
 
 

@@ -34,6 +34,7 @@ _KEPT_CHECKPOINTS = 2
 _ONCE_ABSENT = {
     "bet_discount": 0.0,
     "card_luck": 0.0,
+    "data_parallel": False,
     "nudges": 0.0,
     "raises_as_one": False,
     "rare_boards": 0.0,

@@ -11,11 +11,12 @@ from typing import Any, TypedDict, Unpack
 import torch
 
 from holdem_agents.baselines import BASELINES
-from holdem_agents.cores import worker_threads
+from holdem_agents.cores import safe_in_threads, worker_threads
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.user_code import import_object
 from holdem_arena.duplicate import Progress
 from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena.workers.local import LocalWorkers
 from holdem_env.arrays import Array
 from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import ConfigError, HoldemError
@@ -34,6 +35,7 @@ from holdem_training.run.loop import Callback, Run
 from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
+_MOST_THREADS = 2  # that play and learn at once
 _FIXED_FOR_A_RUN = (
     "algorithm",
     "table",
@@ -107,7 +109,7 @@ def train(
             new run has got through its first iteration.
         network: Settings such as `{"hidden": [128, 128]}`, or a torch class of your own.
         overrides: Single keys that go on top of all else, as in `{"self_play.entropy": 0.02}`.
-        device: "cpu" or "cuda". `threads` is the cores to use, and `ray` a cluster to play on.
+        device: "cpu" or "cuda". `threads` is the cores to use, and `ray` a cluster to train on.
         progress: Called with the share that is done, and 1.
         callback: Called with a TrainState after each iteration, and may stop the run.
         changes: Config keys such as `table`, `minutes`, `decisions` and `seed`. A section given
@@ -136,7 +138,8 @@ def train(
         folder.check_vacant(overwrite)
     if settings.algorithm != "self_play" and (own or ray):
         raise ConfigError('--network and --ray need algorithm = "self_play"')
-    cores = min(usable_cores(), 8) if threads is None else whole_number(threads, 1, 256, "threads")
+    usual = min(usable_cores(), max(8, settings.self_play.shards))
+    cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), roster.opponents(settings)
     check_settings(settings, cores)
 
@@ -149,7 +152,9 @@ def train(
             stack.enter_context(folder.locked())
         folder.check_writable(settings)
         checkpoint = folder.load_checkpoint() if resume else None
-        workers = stack.enter_context(RayWorkers(ray)) if ray else None
+        ours = own is None and all(safe_in_threads(each.agent) for each in opponents)
+        workers = _workers(settings, ray, cores if ours and where.type == "cpu" else 1)
+        stack.enter_context(workers or contextlib.nullcontext())
         start = None if checkpoint else starting_agent(settings, roster, own)
         shares = [(each.agent, each.share) for each in opponents]
         assignment = Assignment(settings, pool, where, own, workers, shares, start)
@@ -168,6 +173,15 @@ def train(
         return TrainResult(
             folder.path, learner.agent(), position.decisions, position.seconds, rates
         )
+
+
+def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | LocalWorkers | None:
+    """Ray's, or processes where so many threads would wait for Python's lock, or else none."""
+    if ray:
+        return RayWorkers(ray)
+    size = min(cores, config.self_play.shards)
+    apart = config.algorithm == "self_play" and config.self_play.data_parallel
+    return LocalWorkers(size) if apart and size > _MOST_THREADS else None
 
 
 @contextlib.contextmanager

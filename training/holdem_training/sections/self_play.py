@@ -38,6 +38,7 @@ class SelfPlayConfig(Settings):
     shards: Count = 2
     tables: Count = 512
     steps: Count = 32
+    data_parallel: bool = False
     minibatch: Count = 2048
     epochs: Count = 1
     learning_rate: Schedule = (2.5e-3, 3e-4)
