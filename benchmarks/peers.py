@@ -13,9 +13,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from holdem_env import TableBatch, env
+from holdem_agents import features, load_agent
+from holdem_env import TableBatch, TableConfig, env
+from holdem_env.game.agents import sample
 
 Player: TypeAlias = Callable[[float], tuple[int, float]]
+_REPLAYED_STEPS = 64
 
 
 def by_hands(play_hand: Callable[[], int]) -> Player:
@@ -50,6 +53,27 @@ def batch(players: int, tables: int = 4096, threads: int = 1, with_choice: bool 
         return decisions, counted
 
     return play
+
+
+def replayed(players: int, tables: int = 4096, with_features: bool = False) -> Player:
+    """Steps through the actions of `pretrained-v1`, more of whose hands see a flop."""
+    agent = load_agent("pretrained-v1", TableConfig.load("no-limit", num_players=players))
+    games = TableBatch("no-limit", tables, num_players=players, raise_sizes=agent.raise_sizes)
+    step, rng, record = games.reset(0), np.random.default_rng(0), []
+    for _ in range(_REPLAYED_STEPS):
+        chances = agent.probabilities(step.observations, step.action_masks)
+        record.append(sample(chances, rng.random(tables)))
+        games.step(record[-1])
+
+    def play() -> int:
+        games.reset(0)
+        for actions in record:
+            games.step(actions)
+            if with_features:
+                features(step.observations, games.table, version=2)
+        return tables * len(record)
+
+    return by_hands(play)
 
 
 def writing_alone(players: int, tables: int = 4096) -> Player:

@@ -17,6 +17,8 @@ def simulators(players: int) -> dict[str, peers.Player]:
         "Writing the bytes alone": peers.writing_alone(players),
         "TableBatch.step": peers.batch(players),
         "TableBatch, with drawing actions": peers.batch(players, with_choice=True),
+        "TableBatch, a trained agent's actions": peers.replayed(players),
+        "TableBatch, those and features": peers.replayed(players, with_features=True),
         "env()": peers.aec(players),
         "pokers (no observations)": peers.pokers(players),
         "OpenSpiel": peers.open_spiel(players),

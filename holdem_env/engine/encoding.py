@@ -12,9 +12,9 @@ from holdem_env.limits import MAX_PLAYERS, MOST_FINITE
 
 # Looking small numbers up is faster than converting them, and takes no branch.
 _COUNTS = np.arange(1, 17)
-_BITS = np.float32([0, 1])
-_QUARTERS = np.float32(_COUNTS / 4)
-_SEAT_SHARES = np.float32([_COUNTS * (1 / max(1, seats)) for seats in range(MAX_PLAYERS + 1)])
+_BITS = np.arange(2, dtype=np.float32)
+_QUARTERS = (_COUNTS / 4).astype(np.float32)
+_SEAT_SHARES = np.outer(1 / np.arange(MAX_PLAYERS + 1).clip(1), _COUNTS).astype(np.float32)
 _IS_DEALT = np.tri(4, dtype=np.float32)  # by the street now, and that of a card
 
 

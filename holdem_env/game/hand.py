@@ -295,8 +295,10 @@ class Hand:
     def step(self, action: Action) -> None:
         """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
         setup, record = self._setup, self._bytes
-        plain = type(action) is int and 0 <= action < setup.num_actions
-        number, amount = (action, 0) if plain else split_action(action)
+        if type(action) is int and 0 <= action < setup.num_actions:
+            number, amount = action, 0
+        else:
+            number, amount = split_action(action)
         actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))

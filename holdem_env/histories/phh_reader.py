@@ -205,7 +205,7 @@ def _stakes(
     # Our writers have put equal heads-up blinds in two ways.
     if players == 2 and (-blinds[0] == blinds[1] or equal_blinds):
         blinds = [blinds[1]] * 2
-    small_bet, big_bet = (int(bet * scale) for bet in bets)
+    small_bet, big_bet = int(bets[0] * scale), int(bets[1] * scale)
     keys, irregular = arrange_blinds(antes, blinds, opener, least_bet=small_bet)
     return keys | {"small_bet": small_bet, "big_bet": big_bet}, irregular
 

@@ -207,8 +207,11 @@ class _Shard:
         play.rewards[step] = self.episodes.end_hands(play.dones[step], self.seating.owners)
         self.trust_by_seat[rows, actors] = self.trust[step]  # one's own exploring misleads nobody
         self.trust_by_seat[play.dones[step]] = 1
-        for by_hand in filter(None, (self.wild, self.boards)):
-            by_hand.draw(np.flatnonzero(play.dones[step]))
+        begun = np.flatnonzero(play.dones[step])
+        if self.wild:
+            self.wild.draw(begun)
+        if self.boards:
+            self.boards.draw(begun)
 
     def rollout(self) -> Rollout:
         config, play = self.config, self.play
