@@ -109,4 +109,5 @@ TABLE = np.dtype(
 
 def offset(record: np.dtype[Any], field: str) -> int:
     """The byte at which a field of this kind of record begins."""
-    return (record.fields or {})[field][1]
+    assert record.fields is not None
+    return record.fields[field][1]

@@ -180,7 +180,7 @@ def _result(fields: _Fields, stacks: list[Money | None]) -> tuple[list[Money | N
 def _raked_amounts(payoffs: list[Money | None], winnings: list[Money | None]) -> list[Money]:
     """A result's cents set the chip only if they may come of a rake, and not of a tie alone."""
     known = [amount for amount in payoffs or winnings if amount is not None]
-    if payoffs and abs(sum(known)) * 10_000 < 1:
+    if payoffs and -1 < 10_000 * sum(known) < 1:
         return []
     return [amount for amount in known if 100 % amount.denominator == 0]
 
@@ -195,17 +195,17 @@ def _result_in_chips(amounts: list[Money | None], places: int) -> list[Chips | N
 def _stakes(
     posts: tuple[Money, ...],
     bets: tuple[Money, Money],
-    scale: int,
+    places: int,
     opener: int | None,
     equal_blinds: bool,
 ) -> tuple[dict[str, Any], Posts | None]:
     """The table's keys for the antes, which are the first half of `posts`, the blinds and bets."""
-    chips, players = [int(post * scale) for post in posts], len(posts) // 2
+    chips, players = [int(in_chips(post, places)) for post in posts], len(posts) // 2
     antes, blinds = chips[:players], chips[players:]
     # Our writers have put equal heads-up blinds in two ways.
     if players == 2 and (-blinds[0] == blinds[1] or equal_blinds):
         blinds = [blinds[1]] * 2
-    small_bet, big_bet = int(bets[0] * scale), int(bets[1] * scale)
+    small_bet, big_bet = (int(in_chips(bet, places)) for bet in bets)
     keys, irregular = arrange_blinds(antes, blinds, opener, least_bet=small_bet)
     return keys | {"small_bet": small_bet, "big_bet": big_bet}, irregular
 
@@ -226,7 +226,7 @@ def parse_phh(given: _Fields) -> Script:
     if not isinstance(trimming := fields.get("ante_trimming_status", False), bool):
         raise Mismatch("ante_trimming_status must be true or false")
     equal_blinds = own.get(EQUAL_BLINDS) is True
-    stakes, irregular = _stakes(posts, bets, scale, first_actor(actions), equal_blinds)
+    stakes, irregular = _stakes(posts, bets, places, first_actor(actions), equal_blinds)
     keys = {
         "betting": "fixed_limit" if limit else "no_limit",
         "max_raises": LIMIT_CAP if limit else "none",
