@@ -137,10 +137,10 @@ def test_a_leagues_exploiter_learns_to_beat_a_learner_that_stands_still():
     config = TrainConfig(table="push-fold", self_play=HASTY | {"exploiter_share": 1.0})
     with worker_threads(1) as threads:
         learner = make_learner(Assignment(config, threads, torch.device("cpu")))
-        learner._actor.train = lambda *_: {}
+        learner._pupils._actors["actor"].train = lambda *_: {}
         for iteration in range(20):
             learner.iterate(iteration, 0.0)
-    exploiter = NetworkPolicy(learner._league.exploiter.network, config.table)
+    exploiter = NetworkPolicy(learner._pupils.networks["exploiter"], config.table)
     won = play_match([exploiter, learner.agent()], "push-fold", 4000).players[0]
     assert won.bb_per_100 > 25 + won.ci95
 
