@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -11,7 +11,16 @@ from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import recorded, single
-from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
+from holdem_env.engine.state import (
+    BOARD,
+    LOG_SIZE,
+    LOGGED_TOTAL,
+    NO_MOVE,
+    NOBODY,
+    SEAT,
+    TABLE,
+    offset,
+)
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
     Action,
@@ -37,6 +46,15 @@ from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
+
+# Reading a record's bytes, or its words, is several times faster than going by name.
+_BUTTON, _STREET, _POT = offset(TABLE, "button"), offset(TABLE, "street"), offset(TABLE, "pot") // 8
+_FORCED, _LIVE = offset(TABLE, "forced"), offset(TABLE, "live") // 2
+_SEAT_WORDS = SEAT.itemsize // 8
+_FIRST_SEAT = {
+    name: (offset(TABLE, "seats") + offset(SEAT, name)) // 8 for name in SEAT.names or ()
+}
+_empty, _FLOAT, _BYTE = np.empty, np.dtype(np.float32), np.dtype(np.int8)
 
 
 class Hand:
@@ -82,7 +100,7 @@ class Hand:
             record,
             single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button),
         )
-        if self._record["forced"][0]:
+        if self._forced:
             self.check_or_call()
 
     @classmethod
@@ -106,7 +124,7 @@ class Hand:
     def _earliest(cls, view: View, seed: int | None) -> Self:
         setup = set_up(view.table, False, view.first_big_blind or 0)
         hand = cls._from_record(setup, earliest_record(view, setup, seed))
-        if view.done and hand._record["forced"][0]:
+        if view.done and hand._forced:
             hand.check_or_call()
         return hand
 
@@ -131,12 +149,21 @@ class Hand:
     @classmethod
     def _from_record(cls, setup: Setup, record: Array) -> Self:
         """A copy of one record of a batch, which keeps only its last LOG_SIZE actions."""
-        actor, logged = int(record["actor"][0]), int(record["num_actions"][0])
+        actor, logged = record["actor"].item(), record["num_actions"].item()
         return cls.__new__(cls)._adopt(setup, record.view(np.uint8).copy(), actor, logged)
 
     @property
     def _record(self) -> Array:
         return np.frombuffer(self._bytes, TABLE)
+
+    @property
+    def _forced(self) -> bool:
+        return bool(self._bytes.item(_FORCED))
+
+    @property
+    def _live(self) -> int:
+        """A bit for each seat that has not folded."""
+        return self._bytes.data.cast("H")[_LIVE]
 
     # What everyone at the table knows.
 
@@ -158,12 +185,12 @@ class Hand:
     @property
     def button(self) -> int:
         """The dealer's seat, which acts last after the flop."""
-        return int(self._record["button"][0])
+        return self._bytes.item(_BUTTON)
 
     @property
     def street(self) -> int:
         """0 before the flop, up to 3 on the river."""
-        return int(self._record["street"][0])
+        return self._bytes.item(_STREET)
 
     @property
     def board(self) -> tuple[str, ...]:
@@ -174,7 +201,7 @@ class Hand:
     @property
     def pot(self) -> int:
         """Every chip put in, this street's bets included. At the end: those won or raked."""
-        return int(self._record["pot"][0])
+        return self._bytes.data.cast("q")[_POT]
 
     @property
     def rake(self) -> int:
@@ -210,8 +237,11 @@ class Hand:
         """
         return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
-    def _by_seat(self, field: str) -> list[int]:
-        return self._record["seats"][field][0, : len(self._setup.stacks)].tolist()
+    def _by_seat(self, field: str, kind: Literal["q", "d"] = "q") -> list[Any]:
+        """A field of every seat: a whole number, or with the kind "d" a float."""
+        first = _FIRST_SEAT[field]
+        end = first + _SEAT_WORDS * len(self._setup.stacks)
+        return self._bytes.data.cast(kind)[first:end:_SEAT_WORDS].tolist()
 
     @property
     def stacks(self) -> list[int]:
@@ -229,8 +259,7 @@ class Hand:
         return [now - net for now, net in zip(self.stacks, self._net(), strict=True)]
 
     def _net(self) -> list[int]:
-        fields = zip(*map(self._by_seat, ("won", "committed", "ante")), strict=True)
-        return [won - committed - ante for won, committed, ante in fields]
+        return list(map(operator.sub, self._by_seat("won"), self.committed))
 
     @property
     def payoffs(self) -> list[int] | None:
@@ -266,7 +295,10 @@ class Hand:
     def step(self, action: Action) -> None:
         """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
         setup, record = self._setup, self._bytes
-        number, amount = split_action(action)
+        if type(action) is int and 0 <= action < setup.num_actions:
+            number, amount = action, 0
+        else:
+            number, amount = split_action(action)
         actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))
@@ -350,10 +382,13 @@ class Hand:
 
         The mask is for `raise_sizes`, by default the table's, and is all 0 out of turn.
         """
+        sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        return self._observe(self._seat(seat), sizes)
+
+    def _observe(self, seat: int, sizes: Array) -> dict[str, Array]:
         setup = self._setup
-        sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
-        out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
-        single.observe(setup.rule_bytes, self._bytes, sizes, self._seat(seat), out, mask)
+        out, mask = _empty(setup.observation_size, _FLOAT), _empty(len(sizes) + 2, _BYTE)
+        single.observe(setup.rule_bytes, self._bytes, sizes, seat, out, mask)
         return {"observation": out, "action_mask": mask}
 
     @property
