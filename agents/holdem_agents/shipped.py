@@ -18,7 +18,7 @@ _PRESETS = {
     "v2": ("acpc-no-limit", "push-fold"),
 }
 # The presets whose game it plays with any number of seats above two, by the file `ring-PRESET`.
-_RINGS = {"v1": (), "v2": ("no-limit", "pot-limit")}
+_RINGS = {"v1": (), "v2": ("no-limit", "pot-limit", "limit")}
 
 SHIPPED_NAMES = tuple(_GENERATIONS)
 

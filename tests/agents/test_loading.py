@@ -124,7 +124,7 @@ def test_every_preset_has_a_pretrained_agent(table, name):
 
 
 @pytest.mark.parametrize("players", range(2, 12))
-@pytest.mark.parametrize("betting", ["no_limit", "pot_limit"])
+@pytest.mark.parametrize("betting", ["no_limit", "pot_limit", "fixed_limit"])
 def test_pretrained_plays_any_number_of_seats_with_antes_and_uneven_stacks(betting, players):
     stacks = [10, 1000, *range(50, 500, 50)][:players]
     table = TableConfig(betting=betting, num_players=players, stacks=stacks, ante=1)
