@@ -7,6 +7,7 @@ from holdem_arena import exact_best_response, play_match
 from holdem_env import TableConfig
 
 RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
+RING_LIMIT = TableConfig.load("limit", num_players=6)
 
 # What each file wins from `equity`, in bb/100, in a long match.
 AGAINST_EQUITY = {
@@ -20,6 +21,7 @@ AGAINST_EQUITY = {
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "six-max"): 48.1,
     ("pretrained", RING_POT_LIMIT): 36.2,
+    ("pretrained", RING_LIMIT): 24.5,
 }
 
 
