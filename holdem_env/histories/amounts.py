@@ -53,7 +53,7 @@ def money(value: Any, name: str) -> Money:
 
 def are_whole(values: list[Any]) -> bool:
     """Whether `money` would give each of these back as it is."""
-    for value in values:  # noqa: SIM110, as `all` takes twice as long
+    for value in values:  # noqa: SIM110, to spare each call a generator
         if type(value) is not int or not -_MOST < value < _MOST:
             return False
     return True

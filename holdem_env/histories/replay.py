@@ -55,7 +55,8 @@ class Replay:
         playback, certain = play_out(script)
         simple = script.winnings is None and not (script.flaw or script.reruns or script.mucks)
         if simple and playback.finished and script.payoffs == (payoffs := playback.hand._net()):
-            self.checked, self.payoffs, self.rake = True, payoffs, -sum(payoffs)
+            self.checked, self.runs = True, 1
+            self.payoffs, self.rake = payoffs, -sum(payoffs)
             return
         recorded = script.winnings is not None or script.payoffs is not None
         last = f"the result after {script.steps[-1]}" if script.steps else "the result"

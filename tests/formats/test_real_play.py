@@ -213,7 +213,7 @@ def test_an_unknown_table_between_hands_is_no_hand(tmp_path):
 def test_a_replay_from_before_these_fields_still_steps():
     replay = irregular("free-fold.phh")
     for name in ("path", "rake", "runs"):
-        vars(replay).pop(name, None)
+        delattr(replay, name)
     old = {key: getattr(replay._script, key) for key in ("table", "stacks", "players", "steps")}
     replay._script = Script.__new__(Script)
     replay._script.__setstate__((None, old))

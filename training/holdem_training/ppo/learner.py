@@ -34,7 +34,7 @@ def _zero_last_layer(module: nn.Module) -> torch.Tensor:
 def _pace(shards: int) -> float:
     """How much longer each copy's steps are, as their mean is taken and not their sum.
 
-    Two copies then go as far as one learner would. With more, longer steps would overshoot.
+    Two copies then go as far as one learner would. With more, the growth is a cautious guess.
     """
     return min(shards, math.sqrt(2 * shards), _FASTEST)
 
