@@ -6,7 +6,7 @@ from holdem_env.engine.bits import count, lowest
 from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import threaded
 from holdem_env.engine.menu import move_of, offered, resolve, write_mask
-from holdem_env.engine.play import act
+from holdem_env.engine.play import act, deal_next
 from holdem_env.engine.state import NO_MOVE, NOBODY
 from holdem_env.engine.stream import below
 
@@ -51,3 +51,40 @@ def observe(rules: Array, tables: Array, sizes: Array, observations: Array, mask
         t = tables[row]
         write_observation(rules[0], t, 0, observations[row])
         write_mask(_ONLY_CHECK if t.actor == NOBODY else offered(t, sizes), masks[row])
+
+
+@threaded
+def step_and_deal(
+    rules: Array,
+    tables: Array,
+    sizes: Array,
+    stacks: Array,
+    dealt_stacks: Array,
+    stream: Array,
+    moves: Array,
+    rewards: Array,
+    dones: Array,
+    finals: Array,
+    observations: Array,
+    masks: Array,
+) -> None:
+    """A whole step against random opponents, after which every table has a hand in play.
+
+    Each hand that ends takes the next line of `finals` for the learner's last look at it.
+    """
+    r, ended = rules[0], 0
+    for row in range(len(tables)):
+        if tables[row].actor != NOBODY:
+            act(r, tables[row], moves[row])
+    play_at_random(rules, tables, sizes, stream)
+    for row in range(len(tables)):
+        t = tables[row]
+        rewards[row], dones[row] = t.seats[0].reward, t.actor == NOBODY
+        if t.actor == NOBODY:
+            write_observation(r, t, 0, finals[ended])
+            deal_next(r, t, stacks[row])
+            for seat in range(r.num_players):
+                dealt_stacks[row, seat] = stacks[row, seat]
+            ended += 1
+    play_at_random(rules, tables, sizes, stream)
+    observe(rules, tables, sizes, observations, masks)

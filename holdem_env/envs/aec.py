@@ -1,8 +1,9 @@
 """The PettingZoo environment."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, repeat
 from typing import Any, ClassVar, Unpack
 
 import numpy as np
@@ -24,6 +25,8 @@ from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.keys import TableKeys
+
+_ENDLESS, _FOREVER = 2**63, repeat(None)  # counting down from such a number is slow
 
 
 class HoldemEnv(AECEnv):
@@ -77,7 +80,7 @@ class HoldemEnv(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.agents: list[str] = []
-        self._usual = self._seat(self.table.starting_stacks)
+        self._work_out_ahead()
         self.state_space = state_box(self.table)
         self.action_spaces = {agent: spaces.Discrete(table.num_actions) for agent in self._seats}
         self.observation_spaces = {
@@ -92,7 +95,11 @@ class HoldemEnv(AECEnv):
         if "_hands" in state:  # release 1 kept the limit here
             state["_game"].rules = replace(state["_game"].rules, hands=state.pop("_hands"))
         self.__dict__.update(state)
+        self._work_out_ahead()
+
+    def _work_out_ahead(self) -> None:
         self._usual = self._seat(self.table.starting_stacks)
+        self._one_hand = self._game.rules.one_hand
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """A dict of the `observation` vector and the `action_mask`, alike for every agent."""
@@ -130,7 +137,9 @@ class HoldemEnv(AECEnv):
         self.agents = agents.copy()
         self.rewards, self._cumulative_rewards = zeros.copy(), zeros.copy()
         self.terminations, self.truncations = falses.copy(), falses.copy()
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
+        self.infos: dict[str, dict[str, Any]] = {}
+        for agent in agents:  # a comprehension costs Python 3.11 a call
+            self.infos[agent] = {}
         self.agent_selection = self.possible_agents[hand._actor]
         self._paid = False
         if self.render_mode == "human":
@@ -146,9 +155,9 @@ class HoldemEnv(AECEnv):
         """The selected agent's observation, reward since it acted, both end flags and info."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
-        agent, hand = self.agent_selection, self._game.hand
+        agent = self.agent_selection
         return (
-            hand._observe(self._seats[agent], hand._setup.sizes) if observe else None,
+            self._game.hand._observe(self._seats[agent]) if observe else None,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
@@ -163,8 +172,9 @@ class HoldemEnv(AECEnv):
         """Yields the agent whose step is due, until the episode is over."""
         if not self._game.hands_dealt:
             raise HoldemError("call reset() before using the environment")
-        while self.agents and max_iter > 0:
-            max_iter -= 1
+        for _ in _FOREVER if max_iter >= _ENDLESS else range(math.ceil(max_iter)):
+            if not self.agents:
+                return
             yield self.agent_selection
 
     def step(self, action: Action | None) -> None:
@@ -196,7 +206,7 @@ class HoldemEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
-    def _pay(self, rewards: list[float]) -> None:
+    def _pay(self, rewards: Sequence[float]) -> None:
         self.rewards, self._paid = {}, True
         for agent in self.agents:
             reward = self.rewards[agent] = rewards[self._seats[agent]]
@@ -204,9 +214,10 @@ class HoldemEnv(AECEnv):
 
     def _end_hand(self) -> None:
         hand = self._game.hand
-        if self._game.rules.one_hand:
+        if self._one_hand:
             self._pay(self._game.big_blinds_won)
-            self.terminations = dict.fromkeys(self.agents, True)
+            for agent in self.agents:
+                self.terminations[agent] = True
             self.agent_selection = self.agents[0]
         else:
             self._carry_on()
@@ -246,8 +257,12 @@ class HoldemEnv(AECEnv):
         self.agents.remove(agent)
         del self.terminations[agent], self.truncations[agent], self.infos[agent]
         del self._cumulative_rewards[agent]
-        self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
-        if self.agents:
+        self.rewards, self._paid = {}, False
+        for other in self.agents:
+            self.rewards[other] = 0.0
+        if self.agents and self._one_hand:
+            self.agent_selection = self.agents[0]
+        elif self.agents:
             self._select()
 
     def render(self) -> Any:

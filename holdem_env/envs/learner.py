@@ -37,6 +37,16 @@ class Played(NamedTuple):
     news: dict[str, tuple[Array, Array]]  # for `info`: by key, the rows that have it and its values
 
 
+class Renewed(NamedTuple):
+    """What a step came to, where each hand that ended was dealt again."""
+
+    observations: Array
+    rewards: Array
+    dones: Array
+    illegal: Array
+    finals: Array  # begins with the last observation of each hand that ended
+
+
 def _check_learners_seat(stacks: Sequence[int]) -> None:
     if not stacks[0]:
         raise ConfigError("stacks must give chips to seat 0, where the learner sits")
@@ -265,6 +275,27 @@ class LearnerTables:
             for ended in np.flatnonzero(dones).tolist():
                 self._on_hand(tables.hand(ended))
         return Played(tables.rewards[:, 0] * dones, dones, np.zeros(len(dones), bool), illegal, {})
+
+    @property
+    def plain(self) -> bool:
+        """Whether these are single hands against random opponents, which need no Python."""
+        tables, draws = self.tables, self._draws
+        if self._opponents or draws is None or draws.by_row or isinstance(tables, SessionTables):
+            return False
+        return tables.start is None and self._on_hand is None
+
+    def step_and_deal(self, actions: Any) -> Renewed:
+        """`step`, `deal_again` where it ended a hand, and `observe`, for `plain` tables only."""
+        self._require_observed("step()")
+        assert self._draws is not None
+        tables, setup, illegal = self.tables, self.tables.setup, self._choose(actions)
+        shape = len(illegal), setup.observation_size
+        observations, finals = np.empty(shape, np.float32), np.empty(shape, np.float32)
+        rewards, dones = np.empty(shape[0], np.float32), np.empty(shape[0], bool)
+        state = setup.rules, tables.records, setup.sizes, tables.stacks, self._first_stacks
+        outputs = rewards, dones, finals, observations, self.masks
+        kernels.step_and_deal(*state, self._draws.stream, self._moves, *outputs)
+        return Renewed(observations, rewards, dones, illegal, finals)
 
     def _step_sessions(self, tables: SessionTables, illegal: Array) -> Played:
         """The learner's episode ends with its place, though the others could play on."""

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,17 +10,8 @@ from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
-from holdem_env.engine import recorded, single
-from holdem_env.engine.state import (
-    BOARD,
-    LOG_SIZE,
-    LOGGED_TOTAL,
-    NO_MOVE,
-    NOBODY,
-    SEAT,
-    TABLE,
-    offset,
-)
+from holdem_env.engine import direct, recorded, single
+from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
     Action,
@@ -32,6 +23,7 @@ from holdem_env.game.actions import (
     split_action,
 )
 from holdem_env.game.events import ActionEvents, list_events, played_actions, seats_from
+from holdem_env.game.fields import BUTTON, FORCED, STREET, read_live, read_pot, seat_reader
 from holdem_env.game.records import (
     NO_CARDS,
     blank_record,
@@ -47,14 +39,7 @@ from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
 
-# Reading a record's bytes, or its words, is several times faster than going by name.
-_BUTTON, _STREET, _POT = offset(TABLE, "button"), offset(TABLE, "street"), offset(TABLE, "pot") // 8
-_FORCED, _LIVE = offset(TABLE, "forced"), offset(TABLE, "live") // 2
-_SEAT_WORDS = SEAT.itemsize // 8
-_FIRST_SEAT = {
-    name: (offset(TABLE, "seats") + offset(SEAT, name)) // 8 for name in SEAT.names or ()
-}
-_empty, _FLOAT, _BYTE = np.empty, np.dtype(np.float32), np.dtype(np.int8)
+_new, _empty, _FLOAT, _BYTE = object.__new__, np.empty, np.dtype(np.float32), np.dtype(np.int8)
 
 
 class Hand:
@@ -129,7 +114,8 @@ class Hand:
         return hand
 
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
-        self._setup, self._bytes, self._actor, self._logged = setup, record, actor, logged
+        self._setup, self._bytes = setup, record
+        self._actor, self._logged = actor, logged
         self._earlier: tuple[int, ...] = ()  # the actions that have left the record's ring
         self._action_events: ActionEvents | None = None  # as far as they have been asked for
         return self
@@ -143,8 +129,8 @@ class Hand:
     def _next(self, setup: Setup, stacks: Array) -> "Hand":
         """The hand after this one in the same random stream, with the button moved on."""
         record = blank_record()
-        actor = single.follow(setup.rule_bytes, record, self._bytes, stacks)
-        return Hand.__new__(Hand)._adopt(setup, record, actor)
+        actor = direct.follow(setup.rule_bytes, record, self._bytes, stacks)
+        return _new(Hand)._adopt(setup, record, actor)
 
     @classmethod
     def _from_record(cls, setup: Setup, record: Array) -> Self:
@@ -158,12 +144,12 @@ class Hand:
 
     @property
     def _forced(self) -> bool:
-        return bool(self._bytes.item(_FORCED))
+        return bool(self._bytes.item(FORCED))
 
     @property
     def _live(self) -> int:
         """A bit for each seat that has not folded."""
-        return self._bytes.data.cast("H")[_LIVE]
+        return read_live(self._bytes)[0]
 
     # What everyone at the table knows.
 
@@ -185,12 +171,12 @@ class Hand:
     @property
     def button(self) -> int:
         """The dealer's seat, which acts last after the flop."""
-        return self._bytes.item(_BUTTON)
+        return self._bytes.item(BUTTON)
 
     @property
     def street(self) -> int:
         """0 before the flop, up to 3 on the river."""
-        return self._bytes.item(_STREET)
+        return self._bytes.item(STREET)
 
     @property
     def board(self) -> tuple[str, ...]:
@@ -201,7 +187,7 @@ class Hand:
     @property
     def pot(self) -> int:
         """Every chip put in, this street's bets included. At the end: those won or raked."""
-        return self._bytes.data.cast("q")[_POT]
+        return read_pot(self._bytes)[0]
 
     @property
     def rake(self) -> int:
@@ -237,11 +223,8 @@ class Hand:
         """
         return list(map(operator.add, self._by_seat("committed"), self._by_seat("ante")))
 
-    def _by_seat(self, field: str, kind: Literal["q", "d"] = "q") -> list[Any]:
-        """A field of every seat: a whole number, or with the kind "d" a float."""
-        first = _FIRST_SEAT[field]
-        end = first + _SEAT_WORDS * len(self._setup.stacks)
-        return self._bytes.data.cast(kind)[first:end:_SEAT_WORDS].tolist()
+    def _by_seat(self, field: str) -> list[Any]:
+        return list(seat_reader(field, len(self._setup.stacks))(self._bytes))
 
     @property
     def stacks(self) -> list[int]:
@@ -296,10 +279,9 @@ class Hand:
         """Plays a numbered action or a RaiseTo. An illegal one raises and changes nothing."""
         setup, record = self._setup, self._bytes
         if type(action) is int and 0 <= action < setup.num_actions:
-            number, amount = action, 0
+            actor = direct.step(setup.rule_bytes, record, setup.sizes, action, 0)
         else:
-            number, amount = split_action(action)
-        actor = single.step(setup.rule_bytes, record, setup.sizes, number, amount)
+            actor = direct.step(setup.rule_bytes, record, setup.sizes, *split_action(action))
         if actor == single.REFUSED:
             raise IllegalAction(refusal(action, self.legal, self._moves()))
         self._acted(actor)
@@ -343,7 +325,7 @@ class Hand:
 
     def copy(self) -> "Hand":
         """An independent hand with the same cards, those still to come included."""
-        twin = Hand.__new__(Hand)._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
+        twin = _new(Hand)._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
         twin._earlier = self._earlier
         return twin
 
@@ -382,13 +364,14 @@ class Hand:
 
         The mask is for `raise_sizes`, by default the table's, and is all 0 out of turn.
         """
-        sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        sizes = None if raise_sizes is None else size_array(raise_sizes)
         return self._observe(self._seat(seat), sizes)
 
-    def _observe(self, seat: int, sizes: Array) -> dict[str, Array]:
+    def _observe(self, seat: int, sizes: Array | None = None) -> dict[str, Array]:
         setup = self._setup
+        sizes = setup.sizes if sizes is None else sizes
         out, mask = _empty(setup.observation_size, _FLOAT), _empty(len(sizes) + 2, _BYTE)
-        single.observe(setup.rule_bytes, self._bytes, sizes, seat, out, mask)
+        direct.observe(setup.rule_bytes, self._bytes, sizes, seat, out, mask)
         return {"observation": out, "action_mask": mask}
 
     @property

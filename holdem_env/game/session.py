@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from holdem_env.errors import HoldemError
+from holdem_env.game.fields import seat_reader
 from holdem_env.game.hand import Hand
 from holdem_env.game.prizes import Closed
 from holdem_env.game.session_rules import SessionRules
@@ -51,9 +52,9 @@ class Game:
         return self.hand
 
     @property
-    def big_blinds_won(self) -> list[float]:
+    def big_blinds_won(self) -> tuple[float, ...]:
         """What the hand pays each seat, in the first level's big blinds; 0 until it is over."""
-        return self.hand._by_seat("reward", "d")
+        return seat_reader("reward", self.table.num_players)(self.hand._bytes)
 
     def close(self) -> Closed:
         """Enters the places that the finished hand decided, and says what else it means."""

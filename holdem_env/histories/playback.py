@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from holdem_env.engine import recorded, single
+from holdem_env.engine import direct, recorded, single
 from holdem_env.engine.state import BOARD
 from holdem_env.errors import IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
@@ -97,7 +97,7 @@ class Playback:
 
     def _play_the_ordinary(self) -> None:
         """Plays on quickly while the steps are in turn and legal. `decisions` sees to any other."""
-        hand, script, step = self.hand, self.script, single.step
+        hand, script, step = self.hand, self.script, direct.step
         rules, record, sizes = hand._setup.rule_bytes, hand._bytes, hand._setup.sizes
         for kind, _, _, seat, amount in script.steps[self._steps_played :]:
             due = _BOARD_SIZES[hand.street] - self.board_cards

@@ -16,6 +16,15 @@ from holdem_env.histories.script import Mismatch, Script, Unsupported
 from holdem_env.histories.showdown import Showdown, pay, play_out
 
 
+def _plainly_right(playback: Playback) -> list[int] | None:
+    """The payoffs, if the file records just the engine's. That spares most hands a longer check."""
+    script = playback.script
+    simple = script.winnings is None and not (script.flaw or script.reruns or script.mucks)
+    if simple and playback.finished and script.payoffs == (payoffs := playback.hand._net()):
+        return payoffs
+    return None
+
+
 class Replay:
     """One hand of a file. Seat 0 is the file's first player, and the last seat has the button.
 
@@ -53,8 +62,7 @@ class Replay:
 
     def _check(self, script: Script) -> None:
         playback, certain = play_out(script)
-        simple = script.winnings is None and not (script.flaw or script.reruns or script.mucks)
-        if simple and playback.finished and script.payoffs == (payoffs := playback.hand._net()):
+        if payoffs := _plainly_right(playback):
             self.checked, self.runs = True, 1
             self.payoffs, self.rake = payoffs, -sum(payoffs)
             return

@@ -90,7 +90,7 @@ def test_an_environment_unpickled_over_buffers_is_its_own(buffer):
     one, other = twins(game, buffer)
     one.step(0)
     assert list(one.rewards.values()) == [0.5, -0.5]
-    assert other._game.big_blinds_won == game._game.big_blinds_won == [0, 0]
+    assert other._game.big_blinds_won == game._game.big_blinds_won == (0, 0)
 
 
 @BUFFERS

@@ -109,6 +109,23 @@ def test_damaged_histories(tmp_path, source, rounds):
     assert statuses >= {"matched", "mismatched"}
 
 
+@pytest.mark.parametrize("source", SOURCES)
+def test_the_shortcuts_for_ordinary_hands_change_no_verdict(tmp_path, monkeypatch, source):
+    text = SOURCES[source](tmp_path)
+
+    def verdicts():
+        found = []
+        for data in chain([text], damaged(text, 30), rearranged(text, 30)):
+            with contextlib.suppress(HoldemError):
+                found += replays(tmp_path, data)
+        return [(r.status, r.reason, r.action, r.checked, r.payoffs, r.rake, r.runs) for r in found]
+
+    quick = verdicts()
+    monkeypatch.setattr("holdem_env.histories.playback.Playback._play_the_ordinary", lambda _: None)
+    monkeypatch.setattr("holdem_env.histories.replay._plainly_right", lambda _: None)
+    assert quick == verdicts() and len({verdict[0] for verdict in quick}) > 1
+
+
 @ROUNDS
 @pytest.mark.parametrize("name", ["table.toml", "table.game"])
 def test_damaged_tables(tmp_path, name, rounds):

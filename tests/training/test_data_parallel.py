@@ -1,6 +1,7 @@
 """Shards learn apart, anywhere, and only weights and momenta travel."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from holdem_agents.cores import worker_threads
 from holdem_arena.workers.local import LocalWorkers
 from holdem_training import TrainConfig, train
 from holdem_training.algorithms import Assignment, make_learner
+from holdem_training.ppo.lessons import Learned, combine
 from tests.training.support import weights
 
 THREE_APART = {"self_play.shards": 3, "self_play.data_parallel": True}
@@ -58,6 +60,13 @@ def test_each_network_moves_by_the_mean_of_its_copies_steps(tiny, name):
     assert not torch.equal(steps[0], steps[1])
     mean = torch.stack(steps).float().mean(0).numpy()
     assert np.abs(mean).max() > 1e-3 and after[name] - before[name] == pytest.approx(mean, abs=1e-6)
+
+
+def test_the_log_has_the_mean_of_the_shards_figures():
+    pupils = SimpleNamespace(networks={}, optimisers=dict)
+    logs = {"entropy": 1.0, "critic_loss": 2.0}, {"critic_loss": 4.0}
+    figures = combine(pupils, [Learned({}, {}, log) for log in logs])
+    assert figures == {"entropy": 1.0, "critic_loss": 3.0}
 
 
 def test_a_lone_shard_learns_as_it_would_without_travelling(tiny):

@@ -98,3 +98,26 @@ def test_the_learner_never_acts_for_an_opponent_that_failed():
         games.step(np.ones(2, int))
     games.reset()
     assert not games.step(np.ones(2, int))[2].any()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"table": "six-max", "all_in_ev": True}, {"num_players": 3, "stacks": [1, 2, 2]}],
+    ids=["heads-up", "six", "no choice"],
+)
+def test_the_step_in_one_kernel_is_the_step_in_parts(options):
+    """An `on_hand` needs Python between the parts, and changes nothing else."""
+    whole = HoldemVecEnv(num_envs=16, seed=3, **options)
+    parts = HoldemVecEnv(num_envs=16, seed=3, on_hand=lambda hand: None, **options)
+    assert plain(whole.reset()) == plain(parts.reset())
+    assert whole._learner.plain and not parts._learner.plain
+    rng, episodes = np.random.default_rng(0), 0
+    for turn in range(40):
+        if turn == 30:
+            for games in (whole, parts):
+                games.set_opponents(["call", "raise"])
+        actions = rng.integers(whole.table.num_actions, size=16)
+        mine, expected = whole.step(actions), parts.step(actions)
+        assert plain([mine, whole.reset_infos]) == plain([expected, parts.reset_infos])
+        episodes += mine[2].sum()
+    assert episodes > 100

@@ -6,8 +6,10 @@ so one whose worker dies is simply given again.
 """
 
 import copy
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -90,10 +92,11 @@ def _means(sets: Sequence[dict[str, Array]]) -> dict[str, Array]:
 
 
 def combine(pupils: Pupils, learned: Sequence[Learned]) -> dict[str, float]:
-    """Gives the pupils the mean of what their copies learned, and returns the log's figures."""
+    """Gives the pupils the mean of what their copies learned, and returns their mean figures."""
     weights = flatten(pupils.networks)
     for name, change in _means([each.changes for each in learned]).items():
         weights[name] = np.asarray(weights[name] + change)
     restore(pupils.networks, weights)
     restore(pupils.optimisers(), _means([each.momenta for each in learned]))
-    return {name: figure for each in learned for name, figure in each.figures.items()}
+    logs = [each.figures for each in learned]
+    return {name: fmean(log[name] for log in logs if name in log) for name in ChainMap(*logs)}

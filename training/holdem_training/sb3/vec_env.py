@@ -130,6 +130,8 @@ class HoldemVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         """Plays to the learner's next turn. Returns observations, rewards, dones and infos."""
         learner = self._learner
+        if learner.plain and self.render_mode != "human":
+            return self._step_at_once()
         rewards, dones, truncated, illegal, news = learner.step(self._actions)
         ended, every = dones.nonzero()[0], learner.tables.all_rows
         news = news | {"terminal_observation": (ended, learner.observe_rows(ended))}
@@ -148,6 +150,21 @@ class HoldemVecEnv(VecEnv):
             for row, value in zip(rows.tolist(), each, strict=True):
                 infos[row][key] = value
         return observations, rewards.astype(np.float32), dones, infos
+
+    def _step_at_once(self) -> VecEnvStepReturn:
+        """The same step in one kernel, where nothing needs Python in between."""
+        learner = self._learner
+        observations, rewards, dones, illegal, finals = learner.step_and_deal(self._actions)
+        infos = [
+            {"action_mask": mask, "illegal_action": wrong, "TimeLimit.truncated": False}
+            for mask, wrong in zip(learner.masks.copy(), illegal.tolist(), strict=True)
+        ]
+        ended = dones.nonzero()[0].tolist()
+        for row, final, mask in zip(ended, finals, learner.final_masks(len(ended)), strict=False):
+            info = infos[row]
+            self.reset_infos[row] = {"action_mask": info["action_mask"]}
+            info["action_mask"], info["terminal_observation"] = mask, final
+        return observations, rewards, dones, infos
 
     def get_images(self) -> list[Any]:
         """Each table as the learner sees it, in the `render_mode`."""
@@ -188,9 +205,10 @@ class HoldemVecEnv(VecEnv):
 
         Any other method is this object's own: it is called once, and each table gets the result.
         """
-        rows = self._rows(indices)
         if method_name == "action_masks":
-            return list(self.action_masks()[rows])
+            masks = self.action_masks()
+            return list(masks if indices is None else masks[self._rows(indices)])
+        rows = self._rows(indices)
         if method_name == "reset":
             return self._reset_some(rows, *args, **kwargs)
         if method_name == "render":
