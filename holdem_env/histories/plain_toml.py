@@ -1,17 +1,23 @@
 """Reads the plain TOML that nearly all PHH hands are written in, many times faster than tomllib.
 
 Plain means a key and its value on each line, the value being a number, true or false, a string
-without escapes, or a list of numbers or of such strings. All else is left to tomllib.
+without escapes, or a list of numbers or of such strings. A table within one line, such as our own
+files have, goes to tomllib alone. Any other text is left to it whole.
 """
 
 import re
+import tomllib
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from holdem_env.errors import HoldemError
+from holdem_env.files import parse_toml
+
 _NUMBER = r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,20})?"
 _TEXT = r"""[^'"\\\x00-\x1f\x7f]*+"""
 _HEADER = re.compile(r"\[([A-Za-z0-9_-]+)\]")
+_TABLE_LINE = re.compile(r"[A-Za-z0-9_-]+ = \{[^\r]*\}")
 _LINE = re.compile(
     rf"""([A-Za-z0-9_-]+)\ =\ (?:
         \['({_TEXT}(?:',\ '{_TEXT})*+)'\] | \["({_TEXT}(?:",\ "{_TEXT})*+)"\]
@@ -27,9 +33,16 @@ def _number(text: str) -> int | Decimal:
     return Decimal(text) if "." in text else int(text)
 
 
+def _table_pair(line: str) -> tuple[str, Any] | None:
+    try:
+        return parse_toml(line, Decimal).popitem()
+    except (tomllib.TOMLDecodeError, HoldemError):
+        return None
+
+
 def _pair(line: str) -> tuple[str, Any] | None:
     if not (found := _LINE.fullmatch(line)):
-        return None
+        return _table_pair(line) if _TABLE_LINE.fullmatch(line) else None
     kind = found.lastindex or 0
     key, text = found[1], found[kind]
     if kind in (_SINGLE_QUOTED, _DOUBLE_QUOTED):
@@ -45,7 +58,7 @@ _kept_pair = lru_cache(maxsize=256)(_pair)
 def plain_fields(text: str) -> dict[str, Any] | None:
     """What tomllib gives, with decimals as Decimal, or None unless the text is plain.
 
-    It may begin with one table's header. The lists are shared, so nothing may change them.
+    It may begin with one table's header. Lists and tables are shared, so none may be changed.
     """
     lines = list(filter(None, text.split("\n")))
     header = _HEADER.fullmatch(lines[0]) if lines else None

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from holdem_env import Hand
+from holdem_env.histories import dumps_phhs
 from holdem_env.histories.plain_toml import plain_fields
 
 HAND = """[7]
@@ -16,13 +18,22 @@ antes = [0, -5, 0.50]
 min_bet = 100
 actions = ["d dh p1 TcQc", "p1 cbr 2.5 # a, b"]
 players = ['Zoë', '', 'a]']
+_own = { version = 1, sizes = ["min", 0.5] }
 
 """
-PIECES = st.sampled_from(["'", '"', ",", ", ", "\\", "[", "]", " ", "\n", "\t", "\x7f", *"0.-_=#e"])
+PIECES = st.sampled_from(
+    ["'", '"', ",", ", ", "\\", "[", "]", " ", "\n", "\t", "\x7f", *"0.-_=#e{}"]
+)
 
 
 def test_an_ordinary_hand_is_read_without_tomllib():
     assert repr(plain_fields(HAND)) == repr(tomllib.loads(HAND, parse_float=Decimal))
+
+
+@pytest.mark.parametrize("table", ["six-max", "acpc-limit", "push-fold"])
+def test_so_is_a_hand_that_we_wrote(table):
+    text = dumps_phhs([Hand(table, 0)])
+    assert repr(plain_fields(text)) == repr(tomllib.loads(text, parse_float=Decimal))
 
 
 @pytest.mark.parametrize(
