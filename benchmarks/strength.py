@@ -5,7 +5,7 @@ At a larger table, copies of the baseline fill the other seats. `--grid` plays e
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from holdem_agents import BASELINES
@@ -16,12 +16,12 @@ from holdem_env.table.presets import PRESETS
 PLAYERS, DEPTHS = (2, 3, 6, 9, 11), (10, 20, 100, 500)
 
 
-def tables(name: str, grid: bool) -> Iterator[tuple[str, TableConfig]]:
+def tables(name: str, grid: bool, sizes: Sequence[int]) -> Iterator[tuple[str, TableConfig]]:
     """The table, or its grid of sizes and depths, each with a label."""
     table = TableConfig.load(name)
     if not grid:
         yield f"`{name}`", table
-    for players, depth in product(PLAYERS, DEPTHS) if grid else ():
+    for players, depth in product(sizes, DEPTHS) if grid else ():
         varied = table.replace(num_players=players, stacks=depth * table.big_blind)
         yield f"`{name}`, {players} × {depth}", varied
 
@@ -32,12 +32,13 @@ if __name__ == "__main__":
     parser.add_argument("--table", nargs="+", default=list(PRESETS))
     parser.add_argument("--opponent", nargs="+", default=list(BASELINES))
     parser.add_argument("--grid", action="store_true")
+    parser.add_argument("--players", type=int, nargs="+", default=PLAYERS, help="of the grid")
     parser.add_argument("--hands", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=2026)
     arguments = parser.parse_args()
     print("| Table |", " | ".join(f"`{name}`" for name in arguments.opponent), "|")
     for name in arguments.table:
-        for label, table in tables(name, arguments.grid):
+        for label, table in tables(name, arguments.grid, arguments.players):
             cells = []
             for opponent in arguments.opponent:
                 seats = [arguments.agent, *[opponent] * (table.num_players - 1)]

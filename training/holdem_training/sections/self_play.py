@@ -46,7 +46,7 @@ class SelfPlayConfig(Settings):
     whitening: bool = True
     warm_up: Annotated[int, Field(ge=0)] = 0
     clip: Weight = 0.3
-    entropy: Schedule = (0.05, 0.01)
+    entropy: Schedule = (0.06, 0.03)
     raises_as_one: bool = True
     barrier: Schedule = (0.003, 0.0001)
     bet_discount: Share = 0.5
