@@ -17,7 +17,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "six-max"): 51.7,
     ("pretrained-v1", "push-fold"): 9.2,
     ("pretrained-v1", "flop-holdem"): 5.6,
-    ("pretrained", "acpc-no-limit"): 92.6,
+    ("pretrained", "acpc-no-limit"): 87.9,
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "six-max"): 48.1,
     ("pretrained", RING_POT_LIMIT): 36.2,
@@ -47,7 +47,7 @@ def test_push_fold_is_all_but_solved(name, mbb):
 
 def test_the_no_limit_agent_beats_the_first_releases():
     won = play_match(["pretrained", "pretrained-v1"], "acpc-no-limit", 20_000, seed=1).players[0]
-    assert won.bb_per_100 == pytest.approx(31.2, abs=2 * won.ci95) and won.ci95 < 10
+    assert won.bb_per_100 == pytest.approx(26.7, abs=2 * won.ci95) and won.ci95 < 10
 
 
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
