@@ -80,7 +80,7 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     r["chip"] = 1 / (BIG_BLINDS_PER_UNIT * blind)
     r["blind_ratio"], r["level"] = table.small_blind / blind, r["reward_unit"] / blind
     r["at"] = tuple(part.start for part in observation_layout(players).values())
-    sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks)
+    sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks, np.int64)
     return Setup(
         table,
         rules,
