@@ -62,6 +62,7 @@ def step_and_deal(
     dealt_stacks: Array,
     stream: Array,
     moves: Array,
+    playing: Array,
     rewards: Array,
     dones: Array,
     finals: Array,
@@ -73,9 +74,7 @@ def step_and_deal(
     Each hand that ends takes the next line of `finals` for the learner's last look at it.
     """
     r, ended = rules[0], 0
-    for row in range(len(tables)):
-        if tables[row].actor != NOBODY:
-            act(r, tables[row], moves[row])
+    play(rules, tables, moves, playing)
     play_at_random(rules, tables, sizes, stream)
     for row in range(len(tables)):
         t = tables[row]

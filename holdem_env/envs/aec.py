@@ -216,8 +216,7 @@ class HoldemEnv(AECEnv):
         hand = self._game.hand
         if self._one_hand:
             self._pay(self._game.big_blinds_won)
-            for agent in self.agents:
-                self.terminations[agent] = True
+            self.terminations = dict.fromkeys(self.agents, True)
             self.agent_selection = self.agents[0]
         else:
             self._carry_on()

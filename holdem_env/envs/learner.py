@@ -294,7 +294,7 @@ class LearnerTables:
         rewards, dones = np.empty(shape[0], np.float32), np.empty(shape[0], bool)
         state = setup.rules, tables.records, setup.sizes, tables.stacks, self._first_stacks
         outputs = rewards, dones, finals, observations, self.masks
-        kernels.step_and_deal(*state, self._draws.stream, self._moves, *outputs)
+        kernels.step_and_deal(*state, self._draws.stream, self._moves, self._in_play, *outputs)
         return Renewed(observations, rewards, dones, illegal, finals)
 
     def _step_sessions(self, tables: SessionTables, illegal: Array) -> Played:
