@@ -19,6 +19,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "flop-holdem"): 5.6,
     ("pretrained", "acpc-no-limit"): 87.9,
     ("pretrained", "push-fold"): 9.2,
+    ("pretrained", "flop-holdem"): 4.6,
     ("pretrained", "six-max"): 48.1,
     ("pretrained", RING_POT_LIMIT): 36.2,
     ("pretrained", RING_LIMIT): 24.5,
