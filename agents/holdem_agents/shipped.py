@@ -15,7 +15,7 @@ _GENERATIONS = {"pretrained": ("v2", "v1"), "pretrained-v1": ("v1",)}
 # The presets that each generation has a file for.
 _PRESETS = {
     "v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem"),
-    "v2": ("acpc-no-limit", "push-fold", "flop-holdem"),
+    "v2": ("acpc-no-limit", "pot-limit", "push-fold", "flop-holdem"),
 }
 # The presets whose game it plays with any number of seats above two, by the file `ring-PRESET`.
 _RINGS = {"v1": (), "v2": ("no-limit", "pot-limit", "limit")}

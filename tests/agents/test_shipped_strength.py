@@ -18,6 +18,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "push-fold"): 9.2,
     ("pretrained-v1", "flop-holdem"): 5.6,
     ("pretrained", "acpc-no-limit"): 87.9,
+    ("pretrained", "pot-limit"): 51.4,
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "flop-holdem"): 4.6,
     ("pretrained", "six-max"): 48.1,
@@ -46,9 +47,10 @@ def test_push_fold_is_all_but_solved(name, mbb):
     assert exact_best_response(name, "push-fold").mbb_per_hand == pytest.approx(mbb, abs=0.05)
 
 
-def test_the_no_limit_agent_beats_the_first_releases():
-    won = play_match(["pretrained", "pretrained-v1"], "acpc-no-limit", 20_000, seed=1).players[0]
-    assert won.bb_per_100 == pytest.approx(26.7, abs=2 * won.ci95) and won.ci95 < 10
+@pytest.mark.parametrize(("table", "known"), [("acpc-no-limit", 26.7), ("pot-limit", 16.0)])
+def test_a_heads_up_agent_beats_the_first_releases(table, known):
+    won = play_match(["pretrained", "pretrained-v1"], table, 20_000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and 2 * won.ci95 < known
 
 
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
