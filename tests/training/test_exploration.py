@@ -86,6 +86,16 @@ def test_one_seat_is_wild_for_the_whole_hand_and_teaches_the_other_nothing(table
     assert (chances[2, wild & again] < 0.99).all() and (shard.trust[2, wild & again] > 0.99).all()
 
 
+def test_at_a_wild_table_every_seat_raises_and_the_answers_are_learned_from():
+    settings = {"wild_tables": 0.25, "nudges": 0.0}
+    shard = shard_of_callers(3, exploration=0.0, tables=8000, self_play=settings, table="limit")
+    raised = shard.play.actions > 1
+    # Three quarters of its actions are wild on average, and eight in nine of those are raises.
+    assert raised[0].mean() == pytest.approx(0.25 * 0.75 * 8 / 9, abs=0.015)
+    assert raised[1, raised[0]].mean() == pytest.approx(0.69, abs=0.05)
+    assert shard.trust == pytest.approx(1)
+
+
 def test_the_bonus_does_not_grow_with_the_bet_faced():
     shard = shard_of_callers(2)
     moved_in, limped = shard.play.actions[0] == 8, shard.play.actions[0] == 1

@@ -99,8 +99,8 @@ class _Shard:
         self.tables = tables = self.episodes.tables
         self.inspector = Inspector(tables, self.version, rng)
         self.seating = Seating(job.rivals, tables.stacks, rng)
-        share = self.config.wild_hands
-        self.wild = WildSeats(share, tables, rng) if share else None
+        any_wild = self.config.wild_hands or self.config.wild_tables
+        self.wild = WildSeats(self.config, tables, rng) if any_wild else None
         share = self.config.rare_boards
         self.boards = RareBoards(share, tables, rng) if share else None
 

@@ -2,6 +2,9 @@
 
 A bluff pays only if it is followed up well. Single random actions seldom lead that far, so the
 follow-up would go unlearned, and the opponent would never be punished for folding too much.
+
+At a wild table every seat does so, and the others learn from answering it. Sound players seldom
+raise each other again and again, so self-play alone learns to fold nearly everything to that.
 """
 
 import numpy as np
@@ -11,18 +14,21 @@ from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
 from holdem_training.ppo.exploration import Draws
 from holdem_training.ppo.seating import random_seats
+from holdem_training.sections.self_play import SelfPlayConfig
 
 _WILDNESS = 0.2, 0.8  # the least and the most of a wild seat's actions that ignore its cards
 # Pot fractions, and how much likelier than a call a wild raise of each is. An all-in leaves nothing
 # to follow up.
 _SIZES, _WEIGHTS = (0, 0.33, 0.66, 1, 1.5, 3, 10), (0.5, 1, 2, 2, 1.5, 0.4, 0.02)
+_TABLE_WILDNESS, _TABLE_RAISES = (0.5, 1.0), 4  # the same at a wild table, and a factor on raises
 
 
 class WildSeats:
-    """Which seat, if any, is wild in each table's hand, and how wild."""
+    """Which seats, if any, are wild in each table's hand, and how wild."""
 
-    def __init__(self, share: float, tables: Tables, rng: np.random.Generator) -> None:
-        self._share, self._tables, self._rng = share, tables, rng
+    def __init__(self, config: SelfPlayConfig, tables: Tables, rng: np.random.Generator) -> None:
+        self._config, self._tables, self._rng = config, tables, rng
+        self._everybody = np.zeros(len(tables.stacks), bool)
         self._seats = np.full(len(tables.stacks), NOBODY)
         self._wildness = np.zeros(len(tables.stacks), np.float32)
         sizes, betting = tables.setup.sizes, tables.setup.table.betting
@@ -35,17 +41,25 @@ class WildSeats:
         """Chooses anew for the tables that have begun a hand."""
         rng = self._rng
         seats = random_seats(self._tables.stacks[rows], rng)
-        self._seats[rows] = np.where(rng.random(len(rows)) < self._share, seats, NOBODY)
+        self._seats[rows] = np.where(rng.random(len(rows)) < self._config.wild_hands, seats, NOBODY)
         self._wildness[rows] = rng.uniform(*_WILDNESS, len(rows))
+        if share := self._config.wild_tables:
+            everybody = self._everybody[rows] = rng.random(len(rows)) < share
+            self._wildness[rows[everybody]] = rng.uniform(*_TABLE_WILDNESS, everybody.sum())
 
     def split(self, rows: Array | slice, policy: Array, masks: Array) -> tuple[Array, Array]:
-        """The actors' chances in two parts, which add up to 1: the policy's, and the wild one."""
-        wildness = (self._wildness * (self._seats == self._tables.actors))[rows, None]
+        """The actors' chances in two parts, which add up to 1: the trusted one, and the rest."""
+        to_act = self._everybody | (self._seats == self._tables.actors)
+        wildness, everybody = (self._wildness * to_act)[rows, None], self._everybody[rows]
         weights = self._weights * masks
-        return (1 - wildness) * policy, wildness * weights / weights.sum(axis=1, keepdims=True)
+        weights[everybody, 2:] *= _TABLE_RAISES
+        own, wild = (1 - wildness) * policy, wildness * weights / weights.sum(axis=1, keepdims=True)
+        own[everybody] += wild[everybody]
+        wild[everybody] = 0
+        return own, wild
 
 
 def less_wild(drawn: Draws, own: Array, wild: Array) -> Draws:
-    """Draws from `own + wild`, of which only the policy's own part counts as meant."""
+    """Draws from `own + wild`, of which only `own` counts as meant."""
     taken = np.arange(len(own)), drawn.actions
     return drawn._replace(meant=drawn.meant * own[taken] / (own[taken] + wild[taken] + 1e-20))

@@ -62,6 +62,7 @@ class SelfPlayConfig(Settings):
     exploration: Schedule = (0.08, 0.04)
     nudges: Share = 0.15
     wild_hands: Share = 0.6
+    wild_tables: Share = 0.0
     rare_boards: Share = 0.04
     size_jitter: Annotated[float, Field(ge=0, le=2)] = 0.3
     varied_stacks: Share = 0.25
