@@ -47,10 +47,12 @@ def test_push_fold_is_all_but_solved(name, mbb):
     assert exact_best_response(name, "push-fold").mbb_per_hand == pytest.approx(mbb, abs=0.05)
 
 
-@pytest.mark.parametrize(("table", "known"), [("acpc-no-limit", 26.7), ("pot-limit", 16.0)])
-def test_a_heads_up_agent_beats_the_first_releases(table, known):
+@pytest.mark.parametrize(
+    ("table", "known", "widest"), [("acpc-no-limit", 26.7, 10), ("pot-limit", 16.0, 8)]
+)
+def test_a_heads_up_agent_beats_the_first_releases(table, known, widest):
     won = play_match(["pretrained", "pretrained-v1"], table, 20_000, seed=1).players[0]
-    assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and 2 * won.ci95 < known
+    assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
