@@ -9,13 +9,12 @@ from holdem_env.table.config import TableConfig
 
 FOLDER = Path(__file__).parent / "pretrained"
 
-# The folders behind each name, of which the first with an agent for the table is used. A numbered
-# name keeps its agents for ever, and `pretrained` moves on.
-_GENERATIONS = {"pretrained": ("v2", "v1"), "pretrained-v1": ("v1",)}
+# The folder behind each name. A numbered name keeps its agents for ever, and `pretrained` moves on.
+_GENERATIONS = {"pretrained": "v2", "pretrained-v1": "v1"}
 # The presets that each generation has a file for.
 _PRESETS = {
     "v1": ("acpc-no-limit", "pot-limit", "limit", "six-max", "push-fold", "flop-holdem"),
-    "v2": ("acpc-no-limit", "pot-limit", "push-fold", "flop-holdem"),
+    "v2": ("acpc-no-limit", "pot-limit", "limit", "push-fold", "flop-holdem"),
 }
 # The presets whose game it plays with any number of seats above two, by the file `ring-PRESET`.
 _RINGS = {"v1": (), "v2": ("no-limit", "pot-limit", "limit")}
@@ -44,12 +43,11 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
     """The file of the agent that plays this table under one of SHIPPED_NAMES."""
     if name not in _GENERATIONS:
         raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
-    game = _game(table)
-    for generation in _GENERATIONS[name]:
-        for file, own in _files(generation, table.num_players).items():
-            if _game(own) == game:
-                return FOLDER / generation / f"{file}.safetensors"
-    rings = [preset for generation in _GENERATIONS[name] for preset in _RINGS[generation]]
+    game, generation = _game(table), _GENERATIONS[name]
+    for file, own in _files(generation, table.num_players).items():
+        if _game(own) == game:
+            return FOLDER / generation / f"{file}.safetensors"
+    rings = _RINGS[generation]
     any_size = f" With any number of players, it plays {', '.join(rings)}." if rings else ""
     raise HoldemError(
         f"there is no {name} agent for this {table.num_players}-player "

@@ -5,6 +5,7 @@ import pytest
 from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
 from holdem_env import TableConfig
+from holdem_env.table.presets import PRESETS
 
 RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
 RING_LIMIT = TableConfig.load("limit", num_players=6)
@@ -19,6 +20,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "flop-holdem"): 5.6,
     ("pretrained", "acpc-no-limit"): 87.9,
     ("pretrained", "pot-limit"): 51.4,
+    ("pretrained", "limit"): 11.1,
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "flop-holdem"): 4.6,
     ("pretrained", "six-max"): 48.1,
@@ -48,7 +50,8 @@ def test_push_fold_is_all_but_solved(name, mbb):
 
 
 @pytest.mark.parametrize(
-    ("table", "known", "widest"), [("acpc-no-limit", 26.7, 10), ("pot-limit", 16.0, 8)]
+    ("table", "known", "widest"),
+    [("acpc-no-limit", 26.7, 10), ("pot-limit", 16.0, 8), ("limit", 2.8, 2.2)],
 )
 def test_a_heads_up_agent_beats_the_first_releases(table, known, widest):
     won = play_match(["pretrained", "pretrained-v1"], table, 20_000, seed=1).players[0]
@@ -61,9 +64,6 @@ def test_the_ring_agent_beats_the_first_releases_at_six_max():
     assert won.bb_per_100 == pytest.approx(8.4, abs=2 * won.ci95) and won.ci95 < 4.2
 
 
-def test_pretrained_is_the_newest_agent_that_plays_the_table():
-    folders = {
-        preset: shipped_agent(TableConfig.load(preset)).parent.name
-        for preset in ("push-fold", "six-max", "limit")
-    }
-    assert folders == {"push-fold": "v2", "six-max": "v2", "limit": "v1"}
+@pytest.mark.parametrize(("name", "folder"), [("pretrained", "v2"), ("pretrained-v1", "v1")])
+def test_each_name_has_an_agent_of_its_own_generation_for_every_preset(name, folder):
+    assert {shipped_agent(TableConfig.load(each), name).parent.name for each in PRESETS} == {folder}
