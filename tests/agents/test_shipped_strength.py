@@ -58,6 +58,12 @@ def test_a_heads_up_agent_beats_the_first_releases(table, known, widest):
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
+def test_the_fixed_limit_ring_agent_stands_up_to_constant_raising():
+    table = TableConfig.load("limit", num_players=3, stacks=100 * RING_LIMIT.big_blind)
+    won = play_match(["pretrained", "raise", "raise"], table, 6000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(127.7, abs=2 * won.ci95) and won.ci95 < 20
+
+
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
     seats = ["pretrained", *["pretrained-v1"] * 5]
     won = play_match(seats, "six-max", 30_000, seed=1).players[0]
