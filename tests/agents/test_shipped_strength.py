@@ -50,11 +50,15 @@ def test_push_fold_is_all_but_solved(name, mbb):
 
 
 @pytest.mark.parametrize(
-    ("table", "known", "widest"),
-    [("acpc-no-limit", 26.7, 10), ("pot-limit", 16.0, 8), ("limit", 2.8, 2.2)],
+    ("table", "hands", "known", "widest"),
+    [
+        ("acpc-no-limit", 20_000, 26.7, 10),
+        ("pot-limit", 20_000, 16.0, 8),
+        ("limit", 60_000, 2.8, 1.4),
+    ],
 )
-def test_a_heads_up_agent_beats_the_first_releases(table, known, widest):
-    won = play_match(["pretrained", "pretrained-v1"], table, 20_000, seed=1).players[0]
+def test_a_heads_up_agent_beats_the_first_releases(table, hands, known, widest):
+    won = play_match(["pretrained", "pretrained-v1"], table, hands, seed=1).players[0]
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
