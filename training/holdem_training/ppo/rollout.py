@@ -22,6 +22,7 @@ from holdem_training.ppo.critic import Inspector, hidden_size
 from holdem_training.ppo.episodes import Episodes
 from holdem_training.ppo.exploration import explore
 from holdem_training.ppo.fixed_play import play_fixed
+from holdem_training.ppo.precision import forward
 from holdem_training.ppo.rare_boards import RareBoards
 from holdem_training.ppo.seating import LEARNER, Rival, Seating, role_size
 from holdem_training.ppo.variety import jitter_raises, varied_rules
@@ -76,12 +77,13 @@ def _pot_before_bet(tables: Tables) -> Array:
     return np.minimum(1, np.maximum(pot - call, tables.setup.table.big_blind) / (pot + call))
 
 
-def _run(module: nn.Module, inputs: Array) -> torch.Tensor:
-    return module(torch.from_numpy(inputs).to(next(module.parameters()).device))
+def _run(module: nn.Module, inputs: Array, mixed: bool) -> torch.Tensor:
+    device = next(module.parameters()).device
+    return forward(module, torch.from_numpy(inputs).to(device), mixed).cpu()
 
 
-def _distribution(actor: nn.Module, inputs: Array, masks: Array) -> Array:
-    logits = _run(actor, inputs).cpu().masked_fill(torch.from_numpy(masks == 0), MASKED_LOGIT)
+def _distribution(logits: torch.Tensor, masks: Array) -> Array:
+    logits = logits.masked_fill(torch.from_numpy(masks == 0), MASKED_LOGIT)
     chances = logits.T.contiguous().softmax(0).T.contiguous().numpy()
     require_numbers(chances, "the network")
     return chances
@@ -144,7 +146,7 @@ class _Shard:
         self.episodes.reprice(critique, self.inspector.shares)
         roles = inputs[:, known : -hidden_size(self.table.num_players, self.version)]
         self.seating.describe(critique.seats, roles)
-        values = _run(self.job.critic, inputs).cpu().numpy()
+        values = _run(self.job.critic, inputs, self.config.mixed_precision).numpy()
         critique.corrections[:] = values.reshape(critique.corrections.shape)
 
     def _network_acts(
@@ -153,7 +155,8 @@ class _Shard:
         """Draws the actions of the learner, or of a rival that is a network like it."""
         network = self.job.actor if rival is None or rival.network is None else rival.network
         masks = self.masks[step, rows]
-        policy = self.play.policy[step, rows] = _distribution(network, seen[rows], masks)
+        logits = _run(network, seen[rows], self.config.mixed_precision)
+        policy = self.play.policy[step, rows] = _distribution(logits, masks)
         learns = rival is None or rival.exploits
         shares = (self.job.exploration, self.config.nudges) if learns else (0.0, 0.0)
         if self.wild and learns:

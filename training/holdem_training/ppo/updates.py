@@ -13,6 +13,7 @@ from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
 from holdem_training.config import TrainConfig
 from holdem_training.ppo.muon import Muon
+from holdem_training.ppo.precision import forward
 from holdem_training.ppo.rollout import Rollout
 from holdem_training.ppo.seating import LEARNER, Rival
 from holdem_training.ppo.whitening import WhitenedMuon
@@ -50,8 +51,8 @@ def _tensors(module: nn.Module, *arrays: Array) -> list[torch.Tensor]:
     return [torch.from_numpy(array).to(device) for array in arrays]
 
 
-def _log_policy(module: nn.Module, inputs: torch.Tensor, illegal: torch.Tensor) -> torch.Tensor:
-    logs = module(inputs).T.contiguous().masked_fill(illegal, MASKED_LOGIT).log_softmax(0)
+def _log_policy(logits: torch.Tensor, illegal: torch.Tensor) -> torch.Tensor:
+    logs = logits.T.contiguous().masked_fill(illegal, MASKED_LOGIT).log_softmax(0)
     return logs.clamp(min=-30)  # smaller probabilities would be denormal, which is very slow
 
 
@@ -59,8 +60,9 @@ def _weighted_mean(values: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     return (values * weights).sum() / weights.sum().clamp(min=1e-6)
 
 
-def _optimiser(network: nn.Module, whitening: bool) -> Muon:
-    return WhitenedMuon(network) if whitening else Muon(network.parameters())
+def _optimiser(network: nn.Module, config: SelfPlayConfig) -> Muon:
+    mixed = config.mixed_precision
+    return WhitenedMuon(network, mixed) if config.whitening else Muon(network.parameters(), mixed)
 
 
 def _measure(
@@ -88,9 +90,10 @@ class Actor:
     """A policy network that learns from the decisions of one `owner`."""
 
     def __init__(
-        self, network: nn.Module, inputs: int, owner: int, magnet: nn.Module, whitening: bool
+        self, network: nn.Module, inputs: int, owner: int, magnet: nn.Module, config: SelfPlayConfig
     ) -> None:
-        self.network, self.optimiser = network, _optimiser(network, whitening)
+        self.network, self.optimiser = network, _optimiser(network, config)
+        self._mixed = config.mixed_precision
         self._inputs, self._owner, self._magnet = inputs, owner, magnet
 
     def _seen(self, batch: Rollout) -> Array:
@@ -119,7 +122,7 @@ class Actor:
                 continue
             # Actions run down the columns, where torch's softmax and sums are faster.
             illegal, old, gains = (each.T.contiguous() for each in by_action)
-            logs = _log_policy(self.network, inputs, illegal)
+            logs = _log_policy(forward(self.network, inputs, self._mixed), illegal)
             policy = logs.exp()
             # PPO's clipped objective, summed over all actions as the critic values them all.
             clipped = policy.clamp(old * (1 - settings.clip), old * (1 + settings.clip))
@@ -133,7 +136,7 @@ class Actor:
             bonus = bonus + settings.barrier * (logs * ~illegal).sum(0)
             if settings.magnet:
                 with torch.no_grad():
-                    anchor = _log_policy(self._magnet, inputs, illegal)
+                    anchor = _log_policy(forward(self._magnet, inputs, self._mixed), illegal)
                 bonus = bonus - settings.magnet * (policy * (logs - anchor)).sum(0)
             objective = objective + softness * bonus
             _descend(self.optimiser, -_weighted_mean(objective, weights), settings.learning_rate)
@@ -146,8 +149,9 @@ class Actor:
 class Critic:
     """The value network, which learns from every seat's decisions."""
 
-    def __init__(self, network: nn.Module, whitening: bool) -> None:
-        self.network, self.optimiser = network, _optimiser(network, whitening)
+    def __init__(self, network: nn.Module, config: SelfPlayConfig) -> None:
+        self.network, self.optimiser = network, _optimiser(network, config)
+        self._mixed = config.mixed_precision
 
     def train(self, batches: Sequence[Rollout], learning_rate: float) -> dict[str, float]:
         _measure(self.network, self.optimiser, batches, lambda batch: batch.critic_inputs)
@@ -155,7 +159,8 @@ class Critic:
             inputs, actions, targets, weights = _tensors(
                 self.network, batch.critic_inputs, batch.actions, batch.targets, batch.weights
             )
-            values = self.network(inputs).view(len(actions), -1, targets.shape[1])
+            values = forward(self.network, inputs, self._mixed)
+            values = values.view(len(actions), -1, targets.shape[1])
             taken = values.gather(1, actions[:, None, None].expand(-1, 1, targets.shape[1]))[:, 0]
             loss = _weighted_mean((taken - targets).square().mean(1), weights)
             _descend(self.optimiser, loss, learning_rate)
@@ -172,14 +177,14 @@ class Pupils:
         magnet: nn.Module,
         rivals: Sequence[Rival],
     ) -> None:
-        seen, whitening = config.network.input_size(config.table), config.self_play.whitening
+        seen, settings = config.network.input_size(config.table), config.self_play
         self.networks = networks
-        self._critic = Critic(networks["critic"], whitening)
-        self._actors = {"actor": Actor(networks["actor"], seen, LEARNER, magnet, whitening)}
+        self._critic = Critic(networks["critic"], settings)
+        self._actors = {"actor": Actor(networks["actor"], seen, LEARNER, magnet, settings)}
         for number, rival in enumerate(rivals):
             if rival.exploits:
                 exploiter = networks["exploiter"]
-                self._actors["exploiter"] = Actor(exploiter, seen, number, exploiter, whitening)
+                self._actors["exploiter"] = Actor(exploiter, seen, number, exploiter, settings)
 
     @staticmethod
     def networks_of(

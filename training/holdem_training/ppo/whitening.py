@@ -20,8 +20,8 @@ _NEW_SHARE = 0.2  # of a sample, in the running estimate
 class WhitenedMuon(Muon):
     """Call `measure` before each pass. Whatever is no linear layer gets Muon's own step."""
 
-    def __init__(self, network: nn.Module) -> None:
-        super().__init__(network.parameters())
+    def __init__(self, network: nn.Module, mixed: bool = False) -> None:
+        super().__init__(network.parameters(), mixed)
         self._network = network
         self._whiteners: dict[nn.Linear, torch.Tensor] = {}
 
@@ -56,7 +56,7 @@ class WhitenedMuon(Muon):
             gradient = torch.cat([weight.grad, bias.grad[:, None]], 1)
             mean = self.state[weight].setdefault("mean", torch.zeros_like(gradient))
             mean.lerp_(gradient, 1 - MOMENTUM)
-            change = orthogonalised(mean @ whitener.T) @ whitener
+            change = orthogonalised(mean @ whitener.T, self._mixed) @ whitener
             self._move(weight, change[:, :-1])
             bias.sub_(change[:, -1], alpha=self._step_size(weight))
             weight.grad = bias.grad = None

@@ -39,6 +39,7 @@ class SelfPlayConfig(Settings):
     tables: Count = 512
     steps: Count = 32
     data_parallel: bool = False
+    mixed_precision: bool = False
     minibatch: Count = 2048
     epochs: Count = 1
     learning_rate: Schedule = (2.5e-3, 3e-4)
