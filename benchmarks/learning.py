@@ -5,6 +5,7 @@ on PettingZoo's no-limit hold'em.
 """
 
 import json
+from concurrent.futures import Executor
 from typing import Any
 
 import gymnasium
@@ -22,6 +23,7 @@ from holdem_training.algorithms import Assignment
 from holdem_training.ppo.learner import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")
+MIXED = CONFIG.replace(self_play=CONFIG.self_play.replace(mixed_precision=True))
 
 
 class EverySeat(gymnasium.Env):
@@ -60,7 +62,8 @@ def maskable_ppo(envs: int = 16) -> Player:
     return by_hands(lambda: model.learn(2048) and 2048)
 
 
-def ours(learner: SelfPlay) -> Player:
+def ours(config: TrainConfig, threads: Executor) -> Player:
+    learner = SelfPlay(Assignment(config, threads, torch.device("cpu")))
     iterations = iter(range(10**9))
     return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
 
@@ -68,7 +71,8 @@ def ours(learner: SelfPlay) -> Player:
 if __name__ == "__main__":
     with worker_threads(usable_cores()) as pool:
         players = {
-            "ours": ours(SelfPlay(Assignment(CONFIG, pool, torch.device("cpu")))),
+            "ours": ours(CONFIG, pool),
+            "ours, with mixed_precision": ours(MIXED, pool),
             "MaskablePPO": maskable_ppo(),
         }
         print(json.dumps({"decisions a second": race(players, 5, 3.0)}, indent=2))
