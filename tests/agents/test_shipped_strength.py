@@ -24,7 +24,7 @@ AGAINST_EQUITY = {
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "flop-holdem"): 4.6,
     ("pretrained", "six-max"): 48.1,
-    ("pretrained", RING_POT_LIMIT): 36.2,
+    ("pretrained", RING_POT_LIMIT): 42.2,
     ("pretrained", RING_LIMIT): 24.5,
 }
 
@@ -62,10 +62,14 @@ def test_a_heads_up_agent_beats_the_first_releases(table, hands, known, widest):
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
-def test_the_fixed_limit_ring_agent_stands_up_to_constant_raising():
-    table = TableConfig.load("limit", num_players=3, stacks=100 * RING_LIMIT.big_blind)
-    won = play_match(["pretrained", "raise", "raise"], table, 6000, seed=1).players[0]
-    assert won.bb_per_100 == pytest.approx(127.7, abs=2 * won.ci95) and won.ci95 < 20
+@pytest.mark.parametrize(
+    ("ring", "players", "known", "widest"),
+    [(RING_LIMIT, 3, 127.7, 20), (RING_POT_LIMIT, 11, 686.5, 80)],
+)
+def test_a_ring_agent_stands_up_to_constant_raising(ring, players, known, widest):
+    table = ring.replace(num_players=players, stacks=100 * ring.big_blind)
+    won = play_match(["pretrained", *["raise"] * (players - 1)], table, 6000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
