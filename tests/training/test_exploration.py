@@ -38,12 +38,12 @@ def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_
     assert set(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions) == {0, 3}
 
 
-def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, **keys):
+def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, action=1, **keys):
     settings = {"tables": tables, "steps": steps}
     settings |= {"varied_stacks": 0.0, "wild_hands": 0.0, "rare_boards": 0.0}
     config = TrainConfig(**keys, self_play=settings | (self_play or {}))
     actor = config.network.build(config.table)
-    actor[-1].bias.data[1] = 100
+    actor[-1].bias.data[action] = 100
     outputs = config.table.num_players * config.table.num_actions
     shard = _Shard(
         Job(config, actor, perceptron(critic_size(config, 0), (), outputs), (), exploration, (1,))
@@ -94,6 +94,36 @@ def test_at_a_wild_table_every_seat_raises_and_the_answers_are_learned_from():
     assert raised[0].mean() == pytest.approx(0.25 * 0.75 * 8 / 9, abs=0.015)
     assert raised[1, raised[0]].mean() == pytest.approx(0.69, abs=0.05)
     assert shard.trust == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("table", "share"),
+    [
+        ({"stacks": 24}, 0.25),
+        ({"stacks": 25}, 0),
+        ({"stacks": "unlimited"}, 0),
+        ({"stacks": 24, "betting": "pot_limit", "raise_sizes": [0.3, "max"]}, 0),
+        ({"stacks": 24, "raise_sizes": [1, 2]}, 0),
+    ],
+)
+def test_some_large_raises_become_all_ins_whose_answers_are_learned_from(table, share):
+    table = {"raise_sizes": [0.9, "max"], **table}  # the first raise is to 6
+    settings = {"shoves": 0.25, "nudges": 0.0, "size_jitter": 0.0}
+    shard = shard_of_callers(2, 0.0, 8000, settings, action=2, table=table)
+    shoved = shard.play.actions[0] == 3
+    assert shoved.mean() == pytest.approx(share, rel=0.06)
+    assert shard.play.chances[0] == pytest.approx(np.where(shoved, share, 1 - share))
+    assert shard.play.policy[0, :, 2] == pytest.approx(1) and shard.trust == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("stacks", "cost"), [(32, 0), (50, 0.3), (162, 1.5)])
+def test_an_all_in_of_many_pots_is_doubted_and_no_smaller_raise_is(stacks, cost):
+    table, found = {"stacks": stacks, "raise_sizes": [1, "max"]}, []
+    for doubt in (0.0, 0.3):
+        torch.manual_seed(0)
+        shard = shard_of_callers(1, self_play={"overbet_doubt": doubt}, table=table)
+        found.append(shard.rollout().advantages)
+    assert found[0] - found[1] == pytest.approx(np.tile([0, 0, 0, cost], (500, 1)), abs=1e-4)
 
 
 def test_the_bonus_does_not_grow_with_the_bet_faced():

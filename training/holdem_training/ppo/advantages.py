@@ -14,6 +14,8 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.kernels import count, has, inlined, threaded
 
+_TRUSTED_SCALE = 4  # in pots: that of a raise by 7.5 pots
+
 
 class Critique(NamedTuple):
     """What the critic made of each decision. It takes the seats in the order of `seats`."""
@@ -120,3 +122,13 @@ def estimate(critique: Critique, play: Play, blend: Blend) -> Estimates:
     out = Estimates(np.empty_like(play.policy), np.empty_like(play.rewards))
     _carry_back(critique, play, blend, np.zeros((2, play.rewards.shape[-1])), out)
     return out
+
+
+def less_for_overbets(advantages: Array, critique: Critique, policy: Array, doubt: float) -> Array:
+    """The advantages, if a raise cost `doubt` times what its scale has beyond the trusted one.
+
+    The critic's errors grow with the scale, and the actor would follow those that flatter a raise.
+    """
+    scales = critique.scales / critique.scales[..., :1]
+    cost = doubt * np.maximum(0, scales - _TRUSTED_SCALE)
+    return advantages - cost + (policy * cost).sum(axis=-1, keepdims=True)

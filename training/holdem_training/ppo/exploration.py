@@ -13,6 +13,7 @@ from holdem_env.arrays import Array
 from holdem_env.kernels import inlined, pick, threaded
 
 _LEAST_NUDGE, _MOST_NUDGE = 1.0, 5.0  # added to the logit
+_LARGE_RAISE = 0.25  # of the amount of an all-in
 
 
 class Draws(NamedTuple):
@@ -52,6 +53,19 @@ def _draw(
             chances[action] = chances[action] * scale + floor * masks[row, action]
         taken = out.actions[row] = pick(chances, uniforms[row, 0])
         out.chances[row], out.meant[row] = chances[taken], max(0.0, 1 - floor / chances[taken])
+
+
+def with_shoves(policy: Array, masks: Array, menus: Array, share: float) -> Array:
+    """The policy, with a share of each large raise's chance moved to the last action: the all-in.
+
+    A policy that never moves in gives the others no sensible range to learn to answer.
+    """
+    large = menus[:, 2:-1] >= _LARGE_RAISE * menus[:, -1:]
+    moved = share * policy[:, 2:-1] * large * masks[:, -1:]  # unlimited stacks have no all-in
+    shoving = policy.copy()
+    shoving[:, 2:-1] -= moved
+    shoving[:, -1] += moved.sum(axis=1)
+    return shoving
 
 
 def explore(

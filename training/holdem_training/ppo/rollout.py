@@ -17,10 +17,10 @@ from holdem_env.game.agents import require_numbers
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
 from holdem_training.config import TrainConfig
-from holdem_training.ppo.advantages import Blend, Critique, Play, estimate
+from holdem_training.ppo.advantages import Blend, Critique, Play, estimate, less_for_overbets
 from holdem_training.ppo.critic import Inspector, hidden_size
 from holdem_training.ppo.episodes import Episodes
-from holdem_training.ppo.exploration import explore
+from holdem_training.ppo.exploration import explore, with_shoves
 from holdem_training.ppo.fixed_play import play_fixed
 from holdem_training.ppo.precision import forward
 from holdem_training.ppo.rare_boards import RareBoards
@@ -105,6 +105,8 @@ class _Shard:
         self.wild = WildSeats(self.config, tables, rng) if any_wild else None
         share = self.config.rare_boards
         self.boards = RareBoards(share, tables, rng) if share else None
+        may_shove = self.table.betting == "no_limit" and np.isinf(tables.setup.sizes[-1:]).any()
+        self.shoves = self.config.shoves if may_shove else 0.0
 
         shape = self.config.steps, self.config.tables
         self.jitter = np.exp(rng.normal(0, self.config.size_jitter, shape) * (tables.all_rows % 2))
@@ -150,7 +152,7 @@ class _Shard:
         critique.corrections[:] = values.reshape(critique.corrections.shape)
 
     def _network_acts(
-        self, step: int, rows: Array | slice, seen: Array, rival: Rival | None
+        self, step: int, rows: Array | slice, seen: Array, menus: Array, rival: Rival | None
     ) -> None:
         """Draws the actions of the learner, or of a rival that is a network like it."""
         network = self.job.actor if rival is None or rival.network is None else rival.network
@@ -159,6 +161,8 @@ class _Shard:
         policy = self.play.policy[step, rows] = _distribution(logits, masks)
         learns = rival is None or rival.exploits
         shares = (self.job.exploration, self.config.nudges) if learns else (0.0, 0.0)
+        if self.shoves and learns:
+            policy = with_shoves(policy, masks, menus[rows], self.shoves)
         if self.wild and learns:
             own, wild = self.wild.split(rows, policy, masks)
             drawn = less_wild(explore(own + wild, masks, *shares, self.rng), own, wild)
@@ -172,13 +176,14 @@ class _Shard:
         tables, play, owners = self.tables, self.play, self.owners[step]
         own = owners == LEARNER
         if own.any():
-            self._network_acts(step, slice(None) if own.all() else np.flatnonzero(own), seen, None)
+            own_rows = slice(None) if own.all() else np.flatnonzero(own)
+            self._network_acts(step, own_rows, seen, menus, None)
         moves = np.empty(len(menus), np.int64)
         for number, rival in enumerate(self.job.rivals):
             if not len(rows := np.flatnonzero(owners == number)):
                 continue
             if rival.player is None:
-                self._network_acts(step, rows, seen, rival)
+                self._network_acts(step, rows, seen, menus, rival)
                 moves[rows] = menus[rows, play.actions[step, rows]]
             else:
                 played = play_fixed(rival.player, tables, rows, menus[rows], self.rng)
@@ -220,6 +225,8 @@ class _Shard:
         config, play = self.config, self.play
         blend = Blend(config.trace, config.trace_falloff, config.card_luck, config.sampled_share)
         gains, targets = estimate(self.critique, play, blend)
+        if config.overbet_doubt:
+            gains = less_for_overbets(gains, self.critique, play.policy, config.overbet_doubt)
         weights = self.critique.scales[..., 0] ** np.float32(config.pot_weight) * self.fair
         seen = (self.inputs, self.observations, self.masks)
         worth = (weights, self.trust, self.softness)

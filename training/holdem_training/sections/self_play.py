@@ -59,9 +59,11 @@ class SelfPlayConfig(Settings):
     trace_falloff: Annotated[float, Field(ge=0, le=2)] = 1.0
     card_luck: Annotated[float, Field(ge=0, le=2)] = 1.2
     sampled_share: Share = 0.1
+    overbet_doubt: Share = 0.0
     pot_weight: Share = 0.75
     exploration: Schedule = (0.08, 0.04)
     nudges: Share = 0.15
+    shoves: Share = 0.0
     wild_hands: Share = 0.6
     wild_tables: Share = 0.0
     rare_boards: Share = 0.04
