@@ -1,10 +1,14 @@
 """Pins how well each shipped agent plays. The figures in the docs come from the benchmarks."""
 
+import random
+
 import pytest
 
+from benchmarks.blunders import FOLD, RIVER, board_plays, facing_a_bet, mean_chance
+from holdem_agents import load_agent
 from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
-from holdem_env import TableConfig
+from holdem_env import Hand, TableConfig
 from holdem_env.table.presets import PRESETS
 
 RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
@@ -23,7 +27,7 @@ AGAINST_EQUITY = {
     ("pretrained", "limit"): 11.1,
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "flop-holdem"): 4.6,
-    ("pretrained", "six-max"): 48.1,
+    ("pretrained", "six-max"): 53.6,
     ("pretrained", RING_POT_LIMIT): 42.2,
     ("pretrained", RING_LIMIT): 24.5,
 }
@@ -74,8 +78,25 @@ def test_a_ring_agent_stands_up_to_constant_raising(ring, players, known, widest
 
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
     seats = ["pretrained", *["pretrained-v1"] * 5]
-    won = play_match(seats, "six-max", 30_000, seed=1).players[0]
-    assert won.bb_per_100 == pytest.approx(8.4, abs=2 * won.ci95) and won.ci95 < 4.2
+    won = play_match(seats, "six-max", 120_000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(4.3, abs=2 * won.ci95) and won.ci95 < 2.1
+
+
+def test_the_ring_agent_beats_tight_players_who_only_move_in_or_fold():
+    table = TableConfig.load("no-limit", num_players=6, stacks=20)
+    won = play_match(["pretrained", *["tag"] * 5], table, 60_000, seed=1).players[0]
+    assert won.bb_per_100 == pytest.approx(1.2, abs=2 * won.ci95) and won.ci95 < 0.55
+
+
+def test_the_ring_agent_neither_folds_a_board_that_plays_nor_opens_all_in_with_ace_king():
+    table, rng = TableConfig.load("six-max"), random.Random(1)
+    agent = load_agent("pretrained", table)
+    ties = [facing_a_bet(table, board_plays, RIVER, rng) for _ in range(300)]
+    assert mean_chance(agent, ties, FOLD) < 0.01
+    hand = Hand(table, 1, hole_cards=[None] * 5 + ["AsKd"])
+    while hand.actor != 5:
+        hand.step(FOLD)
+    assert mean_chance(agent, [hand], -1) < 0.01
 
 
 @pytest.mark.parametrize(("name", "folder"), [("pretrained", "v2"), ("pretrained-v1", "v1")])
