@@ -224,3 +224,11 @@ def test_a_network_that_turns_nan_is_named_as_the_cause(tiny, tmp_path):
 
     with pytest.raises(HoldemError, match="the network gave NaN"):
         train(tiny, tmp_path / "run", network=Net, threads=1)
+
+
+def test_a_device_that_runs_out_of_memory_is_explained(tiny, tmp_path):
+    def fill(state):
+        raise torch.OutOfMemoryError("CUDA out of memory")
+
+    with pytest.raises(HoldemError, match="use fewer tables or steps"):
+        train(tiny, tmp_path / "run", callback=fill)

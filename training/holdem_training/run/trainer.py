@@ -145,7 +145,7 @@ def train(
 
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(worker_threads(cores))
-        stack.enter_context(torch.random.fork_rng(devices=[]))
+        stack.enter_context(_random_state_kept(where))
         torch.manual_seed(settings.seed)
         stack.enter_context(_memory_explained())
         if existed := os.path.lexists(folder.path):
@@ -184,11 +184,17 @@ def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | L
     return LocalWorkers(size) if apart and size > _MOST_THREADS else None
 
 
+def _random_state_kept(device: torch.device) -> contextlib.AbstractContextManager[None]:
+    """Seeding torch seeds every GPU too. They are left asleep where nothing has used them."""
+    in_use = device.type == "cuda" or torch.cuda.is_initialized()
+    return torch.random.fork_rng(devices=range(torch.cuda.device_count() if in_use else 0))
+
+
 @contextlib.contextmanager
 def _memory_explained() -> Iterator[None]:
     try:
         yield
-    except MemoryError as error:
+    except (MemoryError, torch.OutOfMemoryError) as error:
         raise HoldemError(
             "training ran out of memory; use fewer tables or steps, or a smaller network"
         ) from error
