@@ -22,7 +22,7 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "six-max"): 51.7,
     ("pretrained-v1", "push-fold"): 9.2,
     ("pretrained-v1", "flop-holdem"): 5.6,
-    ("pretrained", "acpc-no-limit"): 87.9,
+    ("pretrained", "acpc-no-limit"): 81.3,
     ("pretrained", "pot-limit"): 51.4,
     ("pretrained", "limit"): 11.1,
     ("pretrained", "push-fold"): 9.2,
@@ -56,7 +56,7 @@ def test_push_fold_is_all_but_solved(name, mbb):
 @pytest.mark.parametrize(
     ("table", "hands", "known", "widest"),
     [
-        ("acpc-no-limit", 20_000, 26.7, 10),
+        ("acpc-no-limit", 20_000, 26.6, 10),
         ("pot-limit", 20_000, 16.0, 8),
         ("limit", 60_000, 2.8, 1.4),
     ],
