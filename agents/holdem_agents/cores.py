@@ -7,27 +7,35 @@ from concurrent.futures import ThreadPoolExecutor
 
 
 @contextlib.contextmanager
-def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
-    """A pool of threads. While it lives, torch (if it is in use) starts none of its own."""
-    torch = sys.modules.get("torch")
-    usual = torch.get_num_threads() if torch else 1
-
-    def set_torch_threads(threads: int) -> None:
-        if torch:
-            torch.set_num_threads(threads)
-
-    def start() -> None:
-        set_torch_threads(1)
-        if torch:
-            torch.set_flush_denormal(True)  # tiny probabilities would take a very slow path
-
-    set_torch_threads(1)
-    pool = ThreadPoolExecutor(count, initializer=start)
+def one_torch_thread() -> Iterator[None]:
+    """Meanwhile torch, if it is in use, splits no sum among threads, so its results repeat."""
+    if not (torch := sys.modules.get("torch")):
+        yield
+        return
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
     try:
-        yield pool
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
-        set_torch_threads(usual)
+        torch.set_num_threads(usual)
+
+
+def prepare_worker() -> None:
+    """Sets torch up, if it is in use, for a thread or a process that has one core."""
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)  # tiny probabilities would take a very slow path
+
+
+@contextlib.contextmanager
+def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool of threads. While it lives, torch starts none of its own."""
+    with one_torch_thread():
+        pool = ThreadPoolExecutor(count, initializer=prepare_worker)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def safe_in_threads(agent: object) -> bool:
