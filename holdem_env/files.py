@@ -1,6 +1,5 @@
 """Reads users' text files as people save them, and writes files whole or not at all."""
 
-import codecs
 import contextlib
 import os
 import re
@@ -15,6 +14,8 @@ from holdem_env.errors import HoldemError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+# Among all that chardet knows, a short file's one accent could be any of a dozen letters.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _MOST_KEY_PARTS = 50
 _DEEP_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MOST_KEY_PARTS}}}"""
@@ -34,23 +35,17 @@ def read_bytes(path: PathLike, max_bytes: int) -> bytes:
 
 
 def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
-    """UTF-8, UTF-16 with a BOM, or else Windows-1252; any line ending becomes a newline.
+    """UTF-8, UTF-16 or Windows-1252; any line ending becomes a newline.
 
-    With `salvage`, bytes that are no text spoil only their own place.
+    With `salvage`, bytes that are no text, such as the zeros left by a crash, are no error.
     """
+    import chardet  # here, since most programs read no file
+
     data = read_bytes(path, max_bytes)
-    encodings = ["utf-8", "cp1252"]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    data = data.removeprefix(codecs.BOM_UTF8)
-    for encoding in encodings:
-        with contextlib.suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                break
-    else:
-        if not salvage:
-            raise HoldemError(f"{path} is not a text file; save it as UTF-8")
-        text = data.decode(encodings[0], errors="replace")
+    found = chardet.detect(data, max_bytes=max_bytes, include_encodings=_ENCODINGS)["encoding"]
+    if not (found or salvage):
+        raise HoldemError(f"{path} is not a text file; save it as UTF-8")
+    text = data.decode(found or "utf-8", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
