@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, groupby
 
-from holdem_cli.table.awards import listed, paid_pots, pot_name
 from holdem_env import Event, Hand, TableConfig, rank_hand
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.game.words import PHRASES, position_names, verb
+from holdem_env.histories.awards import pot_awards
 from holdem_env.limits import MOST_FINITE
 
 UNSEEN = "??"
@@ -155,24 +155,25 @@ class Film:
         for seat, chips in won.items():
             self._give(seat, chips)
             self._won[seat] = chips
-        if pots := paid_pots(hand.pots, won):
-            self._pots = [pot.amount for pot in pots]
-            lines = [self._pot_line(index, pot.winners) for index, pot in enumerate(pots)]
+        if awards := pot_awards(hand):
+            self._pots = [sum(award.values()) for award in awards]
+            lines = [self._pot_line(index, sorted(award)) for index, award in enumerate(awards)]
         else:
             self._pots = []
             lines = [self._line("win", f"wins {self._money(won[seat])}", seat) for seat in won]
         self._rake = hand.rake
         return lines + [Line("rake", f"The rake is {self._money(self._rake)}")] * (self._rake > 0)
 
-    def _pot_line(self, index: int, winners: tuple[int, ...]) -> Line:
+    def _pot_line(self, index: int, winners: list[int]) -> Line:
         prize = self._money(self._pots[index])
         if len(self._pots) > 1:
-            prize += f" from {pot_name(index)}"
+            prize += f" from side pot {index}" if index else " from the main pot"
         if winners[0] in self._shown() and (holding := self._holding(winners[0])):
             prize += f" with {holding}"
         if len(winners) == 1:
             return self._line("win", f"wins {prize}", winners[0])
-        return Line("win", f"split {prize}", listed([self.names[seat] for seat in winners]))
+        *others, last = (self.names[seat] for seat in winners)
+        return Line("win", f"split {prize}", f"{', '.join(others)} and {last}")
 
     def _money(self, chips: int) -> str:
         return money(chips, self._chip)

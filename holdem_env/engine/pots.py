@@ -73,6 +73,31 @@ def rake_on(r: Record, pot: int) -> int:
     return min(whole * r.rake_numerator + rest * r.rake_numerator // r.rake_denominator, r.rake_cap)
 
 
+@compiled
+def _part_of(rake: int, pot: int, total: int) -> int:
+    """rake * pot // total by long multiplication, since the product may not fit 64 bits."""
+    part = rest = 0
+    for bit in range(62, -1, -1):
+        carry, rest = divmod(2 * rest + pot * (rake >> bit & 1), total)
+        part = 2 * part + carry
+    return part
+
+
+@compiled
+def take_rake(t: Record, rake: int) -> None:
+    """Each pot pays in proportion, rounded down, and the largest pay a chip each of the rest."""
+    left, paying_more = rake, 0
+    for pot in range(t.num_pots):
+        left -= _part_of(rake, t.pot_sizes[pot], t.pot)
+    for pot in range(t.num_pots):
+        larger = 0  # of two equal pots, the earlier counts as the larger
+        for other in range(t.num_pots):
+            larger += t.pot_sizes[other] + (other < pot) > t.pot_sizes[pot]
+        paying_more |= (larger < left) << pot
+    for pot in range(t.num_pots):
+        t.pot_sizes[pot] -= _part_of(rake, t.pot_sizes[pot], t.pot) + (paying_more >> pot & 1)
+
+
 @inlined
 def pot_winners(t: Record, contenders: int, board: int) -> int:
     """The best hands that were shown. If all of a pot's contenders muck, they split it."""
@@ -85,11 +110,8 @@ def _award(r: Record, t: Record, board: int) -> None:
     """Sets what each seat wins on this board."""
     for seat in range(r.num_players):
         t.seats[seat].won = 0
-    rake = rake_on(r, t.pot)
     for pot in range(t.num_pots):
-        # The main pot pays the rake, and a side pot only what that cannot.
-        chips, rake = max(0, t.pot_sizes[pot] - rake), max(0, rake - t.pot_sizes[pot])
-        winners = pot_winners(t, t.pot_contenders[pot], board)
+        chips, winners = t.pot_sizes[pot], pot_winners(t, t.pot_contenders[pot], board)
         if count(winners) == 1:
             t.seats[lowest(winners)].won += chips
             continue
@@ -134,6 +156,8 @@ def settle(r: Record, t: Record) -> None:
         t.street = r.streets - 1
         t.shown = t.live & ~t.mucks
         build_pots(r, t)
+        if r.rake_numerator:
+            take_rake(t, rake_on(r, t.pot))
         if missing:
             _expected_rewards(r, t, known, missing)
         _award(r, t, board_set(t, final))

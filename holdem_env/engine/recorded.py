@@ -8,7 +8,7 @@ from holdem_env.engine.betting import apply_move, logged, next_to_act, offer
 from holdem_env.engine.bits import count, has, reader
 from holdem_env.engine.jit import compiled
 from holdem_env.engine.play import act
-from holdem_env.engine.pots import payoff, settle
+from holdem_env.engine.pots import build_pots, payoff, settle, take_rake
 from holdem_env.engine.single import REFUSED
 from holdem_env.engine.state import (
     FIXED_LIMIT,
@@ -122,6 +122,13 @@ def fold_unasked(rules: Array, table: Array, seat: int, street: int) -> int:
     if actor == NOBODY or count(t.live) == 1:
         settle(r, t)
     return t.actor
+
+
+@compiled
+def raked_pots(rules: Array, table: Array, rake: int) -> None:
+    """Fills in the record's pots, less their parts of this rake."""
+    build_pots(_rules(rules), _table(table))
+    take_rake(_table(table), rake)
 
 
 @compiled

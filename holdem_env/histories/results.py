@@ -4,8 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import sub
 
 from holdem_env.game.hand import Hand
+from holdem_env.histories.awards import by_seat, main_pot_first
 from holdem_env.histories.script import Chips, Mismatch, Script
 from holdem_env.histories.showdown import Showdown
 
@@ -42,6 +44,8 @@ def _split(hand: Hand, pots: _Pots, unit: Chips, all_to_first: bool) -> list[Chi
 def _fair_payoffs(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
     """The engine's payoffs, then those under the other ways of placing a tied pot's odd chips."""
     yield hand._net()
+    if hand.rake:  # a file does not say which version wrote it
+        yield list(map(sub, by_seat(hand, main_pot_first(hand)), hand.committed))
     if not hand.done or hand.rake or int(hand._record["live"][0]).bit_count() < 2:
         return
     cent = Fraction(1, 100) / Fraction(script.chip)

@@ -8,6 +8,7 @@ from holdem_env.cards.strength import rank_hand
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import Event, View
+from holdem_env.histories.awards import pot_awards
 from holdem_env.histories.readable import require_readable
 from holdem_env.histories.seating import (
     DECISIONS,
@@ -124,24 +125,9 @@ class _Text:
     def _holding(self, seat: int) -> str:
         return rank_hand((*self.view.shown[seat], *self.view.board)).name
 
-    def _paid(self) -> list[list[tuple[int, int]]]:
-        """For each pot, its winners and their chips, which add up to what each seat won."""
-        left, paid = self.hand._by_seat("won"), list[list[tuple[int, int]]]()
-        # From the last side pot, so that the main pot is the one left to pay the rake.
-        for pot in reversed(self.hand.pots):
-            winners = [seat for seat in self.order if seat in pot.winners]
-            share, odd_chips = divmod(pot.amount, max(1, len(winners)))
-            takes = [(s, min(left[s], share + (n < odd_chips))) for n, s in enumerate(winners)]
-            for seat, chips in takes:
-                left[seat] -= chips
-            paid.insert(0, takes)
-        paid = paid or [[]]
-        main = dict(paid[0])
-        paid[0] = [(seat, main.get(seat, 0) + left[seat]) for seat in self.order]
-        return paid
-
     def ending(self) -> Iterator[str]:
-        view, names, paid = self.view, self.names, self._paid()
+        view, names = self.view, self.names
+        paid = pot_awards(self.hand) or [dict(enumerate(self.hand._by_seat("won")))]
         if shows := [e.seat for e in view.events if e.kind == "show" and e.seat is not None]:
             yield "*** SHOW DOWN ***"
             for seat in shows:
@@ -151,11 +137,9 @@ class _Text:
         sides = [f"side pot-{n}" if len(paid) > 2 else "side pot" for n in range(1, len(paid))]
         pots = dict(zip(["main pot" if sides else "pot", *sides], paid, strict=True))
         for pot, takes in reversed(pots.items()):
-            yield from (f"{names[s]} collected ${chips} from {pot}" for s, chips in takes if chips)
+            yield from (f"{names[s]} collected ${n} from {pot}" for s, n in takes.items() if n)
         yield "*** SUMMARY ***"
-        sizes = (
-            f" {pot.capitalize()} ${sum(dict(takes).values())}." for pot, takes in pots.items()
-        )
+        sizes = (f" {pot.capitalize()} ${sum(takes.values())}." for pot, takes in pots.items())
         yield f"Total pot ${view.pot}{''.join(sizes) if sides else ''} | Rake ${self.hand.rake}"
         if view.board:
             yield f"Board {_cards(view.board)}"

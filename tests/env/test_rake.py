@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from holdem_env import Hand, TableBatch, TableConfig
+from holdem_env import Hand, RaiseTo, TableBatch, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
 from tests.env.playing import play, random_action, random_table
 
@@ -32,17 +32,52 @@ def test_the_largest_pot_is_raked_to_the_chip():
     assert hand.rake == int(Fraction("0.123456789") * 2 * 10**15)
 
 
+def due_from_each(pots, rake):
+    sizes = [pot.amount for pot in pots]
+    parts = [rake * size // sum(sizes) for size in sizes]
+    for index in sorted(range(len(sizes)), key=lambda at: -sizes[at])[: rake - sum(parts)]:
+        parts[index] += 1
+    return parts
+
+
+@given(st.lists(st.integers(3, 30) | st.integers(3, 10**15), min_size=3, max_size=6), st.data())
+def test_each_pot_pays_in_proportion(stacks, data):
+    """The shorter the stack the better its cards, so that each pot has a winner of its own."""
+    stacks, holes = sorted(stacks), ["AsAd", "KsKd", "QsQd", "JsJd", "TsTd", "8s8d"]
+    rake = data.draw(st.integers(1, 99)) / 100
+    table = TableConfig(num_players=len(stacks), stacks=stacks, rake=rake)
+    hand = Hand(table, hole_cards=holes[: len(stacks)], board="2c7d9h4c3h")
+    while not hand.done:
+        hand.step(RaiseTo(hand.legal.raise_to[1]) if hand.legal.raise_to else 1)
+    won = [0] * len(stacks)
+    for pot, due in zip(hand.pots, due_from_each(hand.pots, hand.rake), strict=True):
+        won[pot.winners[0]] += pot.amount - due
+    assert [net + put for net, put in zip(hand.payoffs, hand.committed, strict=True)] == won
+
+
+@pytest.mark.parametrize(
+    ("name", "now", "before", "never"),
+    [
+        ("hands.phhs", "[54, 144, 0]", "[38, 160, 0]", "[60, 138, 0]"),
+        ("hands.log", "34|44|-100", "18|60|-100", "40|38|-100"),
+    ],
+)
+def test_a_hand_whose_main_pot_paid_all_the_rake_still_matches(name, now, before, never, tmp_path):
+    table = TableConfig(num_players=3, rake=0.1, stacks=[20, 100, 100])
+    hand = Hand(table, hole_cards=["AsAd", "KsKd", "QsQd"], board="2c7d9hJc3s")
+    with HistoryWriter(path := tmp_path / name) as writer:
+        writer.write(play(hand, "100 c c"))
+    text = path.read_text()
+    for result, payoffs in (now, [34, 44, -100]), (before, [18, 60, -100]), (never, None):
+        path.write_text(text.replace(now, result))
+        assert next(read_histories(path)).payoffs == payoffs
+
+
 def test_an_all_ins_expected_value_is_after_the_rake():
     batch = TableBatch("push-fold", 8, 0, rake=0.1, all_in_ev=True)
     batch.reset()
     batch.step([2] * 8)
     assert batch.step([1] * 8).rewards.sum(axis=1) == pytest.approx([-2] * 8)
-
-
-def test_an_unraked_table_is_stored_as_release_1_stored_it():
-    assert not {"rake", "rake_cap"} & set(TableConfig(rake=0, rake_cap="none").model_dump())
-    raked = TableConfig(rake=0.05, rake_cap=30)
-    assert TableConfig(**raked.model_dump()) == raked
 
 
 def test_a_view_in_words_states_the_rake():

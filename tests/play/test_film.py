@@ -84,16 +84,16 @@ def test_an_all_in_is_shown_before_the_board_and_pays_each_side_pot():
     assert set(film.frames[-1].best) == {"As", "Ad", "Ks", "Kd", "9d", "7h", "4c"}
 
 
-def test_a_split_is_called_a_split_and_the_rake_leaves_the_main_pot():
+def test_a_split_is_called_a_split_and_each_pot_is_told_less_its_rake():
     table = TableConfig(num_players=3, stacks=[20, 50, 50], rake=0.05, rake_cap=5)
     hand = Hand(table, hole_cards=["AsKd", "AdKs", "QsJd"], board="2c7h9d3s4c")
     film = filmed(hand, [RaiseTo(50), 1, 1])
     assert lines(film)[-3:] == [
-        "You and B split 55 from the main pot with ace high",
-        "B wins 60 from side pot 1 with ace high",
+        "You and B split 57 from the main pot with ace high",
+        "B wins 58 from side pot 1 with ace high",
         "The rake is 5",
     ]
-    assert [seat.won for seat in film.frames[-1].seats] == ["28", "87", ""]
+    assert [seat.won for seat in film.frames[-1].seats] == ["29", "86", ""]
     assert title(table) == "No limit 1/2, 3 players, rake 5% up to 5"
 
 
