@@ -5,7 +5,7 @@ import math
 import re
 import reprlib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -150,15 +150,25 @@ def _read_toml(path: PathLike) -> dict[str, Any]:
     return given
 
 
-def read_config(path: PathLike) -> dict[str, Any]:
-    """The keys of a TOML config in lower case, less its `version` (1 if absent)."""
+def read_config(
+    path: PathLike,
+    version: int = CONFIG_VERSION,
+    migrate: Callable[[dict[str, Any], int], dict[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """The keys of a TOML config in lower case, less its `version` (1 if absent).
+
+    A file older than this `version` of its format goes through `migrate(keys, its version)`.
+    A newer file, or one that sets nothing, raises ConfigError.
+    """
     given = _read_toml(path)
     keys = {key.lower(): value for key, value in given.items()}
     if len(keys) < len(given):
         raise ConfigError(f"{path} gives a key twice in different letter case; keep one")
-    if (version := keys.pop("version", CONFIG_VERSION)) != CONFIG_VERSION:
+    if (found := keys.pop("version", 1)) not in range(1, version + 1):
         raise ConfigError(
-            f"{path}: version is {reprlib.repr(version)}, and this release reads version "
-            f"{CONFIG_VERSION}; correct it or upgrade holdem-env"
+            f"{path}: version is {reprlib.repr(found)}, and this release reads up to version "
+            f"{version}; correct it or upgrade holdem-env"
         )
-    return keys
+    if not keys:
+        raise ConfigError(f"{path} is empty: it sets no key. Was it saved?")
+    return migrate(keys, found) if migrate and found < version else keys

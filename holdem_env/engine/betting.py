@@ -41,7 +41,7 @@ def _bet(t: Record, seat: int, chips: int) -> None:
 def open_round(r: Record, t: Record) -> None:
     for seat in range(r.num_players):
         t.seats[seat].bet = 0
-    t.price = t.raises = t.acted = 0
+    t.current_bet = t.raises = t.acted = 0
     t.full_raise = r.bet_sizes[t.street]
     t.waiting = t.active
     t.aggressor = NOBODY
@@ -78,7 +78,7 @@ def post_forced_bets(r: Record, t: Record) -> int:
         if r.blinds[position]:
             _bet(t, seat, r.blinds[position])
             t.seats[seat].blind = t.seats[seat].bet
-            t.price = max(t.price, r.blinds[position])
+            t.current_bet = max(t.current_bet, r.blinds[position])
             last = seat
         seat = next_seat(t.seated, seat)
     t.waiting = t.active
@@ -97,20 +97,20 @@ def next_to_act(r: Record, t: Record, after: int) -> int:
     for other in range(r.num_players):
         if has(t.live, other) and t.seats[other].bet > t.seats[seat].bet:
             return seat
-    # A bet is above the price only after a raise of `recorded.dealers_step` has lowered that.
-    return seat if t.seats[seat].bet > t.price else NOBODY
+    # Only a raise of `recorded.dealers_step` can bring the current bet below a player's own.
+    return seat if t.seats[seat].bet > t.current_bet else NOBODY
 
 
 @inlined
 def _may_raise(r: Record, t: Record, seat: int) -> bool:
-    owed = t.price - t.seats[seat].bet
+    owed = t.current_bet - t.seats[seat].bet
     if t.seats[seat].stack <= owed or t.raises >= r.caps[t.street]:
         return False
     if has(t.acted, seat) and owed < t.full_raise:
         return False
     for other in range(r.num_players):
         reach = t.seats[other].stack + t.seats[other].bet
-        if other != seat and has(t.active, other) and reach > t.price:
+        if other != seat and has(t.active, other) and reach > t.current_bet:
             return True
     return False
 
@@ -126,16 +126,16 @@ def offer(r: Record, t: Record, seat: int) -> None:
     """Gives `seat` the turn and records what it may do."""
     player = t.seats[seat]
     t.actor = seat
-    t.call_amount = min(t.price - player.bet, player.stack)
+    t.call_amount = min(t.current_bet - player.bet, player.stack)
     t.raise_min = t.raise_max = 0
     if _may_raise(r, t, seat):
         all_in = player.stack + player.bet
-        least = t.price + t.full_raise
+        least = t.current_bet + t.full_raise
         most = all_in
         if r.betting == FIXED_LIMIT:
             most = least
         elif r.betting == POT_LIMIT:
-            most = max(least, t.price + pot_after_call(t))
+            most = max(least, t.current_bet + pot_after_call(t))
         t.raise_min, t.raise_max = min(least, all_in), min(most, all_in)
     limp = t.street == 0 and t.raises == 0 and t.call_amount > 0 and t.raise_min > 0
     t.can_call = r.allow_limp or not limp
@@ -171,8 +171,8 @@ def apply_move(t: Record, move: int) -> None:
     else:
         kind = RAISED
         _bet(t, seat, move - t.seats[seat].bet)
-        t.full_raise = max(t.full_raise, move - t.price)
-        t.price = move
+        t.full_raise = max(t.full_raise, move - t.current_bet)
+        t.current_bet = move
         t.raises += 1
         t.aggressor = seat
         t.waiting = t.active

@@ -9,23 +9,22 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core.caching import FunctionCache, NullCache
+import platformdirs
+from numba.core import caching
 from numba.core.sigutils import normalize_signature
 
 
 @cache
 def cache_root() -> Path | None:
-    """The first writable folder among the usual places, none of them inside the install."""
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    choices = [os.environ.get("NUMBA_CACHE_DIR"), user_cache]
-    for root in (Path(choice) / "holdem-env" for choice in choices if choice):
-        try:
+    """Our folder under NUMBA_CACHE_DIR, or else in the user's cache; None if neither will do."""
+    choices = [platformdirs.user_cache_path("holdem-env", appauthor=False)]
+    if given := os.environ.get("NUMBA_CACHE_DIR"):
+        choices.insert(0, Path(given, "holdem-env"))
+    for root in choices:
+        with contextlib.suppress(OSError):
             root.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=root).close()
-        except OSError:
-            continue
-        return root
+            return root
     return None
 
 
@@ -35,8 +34,27 @@ def _say_once(text: str) -> None:
         print(f"holdem: {text}", file=sys.stderr)
 
 
-class _ForgivingCache(FunctionCache):
-    """Numba's cache of one function, in which a damaged file is a miss."""
+class _Locator(caching.UserProvidedCacheLocator):
+    """Numba's own adds the source's path, so each copy of one release would compile anew."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        super().__init__(function, function.__code__.co_filename)
+        self._cache_path = str(folder)
+
+
+class _Files(caching.CompileResultCacheImpl):
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        self._lineno, self._locator = function.__code__.co_firstlineno, _Locator(function, folder)
+        name = f"{function.__module__}.{function.__qualname__}"
+        self._filename_base = self.get_filename_base(name, getattr(sys, "abiflags", ""))
+
+
+class KernelCache(caching.FunctionCache):
+    """Numba's cache of one function, in the folder given. A damaged file is a miss."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        self._impl_class = lambda function: _Files(function, folder)
+        super().__init__(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -55,18 +73,3 @@ class _ForgivingCache(FunctionCache):
         except Exception as error:  # it also reads the index, which may still be damaged
             cause = getattr(error, "strerror", None) or "a file there is damaged"
             _say_once(f"cannot keep compiled code in {cache_root()} ({cause}); going on without")
-
-
-def cache_for(function: Callable[..., Any], subfolder: str) -> Any:
-    """What a Numba dispatcher keeps this function's code in, under `cache_root`."""
-    if (root := cache_root()) is None:
-        return NullCache()
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(root / subfolder)
-    try:
-        kept = _ForgivingCache(function)
-    except RuntimeError:  # Numba found no folder that it can write to
-        return NullCache()
-    finally:
-        numba.config.CACHE_DIR = usual
-    # Numba falls back on folders of its own, which an edit to another file would leave stale.
-    return kept if Path(kept.cache_path).is_relative_to(root / subfolder) else NullCache()

@@ -16,7 +16,12 @@ from typing import Any, TypeVar
 import numba
 from numba.core import event
 
-from holdem_env.engine.cache import cache_for, cache_root
+from holdem_env.engine.cache import KernelCache, cache_root
+
+if numba.config.DISABLE_JIT:
+    raise ImportError(
+        "holdem_env's rules run only as compiled code, which NUMBA_DISABLE_JIT turns off; unset it"
+    )
 
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
@@ -80,7 +85,9 @@ def _compile(function: _Kernel, **options: Any) -> _Kernel:
     # Kernels never allocate, which spares them Numba's reference counting.
     jit = numba.njit(error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
     kernel = jit(function)
-    kernel._cache = cache_for(function, _fingerprint(Path(function.__code__.co_filename)))
+    if root := cache_root():
+        folder = root / _fingerprint(Path(function.__code__.co_filename))
+        kernel._cache = KernelCache(function, folder)
     return kernel
 
 

@@ -14,7 +14,7 @@ from holdem_env.limits import MOST_FINITE
 def raise_amount(t: Record, size: float) -> int:
     """The legal street total nearest to a raise by this fraction of the pot."""
     by = int(min(size * pot_after_call(t) + 0.5, 2.0**60))
-    return min(max(t.price + by, t.raise_min), t.raise_max)
+    return min(max(t.current_bet + by, t.raise_min), t.raise_max)
 
 
 @inlined

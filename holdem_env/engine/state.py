@@ -72,7 +72,7 @@ SEAT = np.dtype(
 TABLE = np.dtype(
     [
         ("pot", "i8"),
-        ("price", "i8"),  # the street total that a call matches
+        (("price", "current_bet"), "i8"),  # the street total that a call matches
         ("full_raise", "i8"),  # the street's last full bet or raise
         ("call_amount", "i8"),
         ("raise_min", "i8"),  # 0 where the actor may not raise
@@ -85,7 +85,7 @@ TABLE = np.dtype(
         ("seated", "u2"),  # this and the next five are sets of seats, a bit each
         ("live", "u2"),  # has not folded
         ("active", "u2"),  # live with chips behind
-        ("waiting", "u2"),  # has yet to answer the price
+        ("waiting", "u2"),  # has yet to answer the current bet
         ("acted", "u2"),  # on this street
         ("shown", "u2"),
         ("actor", "i1"),

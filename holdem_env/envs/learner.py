@@ -10,7 +10,7 @@ import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.earlier.records import own
-from holdem_env.engine import learner as kernels
+from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes

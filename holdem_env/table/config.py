@@ -56,11 +56,6 @@ def _share(value: Any) -> float:
     return float(value)
 
 
-def _added_later(default: Any) -> Any:
-    """A key that is stored only where it is used, so that earlier releases read other tables."""
-    return Field(default, exclude_if=lambda value: value == default)
-
-
 def _antes_are_equal(keys: dict[str, Any]) -> bool:
     return isinstance(keys["ante"], int) or len(set(keys["ante"])) <= 1
 
@@ -112,8 +107,8 @@ class TableConfig(Settings):
         default_factory=lambda keys: _DEFAULT_SIZES[keys["betting"]]
     )
     allow_limp: bool = True
-    rake: Annotated[float, BeforeValidator(_share)] = _added_later(0.0)
-    rake_cap: Annotated[Cap, _number(0, word="none")] = _added_later("none")
+    rake: Annotated[float, BeforeValidator(_share)] = 0.0
+    rake_cap: Annotated[Cap, _number(0, word="none")] = "none"
 
     def __init__(self, /, **keys: Unpack[TableKeys]) -> None:
         super().__init__(**{key: value for key, value in keys.items() if value is not None})

@@ -26,7 +26,7 @@ class RuleKeys(TypedDict, total=False):
     big_bet: int | None
     streets: int
     max_raises: Cap | Sequence[Cap] | None
-    raise_sizes: Sequence[float | Literal["min", "max", "pot", "all_in"]] | None
+    raise_sizes: Sequence[float | str] | None
     allow_limp: bool
     rake: float
     rake_cap: Cap

@@ -1,6 +1,7 @@
-"""Raise sizes as users write them: pot fractions, "min" and "max"."""
+"""Raise sizes as users write them: pot fractions, percentages, "min" and "max"."""
 
 import math
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from numbers import Real
@@ -15,14 +16,20 @@ RaiseSize: TypeAlias = float | Literal["min", "max"]
 MAX_RAISE_SIZES = 60
 
 _WORDS: dict[str, RaiseSize] = {"min": "min", "max": "max", "all_in": "max", "pot": 1.0}
+_PERCENT = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?%")
 
 
 def _parse(size: Any) -> RaiseSize:
-    if isinstance(size, str) and (word := size.strip().lower().replace("-", "_")) in _WORDS:
+    word = size.strip().lower().replace("-", "_") if isinstance(size, str) else ""
+    if word in _WORDS:
         return _WORDS[word]
+    if (percent := _PERCENT.fullmatch(word)) and (share := float(f"{percent[1]}e-2")):
+        return share
     if isinstance(size, Real) and not isinstance(size, bool) and 0 < float(size) < math.inf:
         return float(size)
-    raise ConfigError(f'{size!r} is no raise size; use "min", "max" or a pot fraction above 0')
+    raise ConfigError(
+        f'{size!r} is no raise size; use "min", "max" or a pot fraction above 0, as 0.5 or "50%"'
+    )
 
 
 def _fraction(size: RaiseSize) -> float:

@@ -1,15 +1,18 @@
 import errno
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import platformdirs
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
 import holdem_env
-from holdem_env.engine import cache
+from holdem_env.engine import cache, jit
 from holdem_env.engine.jit import compiled
 
 PROGRAM = """
@@ -38,8 +41,9 @@ def test_the_cache_is_outside_the_install_and_an_edit_anywhere_misses_it(tmp_pat
         return done.stdout.split(), "compiling" in done.stderr
 
     assert run() == (["5", "False"], True)
-    assert run() == (["5", "False"], False)
     assert set(package.rglob("*")) == files
+    package = package.parent.rename(tmp_path / "moved") / package.name
+    assert run() == (["5", "False"], False)
     ranking = package / "engine" / "ranking.py"  # called by the kernel, from another file
     ranking.write_text(ranking.read_text().replace("= range(9)", "= range(1, 10)"))
     assert run() == (["6", "False"], True)
@@ -51,8 +55,10 @@ def half(number):
 
 @pytest.fixture
 def root(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "cache_root", lambda: tmp_path)
-    return tmp_path
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    cache.cache_root.cache_clear()
+    yield tmp_path / "holdem-env"
+    cache.cache_root.cache_clear()
 
 
 def hits_after(number):
@@ -85,9 +91,19 @@ def test_a_failed_write_is_told_and_leaves_no_wrong_code_to_be_found(root, monke
     assert [hits_after(2.5), hits_after(2.5)] == [0, 1]
 
 
-def test_a_folder_that_cannot_be_made_leaves_the_kernel_uncached(root):
-    (root / "taken").touch()
-    assert cache.cache_for(half, "taken").cache_path is None
+def test_the_users_cache_is_the_second_choice_and_no_cache_the_third(root, tmp_path, monkeypatch):
+    root.touch()
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "user")
+    assert cache.cache_root() == tmp_path / "user"
+    cache.cache_root.cache_clear()
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: root)
+    assert [hits_after(3), hits_after(3)] == [0, 0]
+
+
+def test_turning_the_compiler_off_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
+    with pytest.raises(ImportError, match="NUMBA_DISABLE_JIT"):
+        runpy.run_path(jit.__file__)
 
 
 PAST_THE_CARDS = """

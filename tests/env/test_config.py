@@ -1,6 +1,7 @@
 import pytest
 
 from holdem_env import ConfigError, TableConfig
+from holdem_env.settings import read_config
 from holdem_env.table.presets import PRESETS
 
 
@@ -40,3 +41,28 @@ def test_defaults_follow_a_changed_key():
 def test_a_bad_key_is_named_with_its_remedy(keys, message):
     with pytest.raises(ConfigError, match=message):
         TableConfig(**keys)
+
+
+def test_a_raise_size_may_be_a_percentage():
+    assert TableConfig(raise_sizes=["33%", "57.3 %", 1]).raise_sizes == (0.33, 0.573, 1.0)
+    with pytest.raises(ConfigError, match="'0%' is no raise size"):
+        TableConfig(raise_sizes=["0%"])
+
+
+@pytest.mark.parametrize("name", ["table.toml", "table.game"])
+@pytest.mark.parametrize("text", ["", " \r\n\n", "\ufeff", "\ufeff# to do\n", "version = 1\n"])
+def test_a_file_that_sets_nothing_is_refused(name, text, tmp_path):
+    (tmp_path / name).write_text(text, "utf-8")
+    with pytest.raises(ConfigError, match="is empty" if name == "table.toml" else name):
+        TableConfig.load(tmp_path / name)
+
+
+def test_only_an_older_config_is_migrated_and_a_newer_is_refused(tmp_path):
+    def read(text):
+        (tmp_path / "a.toml").write_text(text)
+        return read_config(tmp_path / "a.toml", 2, lambda keys, found: keys | {"was": found})
+
+    assert read("A = 1") == read("version = 1\na = 1") == {"a": 1, "was": 1}
+    assert read("version = 2\na = 1") == {"a": 1}
+    with pytest.raises(ConfigError, match=r"version is 3, .* up to version 2"):
+        read("version = 3\na = 1")
