@@ -15,7 +15,8 @@ from holdem_env.game.actions import Action, Legal, RaiseTo
 from holdem_env.game.agents import choose_action
 from holdem_env.game.answers import parse_action
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent, Bot, Policy
+from holdem_env.game.protocols import Agent, Bot, Policy, RangePlayer
+from holdem_env.game.public import PublicState
 from holdem_env.game.view import Event, Pot, View
 from holdem_env.layout import OBSERVATION_VERSION, observation_layout
 from holdem_env.table.config import TableConfig
@@ -37,8 +38,10 @@ __all__ = [
     "Legal",
     "Policy",
     "Pot",
+    "PublicState",
     "RaiseTo",
     "Range",
+    "RangePlayer",
     "TableBatch",
     "TableConfig",
     "View",

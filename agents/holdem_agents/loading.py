@@ -11,7 +11,7 @@ from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
 from holdem_agents.user_code import import_object, is_user_code
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy
+from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_bot
 from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig, TableLike
 
@@ -22,7 +22,7 @@ def _from_code(spec: str, table: TableConfig) -> Any:
     """An agent itself, or a class or function that makes one and may take the `table`."""
     found = import_object(spec)
     if not callable(found) or (
-        not inspect.isclass(found) and (is_policy(found) or hasattr(found, "act"))
+        not inspect.isclass(found) and (not is_bot(found) or hasattr(found, "act"))
     ):
         return found
     try:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from holdem_arena.variance import lines as kernels
+from holdem_arena.variance import correction as kernels
 from holdem_arena.variance.hole_cards import add_hole_card_luck
 from holdem_arena.variance.style import NUM_COUNTS
 from holdem_arena.variance.values import LINE

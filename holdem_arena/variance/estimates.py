@@ -9,17 +9,14 @@ import numpy as np
 from holdem_env.arrays import Array
 
 _Z = 1.959964
-_FIRST_T = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706)
 _FOLDS = 20
 
 
 def student_t(samples: int) -> float:
-    """The standard errors in half a 95% interval, to four digits."""
-    freedom = samples - 1
-    if freedom <= len(_FIRST_T):
-        return _FIRST_T[freedom - 1]
-    terms = (2.372272, 2.822499, 2.555850, 1.589534)  # the Cornish-Fisher series at _Z
-    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    """The standard errors in half a 95% interval."""
+    from scipy.special import stdtrit  # not at the top, as it is slow to import
+
+    return float(stdtrit(samples - 1, 0.975))
 
 
 @dataclass(frozen=True)

@@ -8,22 +8,8 @@ trained no-limit agents.
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.kernels import (
-    CALL,
-    FOLD,
-    Record,
-    add_shares,
-    board_set,
-    board_size,
-    build_pots,
-    card_bit,
-    compiled,
-    count,
-    draw,
-    has,
-    hole_set,
-    inlined,
-)
+from holdem_env.game.check_down import add_check_down
+from holdem_env.kernels import CALL, FOLD, Record, build_pots, compiled, count, has, inlined
 from holdem_env.limits import MAX_PLAYERS
 
 # One line of play: a real hand, or a side line that branched off from one.
@@ -55,24 +41,12 @@ def _contested_pots(r: Record, t: Record) -> int:
 @compiled
 def estimate_shares(r: Record, t: Record, line: Record, street: int, samples: int) -> None:
     """Sets the line's shares as of `street`, without a look at the cards that really follow."""
-    missing = board_size(r.streets - 1) - board_size(street)
-    used = board = board_set(t, board_size(street))
     for seat in range(r.num_players):
         line.shares[seat] = 0
-        used |= hole_set(t, seat)
-    every_river = missing == 1 and samples > 30
-    boards, pots = 0, _contested_pots(r, t)
-    for trial in range(52 if every_river else samples if missing else 1):
-        rest = 0
-        for _ in range(missing):
-            rest |= card_bit(trial if every_river else draw(line, used | rest))
-        if not rest & used:
-            boards += 1
-            for pot in range(pots):
-                part = t.pot_sizes[pot] / t.pot
-                add_shares(t.cards, t.pot_contenders[pot], board | rest, part, line.shares)
-    for seat in range(r.num_players):
-        line.shares[seat] /= boards
+    start = line.random
+    for pot in range(_contested_pots(r, t)):
+        line.random, part = start, t.pot_sizes[pot] / t.pot  # every pot on the same boards
+        add_check_down(r, t, street, t.pot_contenders[pot], part, samples, line, line.shares)
 
 
 @inlined

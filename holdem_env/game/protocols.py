@@ -1,12 +1,13 @@
-"""What an agent is: a policy or a bot, what it may declare, and the tables that it fits."""
+"""The three kinds of agent, what they may declare, and the tables that they fit."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from typing import Any, Protocol, TypeAlias
 
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.actions import Action
+from holdem_env.game.public import PublicState
 from holdem_env.game.view import View
 from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
@@ -24,7 +25,7 @@ class Policy(Protocol):
     - `table`: the TableConfig that it was made for, so that another game refuses it;
     - `any_seats`: True if it plays that game with any number of seats;
     - `remembers`: True if earlier hands change its answers. Matches then repeat no deal, and the
-      best responses that need a policy refuse it.
+      best responses that ask about every holding refuse it.
     """
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
@@ -32,6 +33,22 @@ class Policy(Protocol):
 
         `observations` is float32 with a row for each decision, and `action_masks` has a row
         with 1 for each legal action. Each row of the answer sums to 1 over the legal actions.
+        """
+
+
+class RangePlayer(Protocol):
+    """An agent that is told no cards of its own, and says how it plays every holding.
+
+    Any object with `range_strategy` is one. It must give the same state the same answer, in
+    whatever order it is asked, as tools also ask about hands that were never played. It may
+    declare `raise_sizes`, `suit_symmetric`, `table` and `any_seats`, as a `Policy` does.
+    """
+
+    def range_strategy(self, state: PublicState) -> Mapping[Action, Array | float]:
+        """The actions that it takes here, any legal RaiseTo included, and the chances of each.
+
+        Those are one number for all holdings, or 1,326 in the order of `Range.weights`. Each
+        holding's chances sum to 1, unless the board rules it out.
         """
 
 
@@ -48,16 +65,26 @@ class Bot(Protocol):
         """0 to fold, 1 to check or call, a numbered raise or a RaiseTo. See `view.legal`."""
 
 
-Agent: TypeAlias = Policy | Bot
-"""Whatever can play: a Policy or a Bot."""
+Agent: TypeAlias = Policy | RangePlayer | Bot
+"""Whatever can play: a Policy, a RangePlayer or a Bot."""
 
 AgentLike: TypeAlias = Agent | PathLike
 """An agent, or whatever names one to `holdem_agents.load_agent`."""
 
 
 def is_policy(agent: Any) -> bool:
-    """Whether it is asked for distributions. One that is both kinds counts as a policy."""
+    """Whether it answers observations. An agent of several kinds plays as a policy if it can."""
     return callable(getattr(agent, "probabilities", None))
+
+
+def is_range_player(agent: Any) -> bool:
+    """Whether it answers public states."""
+    return callable(getattr(agent, "range_strategy", None))
+
+
+def is_bot(agent: Any) -> bool:
+    """Whether it answers only with single actions, so that its chances are unknown."""
+    return not is_policy(agent) and not is_range_player(agent)
 
 
 def remembers(agent: Any) -> bool:
@@ -76,8 +103,11 @@ def raise_sizes_of(agent: Any, table: TableConfig) -> tuple[RaiseSize, ...]:
 
 def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
     """Raises unless the agent can play at this table."""
-    if not is_policy(agent) and not callable(getattr(agent, "act", None)):
-        raise HoldemError(f"{name} needs probabilities(observations, action_masks) or act(view)")
+    if is_bot(agent) and not callable(getattr(agent, "act", None)):
+        raise HoldemError(
+            f"{name} needs probabilities(observations, action_masks) or act(view) or "
+            "range_strategy(state)"
+        )
     if (
         version := getattr(agent, "observation_version", OBSERVATION_VERSION)
     ) != OBSERVATION_VERSION:
