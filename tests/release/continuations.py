@@ -1,4 +1,4 @@
-"""Plays an unpickled object on, using only the first release's public names.
+"""Plays an unpickled object on, using only names that the docs of its release show.
 
 The fixtures' `continued.json` holds what these gave in the release that made the pickles.
 """
@@ -73,3 +73,12 @@ def result(match):
 
 def train(config):
     return [config.seed, config.self_play.entropy, config.replace(seed=4).network.hidden]
+
+
+def spot(place):
+    return [place.pot, list(place.deal(seed=0).hole_cards)]
+
+
+def solution(solved):
+    chances = solved.strategy("k").overall
+    return [[round(value, 4) for value in solved.values], [round(float(p), 4) for p in chances]]

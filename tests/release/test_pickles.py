@@ -12,18 +12,18 @@ from holdem_env.earlier.records import current_records
 from holdem_env.engine.state import TABLE
 from tests.release import continuations
 
-PICKLES = Path(__file__).parent / "fixtures" / "v1" / "pickles"
-CONTINUED = json.loads((PICKLES / "continued.json").read_text())
+PICKLES = sorted(Path(__file__).parent.glob("fixtures/*/pickles/*.pickle"))
 
 
 @pytest.mark.parametrize("pickled_again", [False, True])
-@pytest.mark.parametrize("name", CONTINUED)
-def test_a_pickle_of_release_1_plays_on(name, pickled_again):
-    loaded = pickle.loads((PICKLES / f"{name}.pickle").read_bytes())
+@pytest.mark.parametrize("path", PICKLES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_a_stored_pickle_plays_on(path, pickled_again):
+    loaded = pickle.loads(path.read_bytes())
     if pickled_again:
         loaded = pickle.loads(pickle.dumps(loaded))
-    continued = getattr(continuations, name.partition("-")[0])(loaded)
-    assert json.loads(json.dumps(continued)) == CONTINUED[name]
+    continued = getattr(continuations, path.stem.partition("-")[0])(loaded)
+    expected = json.loads(path.with_name("continued.json").read_text())[path.stem]
+    assert json.loads(json.dumps(continued)) == expected
 
 
 def test_records_are_matched_by_the_names_of_their_fields():

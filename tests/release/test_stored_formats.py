@@ -13,10 +13,14 @@ from holdem_agents.inputs.features import features
 from holdem_arena import run_tournament
 from holdem_env import Hand, TableConfig
 from holdem_env.histories import read_histories
+from holdem_solver import Solution
 from holdem_training import TrainConfig, train
+from tests.command import report
 from tests.env.playing import play
 
 V1 = Path(__file__).parent / "fixtures" / "v1"
+V2 = V1.with_name("v2")  # made at commit 74046ff, as V1 was at 5b1f12a
+PINNED_V2 = json.loads((V2 / "pinned.json").read_text())
 PINNED = json.loads((V1 / "pinned.json").read_text())
 FEATURES_V2 = json.loads((V1.parent / "features-v2.json").read_text())
 
@@ -61,6 +65,47 @@ def test_a_stored_run_goes_on(name, tmp_path):
     assert train(out=out, resume=True, decisions=2048).decisions == 2048
 
 
+@pytest.mark.parametrize("name", PINNED_V2["agents"])
+def test_a_stored_agent_of_either_format_gives_the_pinned_distribution(name):
+    agent = load_agent(V2 / "agents" / name)
+    hand = play(Hand(agent.table, 0), "6")
+    seen = [array[None] for array in hand.observe(hand.actor).values()]
+    assert agent.probabilities(*seen)[0] == pytest.approx(PINNED_V2["agents"][name], abs=1e-5)
+    assert agent.any_seats == (name == "any-seats.safetensors")
+
+
+@pytest.mark.parametrize("name", ["league", "opponents", "session", "data-parallel", "ring"])
+def test_a_stored_run_of_each_technique_goes_on_with_its_settings(name, tmp_path):
+    out = shutil.copytree(V2 / "runs" / name, tmp_path / name)
+    before, weights = TrainConfig.load(out / "config.toml"), load_agent(out).module[-1].weight
+    stored = train(out=out, resume=True)
+    assert (stored.decisions, stored.agent.module[-1].weight.tolist()) == (1024, weights.tolist())
+    longer = train(out=out, resume=True, decisions=2048)
+    assert longer.decisions == 2048 and longer.agent.module[-1].weight.tolist() != weights.tolist()
+    assert TrainConfig.load(out / "config.toml") == before.replace(decisions=2048)
+
+
+def test_a_stored_run_can_be_compared(tmp_path):
+    shutil.copytree(V2 / "runs" / "league", tmp_path / "league")
+    assert "league" in json.dumps(report("compare", "league", cwd=tmp_path))
+
+
+def test_a_stored_solution_gives_the_pinned_answers():
+    solution, pinned = Solution.load(V2 / "river.solution"), PINNED_V2["solution"]
+    assert solution.values == pytest.approx(pinned["values"])
+    for line, holdings in pinned["strategy"].items():
+        for holding, chances in holdings.items():
+            assert solution.strategy(line).holdings[holding] == pytest.approx(chances, abs=1e-6)
+
+
+@pytest.mark.parametrize("suffix", ["phhs", "log", "txt"])
+def test_stored_hands_whose_main_pot_paid_all_the_rake_still_match(suffix):
+    replays = list(read_histories(V2 / f"raked.{suffix}"))
+    assert [replay.status for replay in replays] == ["matched"] * 12
+    won = [sorted(replay.payoffs) for replay in replays]
+    assert won == [sorted(payoffs) for payoffs in PINNED_V2["raked"]]
+
+
 def test_a_stored_run_keeps_the_defaults_of_its_day(tmp_path):
     out = shutil.copytree(V1 / "run", tmp_path / "run")
     before = TrainConfig.load(out / "config.toml")
@@ -93,10 +138,13 @@ def saved_matches(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("results/matches/*")}
 
 
-@pytest.mark.parametrize("name", ["tournament", "freeze-outs", "timed-bot"])
+@pytest.mark.parametrize(
+    "name",
+    ["v1/tournament", "v1/freeze-outs", "v1/timed-bot", "v2/tournament", "v2/raked-freeze-outs"],
+)
 def test_a_stored_tournament_is_read_and_not_played_again(name, tmp_path, monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda package: "99.0")
-    folder = shutil.copytree(V1 / name, tmp_path / name)
+    folder = shutil.copytree(V1.parent / name, tmp_path / name)
     matches = saved_matches(folder)
     stored = json.loads((folder / "results" / "results.json").read_text())["players"]
     result = run_tournament(folder / "config.toml", out=folder / "results")
