@@ -5,6 +5,7 @@ import ctypes
 import json
 import logging
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -64,6 +65,20 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
         yield report
 
 
+@contextlib.contextmanager
+def stopping_as_at_ctrl_c() -> Iterator[None]:
+    """Meanwhile `kill`, or closing the terminal, leaves time to print the result so far."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    deadly = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
+    for ending in deadly:
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for ending in deadly:
+            signal.signal(ending, signal.SIG_DFL)
+
+
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr)
@@ -73,6 +88,7 @@ class _Notices(logging.Handler):
 def notices(logger: str) -> Iterator[None]:
     """Meanwhile, what this logger has to say and any warning are plain lines on stderr."""
     log, handler = logging.getLogger(logger), _Notices()
+    level = log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
@@ -82,3 +98,5 @@ def notices(logger: str) -> Iterator[None]:
             yield
     finally:
         log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = True

@@ -1,8 +1,5 @@
 """holdem match"""
 
-import contextlib
-import signal
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,26 +7,12 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress
+from holdem_cli.output import print_json, progress, stopping_as_at_ctrl_c
 
 
 class OnFault(StrEnum):
     RAISE = "raise"
     CHECK_FOLD = "check_fold"
-
-
-@contextlib.contextmanager
-def _stopping_as_at_ctrl_c() -> Iterator[None]:
-    """Meanwhile `kill`, or closing the terminal, leaves time to keep the recorded hands."""
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    deadly = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
-    for ending in deadly:
-        signal.signal(ending, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for ending in deadly:
-            signal.signal(ending, signal.SIG_DFL)
 
 
 def command(
@@ -66,7 +49,7 @@ def command(
     from holdem_arena.match import play_match
     from holdem_cli.standings import print_match, print_warnings, warnings_left_to_the_result
 
-    with progress("Playing") as report, warnings_left_to_the_result(), _stopping_as_at_ctrl_c():
+    with progress("Playing") as report, warnings_left_to_the_result(), stopping_as_at_ctrl_c():
         result = play_match(
             agents,
             table,
