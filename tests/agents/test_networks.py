@@ -1,6 +1,7 @@
 """A user's own torch module as an agent, and as a saved one."""
 
 from collections import OrderedDict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +13,9 @@ from holdem_agents.inputs.features import features
 from holdem_agents.networks.normalise import Normalise
 from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy, perceptron
 from holdem_agents.networks.saved import AGENT_VERSION, save_agent
-from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env import ConfigError, Hand, HoldemError, TableBatch, TableConfig, choose_action
 from holdem_env.layout import observation_size
+from holdem_env.tensor_file import read_arrays, write_arrays
 from tests.env.playing import random_legal
 
 FEATURES, OBSERVATION, ACTIONS = 120, observation_size(2), 9
@@ -180,19 +181,30 @@ def test_a_note_that_is_no_json_is_refused(path):
         save_agent(load_agent("pretrained-v1"), path, {"loss": torch.zeros(())})
 
 
-@pytest.mark.parametrize(
-    ("greedy", "normalised", "version"), [(False, False, 1), (True, False, 2), (False, True, 2)]
-)
-def test_only_an_agent_that_release_1_would_misplay_gets_version_2(
-    greedy, normalised, version, path
-):
+def test_one_agent_always_saves_to_the_same_bytes(path):
+    agent, seen = NetworkPolicy(Net(FEATURES, ACTIONS), "no-limit"), set()
+    for _ in range(10):
+        save_agent(agent, path)
+        seen.add(path.read_bytes())
+        agent = load_agent(path, network=Net)
+    assert len(seen) == 1
+
+
+def test_weights_in_bfloat16_are_kept_exactly_and_load_from_release_1(path):
+    agent = load_agent(Path(__file__).parent / "fixtures" / "bfloat16.safetensors")
+    agent.module.bfloat16()
+    save_agent(agent, path)
+    assert load_agent(path).module[0].bias.tolist() == [0.5, -1.25, 3.0]
+
+
+@pytest.mark.parametrize(("greedy", "normalised"), [(False, False), (True, False), (False, True)])
+def test_a_saved_agent_stays_greedy_or_normalised(greedy, normalised, path):
     module, seen = perceptron(FEATURES, (8,), ACTIONS), decisions()
     if normalised:
         module.insert(0, Normalise(FEATURES))
         module[0].mean += 0.3
     agent = NetworkPolicy(module, "no-limit", greedy=greedy)
     save_agent(agent, path)
-    assert read_tensors(path, "agent", AGENT_VERSION)[1]["version"] == version
     assert (load_agent(path).probabilities(*seen) == agent.probabilities(*seen)).all()
     assert (agent.probabilities(*seen).max(axis=1) == 1).all() == greedy
 
@@ -202,8 +214,8 @@ def test_only_an_agent_that_release_1_would_misplay_gets_version_2(
 )
 def test_an_agent_of_a_later_release_is_refused(change, path):
     save_agent(NetworkPolicy(perceptron(FEATURES, (), ACTIONS), "no-limit", greedy=True), path)
-    weights, about = read_tensors(path, "agent", AGENT_VERSION)
-    write_tensors(path, "agent", AGENT_VERSION, weights, about | change)
+    weights, about = read_arrays(path, "agent", AGENT_VERSION)
+    write_arrays(path, "agent", AGENT_VERSION, weights, about | change)
     with pytest.raises(HoldemError, match="upgrade holdem-env"):
         load_agent(path)
 

@@ -10,14 +10,13 @@ from torch import nn
 from holdem_agents.inputs.features import FEATURES_VERSIONS
 from holdem_agents.networks.normalise import Normalise, is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
-from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
+from holdem_env.tensor_file import read_arrays, write_arrays
 
-# Version 2 adds `needs`, a list of what a reader must know to play the agent rightly. A file that
-# needs nothing is written as version 1, which every release reads.
+# Version 2 adds `needs`, a list of what a reader must know to play the agent rightly.
 AGENT_VERSION = 2
 _GREEDY, _NORMALISED, _ANY_SEATS = _KNOWN_NEEDS = "greedy", "normalised", "any_seats"
 _VERSIONS = {"observation_version": (OBSERVATION_VERSION,), "features_version": FEATURES_VERSIONS}
@@ -56,22 +55,25 @@ def save_agent(
     module, plain = policy.module, not policy.own_class
     if plain and isinstance(module, nn.Sequential):
         module = nn.Sequential(*module)  # numbers the layers, if the user had named them
-    about: dict[str, Any] = {
+    needs = {
+        _GREEDY: policy.greedy,
+        _NORMALISED: plain and is_normalised(module),
+        _ANY_SEATS: policy.any_seats,
+    }
+    about = {
         "observation_version": OBSERVATION_VERSION,
         "features_version": policy.config.features_version,
         "table": policy.table.model_dump(),
         "network": policy.config.model_dump(),
         "own_class": policy.own_class,
         "training": training or {},
+        "needs": [need for need, needed in needs.items() if needed],
     }
-    has = {
-        _GREEDY: policy.greedy,
-        _NORMALISED: plain and is_normalised(module),
-        _ANY_SEATS: policy.any_seats,
+    weights = {  # NumPy has no bfloat16, and float32 holds it exactly
+        name: (each.float() if each.dtype == torch.bfloat16 else each).numpy(force=True)
+        for name, each in module.state_dict().items()
     }
-    if needs := [need for need in _KNOWN_NEEDS if has[need]]:
-        about["needs"] = needs
-    write_tensors(path, "agent", AGENT_VERSION if needs else 1, module.state_dict(), about)
+    write_arrays(path, "agent", AGENT_VERSION, weights, about)
 
 
 def _network_of(agent: object) -> NetworkPolicy:
@@ -92,7 +94,7 @@ def _network_of(agent: object) -> NetworkPolicy:
 
 def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPolicy:
     """The agent in a file. `network` makes the module, if that was of the user's own class."""
-    weights, about = read_tensors(path, "agent", AGENT_VERSION)
+    weights, about = read_arrays(path, "agent", AGENT_VERSION)
     needs = about.get("needs") if about["version"] > 1 else []
     if not isinstance(needs, list) or any(need not in _KNOWN_NEEDS for need in needs):
         raise HoldemError(
@@ -121,7 +123,7 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
     if _NORMALISED in needs and isinstance(module, nn.Sequential):
         module.insert(0, Normalise(config.input_size(table)))
     try:
-        module.load_state_dict(weights)
+        module.load_state_dict({name: torch.from_numpy(each) for name, each in weights.items()})
     except RuntimeError as error:
         raise HoldemError(f"the weights in {path} do not fit the network: {error}") from None
     return NetworkPolicy(
