@@ -4,10 +4,13 @@ VENV ?= .venv
 VERSIONS ?= preferred
 # More arguments for pytest, such as a folder of tests
 TESTS ?=
-BIN = $(VENV)/bin
+
+# $(call bin,FOLDER) holds an environment's programs. The shell looks, as it may be newly made.
+bin = "$1/$$([ -d "$1/Scripts" ] && echo Scripts || echo bin)"
+BIN = $(call bin,$(VENV))
 
 # $(call install,FOLDER,VERSIONS,EXTRAS) is quick when there is nothing to do.
-install = @sh .ci/venv "$(PYTHON)" "$1" && "$1/bin/python" .ci/install.py --versions $2 $3
+install = @sh .ci/venv "$(PYTHON)" "$1" && $(call bin,$1)/python .ci/install.py --versions $2 $3
 
 .PHONY: demo dev test test-bounds test-slow test-lowest test-frameworks check benchmark
 
@@ -36,8 +39,8 @@ test-lowest:
 # RLlib pins an older Gymnasium, so the frameworks get an environment of their own.
 test-frameworks:
 	$(call install,.venv-frameworks,$(VERSIONS),frameworks)
-	.venv-frameworks/bin/python -m pip install --quiet pytest hypothesis
-	.venv-frameworks/bin/pytest -m frameworks tests/frameworks
+	$(call bin,.venv-frameworks)/python -m pip install --quiet pytest hypothesis
+	$(call bin,.venv-frameworks)/pytest -m frameworks tests/frameworks
 
 check: dev
 	$(BIN)/ruff check .

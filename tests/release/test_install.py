@@ -1,6 +1,7 @@
 """What `make` does before it runs anything, tried with the real pip on a stand-in project."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -86,19 +87,37 @@ def test_an_unsupported_python_is_told_what_to_do_and_leaves_nothing(project):
         assert not Path(".venv").exists()
 
 
-@pytest.mark.parametrize(("folder", "file"), [(".venv", "notes.txt"), ("mine", "pyvenv.cfg")])
-def test_a_folder_that_make_did_not_create_is_never_deleted(project, folder, file):
-    Path(folder).mkdir()
-    Path(folder, file).touch()
-    assert make_venv(folder=folder).returncode == 1
-    assert os.listdir(folder) == [file]
+@pytest.mark.parametrize("file", ["notes.txt", "pyvenv.cfg"])
+def test_a_folder_that_is_no_working_environment_is_named_and_never_deleted(project, file):
+    Path(".venv").mkdir()
+    Path(".venv", file).touch()
+    done = make_venv()
+    assert done.returncode == 1 and ".venv is no working environment" in done.stderr
+    assert os.listdir(".venv") == [file]
 
 
-def test_a_half_made_environment_is_replaced_and_then_gets_the_versions_asked_for(project):
+def test_make_finds_an_environment_that_is_laid_out_as_on_windows(project):
+    Path(".venv/Scripts").mkdir(parents=True)
+    Path(".venv/pyvenv.cfg").touch()
+    for name in ("python", "pip", "holdem"):
+        Path(".venv/Scripts", name).write_text('#!/bin/sh\necho "ran $0 $1"\n')
+        Path(".venv/Scripts", name).chmod(0o755)
+    shutil.copytree(CI, ".ci")
+    done = run("make", "-f", CI.parent / "Makefile", "demo", "VENV=.venv", "PYTHON=absent")
+    assert "ran .venv/Scripts/python .ci/install.py" in done.stdout
+    assert "ran .venv/Scripts/holdem train" in done.stdout
+
+
+def test_an_environment_without_pip_is_kept_and_gets_it(project):
     assert run(sys.executable, "-m", "venv", "--without-pip", ".venv").returncode == 0
-    assert "Replacing .venv" in make_venv().stdout
-    assert make_venv("absent").returncode == 0  # one that works is kept
+    Path(".venv/mine").touch()
+    assert make_venv("absent").returncode == 0
+    assert Path(".venv/mine").exists() and Path(".venv/bin/pip").exists()
 
+
+@pytest.mark.slow
+def test_a_new_environment_gets_the_versions_asked_for(project):
+    assert make_venv().returncode == 0
     assert install("web", "pinned", "heavy==1.7").returncode == 1
     assert "finds no heavy==1.7" in install("web", "preferred", "heavy==1.7").stdout
     assert installed() == ["heavy-2.0"]
