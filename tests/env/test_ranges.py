@@ -25,7 +25,14 @@ from holdem_env.cards.strength import rank_hands
         ("55-JJ", "JJ-55", 42),
         ("T9s–76s", "T9s,98s,87s,76s", 16),
         ("K9o+", "K9o+", 48),
-        ("T9s+", "T9s", 4),
+        ("AKs+,J9s+", "AKs,J9s+", 12),
+        ("KcKd-TcTd", "KdKc,QdQc,JdJc,TdTc", 4),
+        ("JhJc+", "AhAc,KhKc,QhQc,JhJc", 4),
+        ("AhQd+, 2sAs - As3s", "As3s,As2s,AhKd,AhQd", 4),
+        ("Th9h-8h7h:0.5", "Th9h:0.5,9h8h:0.5,8h7h:0.5", 1.5),
+        ("JJ+,[25]AJs[/25],[60]KQo[/60]", "JJ+,AJs:0.25,KQo:0.6", 32.2),
+        ("[37.5]99-77,ATs+[/37.5],AA", "AA,99-77:0.375,ATs+:0.375", 18.75),
+        ("\ufeff[50.0] AA, [/50][0,5]KK[/0,5] QQ\r\n", "AA:0.5,KK:0.005,QQ", 9.03),
         ("1010 A10s", "TT,ATs", 10),
         (" q q + ;\r\n\t a k s : .5 ,, ", "QQ+,AKs:0.5", 20),
         ("AA:0.5 22:25%", "AA:0.5,22:0.25", 4.5),
@@ -55,6 +62,16 @@ def test_every_holding(text):
         ("AA,A5s-", "cannot read 'A5s-'"),
         ("AA,KKs", "'KKs' in the range: a pair takes no s"),
         ("AA,AhAh", "'AhAh' in the range: it has the same card twice"),
+        ("AA,76s+", r"'76s\+' .* write 76s for that hand alone, or AKs-76s for"),
+        ("kq+", "write KQ for .* AK-KQ for"),
+        ("9h8d+", "write 9h8d for .* AhKd-9h8d for"),
+        ("KcKd-ThTd", "a dash joins"),
+        ("[25]AA", r"ends before \[/25\]"),
+        ("[25]AA[/50]", r"'\[/50\]' in the range: brackets give one percentage"),
+        ("AA[/50]", "brackets give one percentage"),
+        ("[25]AA,[50]KK[/50][/25]", "brackets give one percentage"),
+        ("[25]AA:0.5[/25]", "brackets give one percentage"),
+        ("[250]AA[/250]", "a weight is from 0 to 1"),
         ("A5s-K2s", "'A5s-K2s' in the range: a dash joins"),
         ("A5s-A2o", "'A5s-A2o' in the range: a dash joins"),
         ("AA-A2", "'AA-A2' in the range: a dash joins"),
@@ -80,7 +97,7 @@ def test_a_bad_range_is_refused_by_its_part(given, message):
         Range(given)
 
 
-@given(st.text("AKT92so hd+-:,.10%e", max_size=16))
+@given(st.text("AKT92so hd+-:,.10%e[/]", max_size=16))
 def test_any_text_is_a_range_or_is_refused(text):
     try:
         read = Range(text)
