@@ -7,28 +7,24 @@ from holdem_env.errors import IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.grammar import ACTION, ALL_IN, RAISE, Turn, named_action, pattern
+from holdem_env.game.markup import ACTION_KEY, REASON_KEY, plain_lines
 from holdem_env.game.view import View
 
 MAX_ANSWER_CHARACTERS = 100_000
 _LONGEST_STATEMENT = 200  # characters
 
-_PLAIN = str.maketrans(
-    dict.fromkeys('*_`#"“”{}\ufeff\u200b', " ")
-    | {"’": "'", "‘": "'", "[": "(", "]": ")", "×": "x", "‑": "-", "–": "-", "—": " - "}
-    | {"½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4"}
-)
-_KEY = r"(?:action|answer|decision|move)"
-_TAG = re.compile(rf"<(/?){_KEY}>")
 _LABEL = re.compile(
-    rf"(?:^[->' ]*+|[.!,] '?)(?:(?:my|final|best|chosen) ){{0,2}}{_KEY}'?(?: is)? ?[:=]"
+    rf"(?:^[->' ]*+|[.!,] '?)(?:(?:my|final|best|chosen) ){{0,2}}{ACTION_KEY}'?(?: is)? ?[:=]",
+    re.MULTILINE,
 )
+_WEIGHING = re.compile(rf"\b{REASON_KEY}'? ?[:=]|^or$")
 _SENTENCE_END = re.compile(r"(?<![.!;])[.!;]++(?= |$)|(?<=\?) |,? (?:so|therefore),? ")
 _ASIDE = re.compile(r"[()]|, | - | (?:because|since) | and (?:am |is |go )?(?=all)")
 # Words around an action that leave it what it is. Any other word could turn its sense.
 _LEAD = re.compile(
     r"(?:(?:ok(?:ay)?|so|therefore|thus|well|i(?:'ll|'m|'d)?|we(?:'ll)?|let's|am|will|would"
     r"|should|think|like|want|choose|decide|going|go|move|to|with|just|now|a|an"
-    rf"|(?:the|my) (?:(?:final|best|right|correct) )?(?:{_KEY}|play) is)[,:]? )*+"
+    rf"|(?:the|my) (?:(?:final|best|right|correct) )?(?:{ACTION_KEY}|play) is)[,:]? )*+"
 )
 _TRAIL = re.compile(r"(?: (?:here|now|please|total|it|this hand|my hand|the hand))+$")
 _RESPELLINGS = [
@@ -86,15 +82,6 @@ class _Sentence:
             self.action, self.asides = _statement(head, terse and not asides), asides
 
 
-def _lines(text: str) -> list[str]:
-    """The lines in lower case and without markup, a heading joined to what it introduces."""
-    text = text.lower().rpartition("</think>")[2]
-    text = _TAG.sub(lambda tag: "\n" if tag[1] else "\naction:", text).translate(_PLAIN)
-    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-    text = re.sub(r"(?<=:)\n|\n(?=(?:amount|size) ?:)", " ", text)
-    return text.split("\n")
-
-
 def _sentences(lines: Iterable[str]) -> list[str]:
     parts = (part.strip() for line in lines for part in _SENTENCE_END.split(line))
     return [part for part in parts if re.search(r"\w", part)]
@@ -125,26 +112,34 @@ def _decide(turn: Turn, chosen: _Sentence, remarks: list[str], others: list[str]
     return action
 
 
-def _labelled(turn: Turn, lines: list[str], last: int) -> int | RaiseTo:
-    """The action after the last label, whatever reasoning comes before it."""
-    answer, *remarks = _sentences([_LABEL.split(lines[last])[-1]]) or [""]
-    others = _sentences(lines[last + 1 :])
+def _overrules(label: str, before: list[str]) -> bool:
+    """Whether a label replaces the one that these lines follow, and is no part of what they say."""
+    mid_line, in_reasoning = label[0] in ".!,", any(map(_WEIGHING.search, before))
+    in_a_list = not mid_line and not _sentences(before[1:])
+    return not in_a_list and mid_line + in_reasoning <= ("final" in label)
+
+
+def _labelled(turn: Turn, labels: list[str], lines: list[list[str]]) -> int | RaiseTo:
+    """The action after the last label, given the lines that follow each."""
+    line, *later = lines.pop()
+    answer, *remarks = _sentences([line]) or [""]
+    others = _sentences(later)
     if any(_HEDGES.match(text) for text in others):
         remarks += others
-    while last and _LABEL.match(lines[last - 1]):  # several labels in a row are a list of choices
-        last -= 1
-        others += _sentences([_LABEL.split(lines[last])[-1]])
+    while lines and not _overrules(labels.pop(), lines[-1]):
+        others += _sentences(lines.pop())[:1]
     return _decide(turn, _Sentence(answer, terse=True), remarks, others)
 
 
 def parse_action(view: View, text: str) -> int | RaiseTo:
     """The legal action that a person or a language model names: 0, 1 or a RaiseTo.
 
-    0 is a fold, and 1 a check or call. Letter case, Markdown and currency signs do not matter.
+    0 is a fold, and 1 a check or call. Letter case, markup and currency signs do not matter.
     A size is a street total ("Raise to $30.", "raise 2.5bb"), a step ("raise by 10"), a share of
     the pot ("bet half pot", "bet 2/3 pot", "75%"), a multiple of the current bet ("3x"), "min",
     "max" or "all in". In a longer text of up to 100,000 characters, the action is what follows the
-    last label such as "Action:", or else a last or first sentence such as "I call."
+    last label such as "Action:", or else a last or first sentence such as "I call." Of a JSON
+    object, only the action and its amount are read.
 
     >>> from holdem_env import Hand
     >>> parse_action(Hand("no-limit").view(1), "Worth a try.\\nAction: **Raise to $6**")
@@ -162,9 +157,9 @@ def parse_action(view: View, text: str) -> int | RaiseTo:
         raise turn.refusal(f"an answer must be text, not {type(text).__name__}")
     if len(text) > MAX_ANSWER_CHARACTERS:
         raise turn.refusal(f"an answer has at most {MAX_ANSWER_CHARACTERS:,} characters")
-    lines = _lines(text)
-    if labelled := [number for number, line in enumerate(lines) if _LABEL.search(line)]:
-        return _labelled(turn, lines, labelled[-1])
+    text = "\n".join(lines := plain_lines(text))
+    if labels := _LABEL.findall(text):
+        return _labelled(turn, labels, [part.split("\n") for part in _LABEL.split(text)[1:]])
     sentences = _sentences(lines) or [""]
     last = _Sentence(sentences[-1], terse=len(sentences) == 1)
     if last.action is None and (first := _Sentence(sentences[0], terse=False)).action:

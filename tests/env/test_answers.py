@@ -16,6 +16,7 @@ def view_after(line, table="acpc-no-limit"):
 OPENING = view_after("")  # 50 to call, raises from 200 to 20,000
 FLOP = view_after("300 c")  # a pot of 600, and no bet
 FACING = view_after("300 c 400")  # 400 to call, and a pot of 1,000
+DEFENDING = view_after("6", "no-limit")  # 4 to call, raises from 10 to 200
 SHORT = view_after("200", TableConfig(stacks=[50, 200]))  # a call takes the last 48 chips
 COVERING = view_after("50", TableConfig(stacks=[200, 50]))  # nobody is left to raise
 
@@ -76,6 +77,41 @@ READ = {
         1200: ["3x", "Re-raise to 1200 - for value", "Action:\n- raise by 800"],
         1800: ["raise pot"],
     },
+    DEFENDING: {
+        0: [
+            "Final Answer: <b>fold</b>",
+            '<p>Too weak.</p><p class="x"><strong>Action:</strong>&nbsp;Fold</p>',
+            '{"action": "fold", "amount": 0, "reasoning": "The price is too high to call"}',
+            '{"action": "fold", "reasoning": "I weighed one other line, action: raise to 40"}',
+            '{"action": "fold", "alternatives": [{"action": "call"}], "why": {"move": "call"}}',
+            "<action>fold</action><reasoning>Close.\nBest move: call</reasoning>",
+        ],
+        1: [
+            "The odds are good enough.\nFinal Answer: $\\boxed{call}$",
+            "I need \\boxed{0.33} to go on. I call.",
+            '{\n  "action": "call",\n  "raise_amount": null\n}',
+            '{"action": "call", "reasoning": "A close spot. Best move: fold, but he bluffs a lot"}',
+            'As in {"action": "fold"}, mine is:\n```json\n{"Action": "CALL", "amount": 4}\n```',
+            '{"best_move": "fold", "action": "call"}',
+            '{"action": "call",}',
+            "{'action': 'call'}",
+            "Reasoning: I have a pair. Action: call",
+            "Action: fold\nReasoning: or is it?\nFinal answer: call",
+        ],
+        18: [
+            '{\n  "amount": 18,\n  "action": "raise"\n}',
+            '{"action": "raise to 18", "amount": 18}',
+            '{"action": "raise", "raiseBy": 12}',
+            '{"action": "raise", "amount_bb": 9.0}',
+            '{"decision": {"type": "raise", "size": "$18"}, "notes": "never fold"}',
+            '{"name": "act", "arguments": {"action": "raise", "raise_to": 18}}',
+            "<action>raise</action>\n<amount>18</amount>",
+            "So the best play is \\[ \\boxed{\\textbf{Raise to \\$18}} \\]",
+        ],
+        12: ["\\boxed{\\text{bet } \\frac{1}{2} \\text{ pot}}"],
+        22: ["Final Answer: \\boxed{\\text{raise 22}}"],
+        24: ['{"action": "raise", "amount": 24, "reasoning": "Top of my range"}'],
+    },
     SHORT: {1: ["all in", "call all-in", "Call (all-in)", "call 48"]},
     view_after("", "limit"): {4: ["raise", "r", "bet", "raise to 4"]},
     view_after("", "pot-limit"): {6: ["pot", "raise max"]},
@@ -116,6 +152,27 @@ REFUSED = {
     ],
     FLOP: ["fold", "3x", "check/fold", "check-raise", "call 100", "bet 10% pot", "bet 50x pot"],
     FACING: ["check", "limp", "raise to 600", "bet 400"],
+    DEFENDING: [
+        '{"reasoning": "Action: fold"}',
+        '{"reasoning": "A close spot. Best move: fold, but he',
+        '{"action": "call", "reasoning": "A close spot. Best move: fold, but he',
+        "{'action': 'call', 'reasoning': 'A close spot. Final answer: fold'}",
+        "Action: call\nReasoning: close. Best move: fold, but he bluffs a lot",
+        "Action: call\nReasoning: close.\nBest move: fold, but he bluffs a lot",
+        "Action: fold. I weighed one other line, action: raise to 40",
+        "<think>He is tight. I fold.",
+        '{"action": "fold", "action": "call"}',
+        '[{"action": "fold"}, {"action": "call"}]',
+        '{"action": "raise", "amount": 18, "size": 30}',
+        '{"action": "raise to 18", "amount": 30}',
+        '{"action": "fold", "amount": 30}',
+        '{"action": ["fold", "call"]}',
+        '{"action": 2}',
+        '{"action":' * 9_000,
+        "<why>" * 19_000,
+        "\\boxed{fold} or \\boxed{call}",
+        "Action: <s>fold</s>",
+    ],
     SHORT: ["raise", "raise to 50"],
     COVERING: ["all in", "raise to 200"],
     view_after("", "limit"): ["raise to 6", "all in", "pot"],
@@ -188,6 +245,7 @@ PIECES = [
     *("fold", "check", "call", "raise", "bet", "all in", "to", "by", "pot", "half", "min", "more"),
     *("Action:", "I", "x", "bb", "%", "$", "0", "3", "2/3", "400", "1,200", "9" * 18, "a", "for"),
     *(".", ",", "(", ")", "\n", "-", ":", "*", "٣", "\0", "amount:"),
+    *('{"action":', '"', "}", "<b>", "\\boxed{", "&#0;"),
 ]
 
 
