@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 import torch
 from gymnasium.wrappers import FlattenObservation, NormalizeObservation, TransformReward
-from sb3_contrib import MaskablePPO
+from sb3_contrib import MaskablePPO, RecurrentPPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from sb3_contrib.common.wrappers import ActionMasker
 from stable_baselines3.common.vec_env import (
     DummyVecEnv,
     SubprocVecEnv,
@@ -63,6 +64,10 @@ def single():
     return gymnasium.make("holdem_env:Holdem-v0")
 
 
+def apart(make):
+    return SubprocVecEnv([make], "fork")
+
+
 def trained(env, policy="MlpPolicy", **keywords):
     model = MaskablePPO(policy, env, n_steps=16, batch_size=16, n_epochs=1, seed=0, **keywords)
     model.learn(1)
@@ -114,11 +119,23 @@ def test_vec_features_takes_only_our_own_observations(make, words):
         VecFeatures(make())
 
 
-@pytest.mark.parametrize("base", [tables, lambda: DummyVecEnv([single] * 2)])
-@pytest.mark.parametrize("with_features", [False, True])
-@pytest.mark.parametrize("normalise", [None, {}, {"clip_obs": 1.5}, {"norm_obs": False}])
-def test_the_agent_and_its_file_play_as_the_model_does(base, with_features, normalise, tmp_path):
-    env = VecFeatures(base()) if with_features else base()
+@pytest.mark.parametrize(
+    ("base", "version", "normalise"),
+    [
+        (tables, 0, None),
+        (tables, 0, {}),
+        (tables, 1, None),
+        (tables, 1, {"clip_obs": 1.5}),
+        (tables, 2, None),
+        (tables, 2, {}),
+        (tables, 2, {"norm_obs": False}),
+        (lambda: DummyVecEnv([single] * 2), 0, {"norm_obs": False}),
+        (lambda: DummyVecEnv([single] * 2), 2, {}),
+        (lambda: Changing(tables(), rewards=lambda x: x / 20), 2, {}),
+    ],
+)
+def test_the_agent_and_its_file_play_as_the_model_does(base, version, normalise, tmp_path):
+    env = VecFeatures(base(), version) if version else base()
     env = env if normalise is None else VecNormalize(env, **normalise)
     model = trained(VecMonitor(env))
     agent = Sb3Policy(model, "no-limit")
@@ -126,7 +143,7 @@ def test_the_agent_and_its_file_play_as_the_model_does(base, with_features, norm
     save_agent(agent, tmp_path / "agent.safetensors")
 
     def inputs(seen):
-        seen = features(seen) if with_features else seen
+        seen = features(seen, version=version) if version else seen
         return seen if normalise is None else env.normalize_obs(seen)
 
     copies = load_agent(tmp_path / "agent.safetensors"), pickle.loads(pickle.dumps(agent))
@@ -174,10 +191,11 @@ def test_a_loaded_model_that_needs_no_statistics_needs_no_environment(wrap, tmp_
         (lambda: Forgetful(single()), "Forgetful changes"),
         (lambda: VecFrameStack(tables(), 2), "No wrapper but VecFeatures"),
         (lambda: VecNormalize(VecNormalize(tables())), "more than once"),
-        (
-            lambda: SubprocVecEnv([lambda: NormalizeObservation(single())], "fork"),
-            "has an ObservationWrapper",
-        ),
+        (lambda: ActionMasker(single(), lambda _: np.arange(9) < 2), "ActionMasker changes"),
+        (lambda: apart(lambda: NormalizeObservation(single())), "NormalizeObservation, in another"),
+        (lambda: apart(lambda: Forgetful(single())), "Forgetful, in another process"),
+        (lambda: HoldemVecEnv(num_envs=2, raise_sizes=[1, 2, 3, 4, 5, 6, 7]), "has raise_sizes"),
+        (lambda: HoldemVecEnv(num_envs=2, streets=2), "has streets = 2"),
     ],
 )
 def test_a_wrapper_that_an_agent_cannot_repeat_is_refused(make, words):
@@ -194,11 +212,27 @@ def test_a_wrapper_that_an_agent_cannot_repeat_is_refused(make, words):
     [
         lambda: Changing(tables(), rewards=lambda x: x / 20),
         lambda: TransformReward(FlattenObservation(single()), lambda x: x / 20),
+        lambda: ActionMasker(single(), lambda env: env.unwrapped.action_masks()),
+        lambda: apart(lambda: TransformReward(single(), lambda x: x / 20)),
     ],
 )
 def test_a_wrapper_that_leaves_observations_alone_is_accepted(make):
     model = trained(make())
     assert_same_play([Sb3Policy(model, "no-limit")], model)
+    model.env.close()
+
+
+def test_a_model_whose_inputs_are_unknown_or_misstated_is_refused():
+    plain, normalised = trained(tables()), trained(VecNormalize(tables()))
+    for model, env, words in [
+        (normalised.policy, None, "a bare policy"),
+        (normalised.policy, VecNormalize(tables()), "this VecNormalize is new"),
+        (normalised, tables(), "inputs that a wrapper had changed"),
+        (plain, normalised.env, "learned under no VecNormalize"),
+        (RecurrentPPO("MlpLstmPolicy", tables()), None, "no memory"),
+    ]:
+        with pytest.raises(HoldemError, match=words):
+            Sb3Policy(model, "no-limit", env=env)
 
 
 def test_trying_a_wrapper_leaves_the_users_environment_as_it_was():

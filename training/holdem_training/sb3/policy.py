@@ -41,8 +41,8 @@ class Sb3Policy:
     statistics are shared and not copied, so the agent follows further training.
 
     Args:
-        model: A MaskablePPO, PPO or A2C model. Its bare `policy` will do too, but that does not
-            know its environment, so pass `env` if it had a `VecNormalize`.
+        model: A MaskablePPO, PPO or A2C model. Its bare `policy` keeps no trace of what it
+            learned on, so that needs `env`.
         table: The table that it learned at: a preset's name, a file or a `TableConfig`.
         env: The wrapped environment that it learned in, by default the model's own. A model from
             a .zip file has none; if it needs statistics, pass `VecNormalize.load(path, tables)`.
@@ -66,9 +66,14 @@ class Sb3Policy:
         self.table = TableConfig.load(table)
         self.raise_sizes = self.table.raise_sizes
         self._policy = getattr(model, "policy", model)
-        if not hasattr(self._policy, "get_distribution"):
+        if not hasattr(self._policy, "get_distribution") or hasattr(self._policy, "lstm_actor"):
             raise HoldemError(
-                "the model must have an actor's distribution: MaskablePPO, PPO or A2C"
+                "the model must have an actor's distribution and no memory: MaskablePPO, PPO or A2C"
+            )
+        if self._policy is model and env is None:
+            raise HoldemError(
+                "a bare policy does not say what inputs it learned on; pass the model itself, or "
+                "its wrapped environment as env="
             )
         if env is not None and not isinstance(env, VecEnv):
             raise HoldemError(
@@ -90,7 +95,7 @@ class Sb3Policy:
         self._features_version = versions.get(shape, 0)
         self.suit_symmetric = shape != raw
         env = getattr(model, "env", None) if env is None else env
-        if (found := normaliser_of(model, env, self.table, shape != raw)) is not None:
+        if (found := normaliser_of(model, env, self.table, self._features_version)) is not None:
             self._normalising = found.obs_rms, found.epsilon, found.clip_obs
 
     def _normalise_layer(self) -> list[nn.Module]:

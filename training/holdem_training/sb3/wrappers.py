@@ -1,6 +1,7 @@
 """Finds what lay between the tables and a model, and refuses what an agent could not repeat."""
 
 import copy
+import re
 from typing import Any
 
 import gymnasium
@@ -9,6 +10,7 @@ from gymnasium import wrappers
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import (
     DummyVecEnv,
+    SubprocVecEnv,
     VecCheckNan,
     VecEnv,
     VecEnvWrapper,
@@ -17,7 +19,8 @@ from stable_baselines3.common.vec_env import (
     VecVideoRecorder,
 )
 
-from holdem_agents.inputs.slots import CARD_FEATURES, Situation
+from holdem_agents.inputs import slots
+from holdem_agents.inputs.v2 import slots as v2_slots
 from holdem_env.arrays import Array
 from holdem_env.envs.gym import HoldemGymEnv
 from holdem_env.errors import HoldemError
@@ -33,12 +36,18 @@ _HARMLESS = (
     VecMonitor,
     VecVideoRecorder,
     wrappers.HumanRendering,
+    wrappers.NormalizeReward,
     wrappers.OrderEnforcing,
     wrappers.PassiveEnvChecker,
     wrappers.RecordEpisodeStatistics,
     wrappers.RecordVideo,
     wrappers.TimeLimit,
 )
+# Where the street's four slots begin, by the version of the features.
+_STREET_AT = {
+    1: slots.CARD_FEATURES + slots.Situation.STREET_ONE_HOT,
+    2: v2_slots.SITUATION_START + v2_slots.Situation.STREET_ONE_HOT,
+}
 _TRIAL_STEPS = 40
 _ONLY_OURS = "An agent can repeat only VecFeatures and, around that, one VecNormalize"
 _IF_HARMLESS = "If it changes no observation or action, pass env= the environment without it"
@@ -48,14 +57,16 @@ _GIVE_STATISTICS = (
 
 
 def normaliser_of(
-    model: Any, env: VecEnv | None, table: TableConfig, takes_features: bool
+    model: Any, env: VecEnv | None, table: TableConfig, version: int
 ) -> VecNormalize | None:
     """The VecNormalize in `env` that changed the model's inputs, if any.
 
+    `version` is that of the features which the model takes, and 0 for the observations.
     Raises HoldemError if something else changed them, or if its statistics are missing.
     """
     layers, base = _unwrapped(env, VecEnvWrapper, "venv")
-    _check_wrappers(layers, base, table, takes_features)
+    _check_table(base, table)
+    _check_wrappers(layers, base, table, version)
     found = [layer for layer in layers if isinstance(layer, VecNormalize)]
     normalisers = [layer for layer in found if layer.norm_obs]
     if len(normalisers) > 1:
@@ -64,19 +75,22 @@ def normaliser_of(
     # A model keeps its last inputs, in its .zip file too, unless it is given a new environment.
     # The second attribute is set only under a VecNormalize.
     last = getattr(model, "_last_obs", None)
-    if last is None and not found and getattr(model, "_last_original_obs", None) is not None:
+    normalised = getattr(model, "_last_original_obs", None) is not None
+    if last is None and not found and normalised:
         raise HoldemError(f"the model learned under a VecNormalize; {_GIVE_STATISTICS}")
     if not normalisers:
-        if last is not None and not _look_unchanged(last, table, takes_features):
+        if last is not None and not _look_unchanged(last, table, version):
             raise HoldemError(
                 f"the model learned on inputs that a wrapper had changed. {_ONLY_OURS}; "
                 f"for that one, {_GIVE_STATISTICS}"
             )
         return None
+    if last is not None and not normalised:
+        raise HoldemError("the model learned under no VecNormalize; pass env= without this one")
     statistics: Any = normalisers[0].obs_rms
     if statistics.mean.shape != model.observation_space.shape:
         raise HoldemError("this VecNormalize is for other inputs than the model's")
-    if statistics.count < 1 and getattr(model, "num_timesteps", 0):
+    if statistics.count < 1 and getattr(model, "num_timesteps", True):
         raise HoldemError(f"this VecNormalize is new, and the model is not; {_GIVE_STATISTICS}")
     return normalisers[0]
 
@@ -91,31 +105,43 @@ def _unwrapped(env: Any, kind: type, inner: str) -> tuple[list[Any], Any]:
     return layers[::-1], env
 
 
-def _look_unchanged(inputs: Array, table: TableConfig, takes_features: bool) -> bool:
+def _look_unchanged(inputs: Array, table: TableConfig, version: int) -> bool:
     """Whether the street is still one-hot, which it is not after any shift or scaling."""
-    if takes_features:
-        start = CARD_FEATURES + Situation.STREET_ONE_HOT
-    else:
-        start = observation_layout(table.num_players)["street"].start
+    start = _STREET_AT.get(version) or observation_layout(table.num_players)["street"].start
     return bool((np.sort(inputs[:, start : start + 4]) == (0, 0, 0, 1)).all())
 
 
-def _check_wrappers(layers: list[Any], base: Any, table: TableConfig, takes_features: bool) -> None:
+def _check_table(base: Any, table: TableConfig) -> None:
+    """Another table may have as many inputs and actions, which mean other things."""
+    if base is None or getattr(base, "closed", False) or not base.has_attr("table"):
+        return
+    own = base.get_attr("table", 0)[0]
+    for key in ("raise_sizes", "streets") if isinstance(own, TableConfig) else ():
+        if getattr(own, key) != getattr(table, key):
+            raise HoldemError(
+                f"the model's environment has {key} = {getattr(own, key)}, and this table has "
+                f"{getattr(table, key)}; name the table that it learned at"
+            )
+
+
+def _check_wrappers(layers: list[Any], base: Any, table: TableConfig, version: int) -> None:
     envs = base.envs if isinstance(base, DummyVecEnv) else []
     inside = [_unwrapped(env, gymnasium.Wrapper, "env")[0] for env in envs]
-    if base is not None and not envs and not getattr(base, "closed", False):
-        # Wrappers in other processes cannot be tried, but they can be asked what they are.
-        for kind in (gymnasium.ObservationWrapper, gymnasium.ActionWrapper):
-            if any(base.env_is_wrapped(kind)):
-                raise HoldemError(
-                    f"the model's environment has an {kind.__name__}. {_ONLY_OURS}. {_IF_HARMLESS}"
-                )
+    if isinstance(base, SubprocVecEnv) and not base.closed:
+        # Wrappers in other processes cannot be tried, but each names itself: <Monitor<...>>.
+        named = set(re.findall(r"<(\w+)(?=<)", "".join(base.env_method("__str__"))))
+        known = (*_HARMLESS, *gymnasium.RewardWrapper.__subclasses__(), HoldemGymEnv)
+        if unseen := sorted(named - {kind.__name__ for kind in known}):
+            raise HoldemError(
+                f"cannot tell whether {' or '.join(unseen)}, in another process, changes what the "
+                f"model sees. {_IF_HARMLESS}"
+            )
     kinds = {type(layer) for each in (layers, *inside) for layer in each}
     if not (unknown := kinds - {VecFeatures, VecNormalize}):
         return
     names = " or ".join(sorted(kind.__name__ for kind in unknown))
     try:
-        harmless = _pass_a_trial(layers, inside, table, takes_features)
+        harmless = _pass_a_trial(layers, inside, table, version)
     except Exception as error:
         raise HoldemError(
             f"cannot tell whether {names} changes what the model sees, as trying a copy gave "
@@ -139,9 +165,9 @@ def _copy_around(inner: Any, wrapper: Any, attribute: str) -> Any:
 
 
 def _pass_a_trial(
-    layers: list[Any], inside: list[list[Any]], table: TableConfig, takes_features: bool
+    layers: list[Any], inside: list[list[Any]], table: TableConfig, version: int
 ) -> bool:
-    """Whether copies of the wrappers give the same inputs as ours do, over some random play.
+    """Whether copies of the wrappers give the same inputs and masks as ours, over random play.
 
     Copies leave the user's environment as it is, for it may be in the middle of a rollout.
     """
@@ -162,7 +188,7 @@ def _pass_a_trial(
         return DummyVecEnv([lambda env=env: env for env in envs])  # type: ignore[misc]
 
     theirs, ours = tables(inside), tables([[] for _ in inside])
-    ours = VecFeatures(ours) if takes_features else ours
+    ours = VecFeatures(ours, version) if version else ours
     for layer in layers:
         if type(layer) is not VecNormalize:
             theirs = _copy_around(theirs, layer, "venv")
@@ -174,9 +200,9 @@ def _pass_a_trial(
         env.seed(0)
     seen: list[Any] = [theirs.reset(), ours.reset()]
     for _ in range(_TRIAL_STEPS):
-        if not np.array_equal(*seen):
+        their_masks, masks = (np.array(env.env_method("action_masks")) for env in (theirs, ours))
+        if not (np.array_equal(*seen) and np.array_equal(their_masks, masks)):
             return False
-        masks = np.array(ours.env_method("action_masks"))
         actions = ((1 + rng.random(masks.shape)) * masks).argmax(axis=1)
         seen = [env.step(actions.copy())[0] for env in (theirs, ours)]
     return True
