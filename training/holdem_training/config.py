@@ -3,6 +3,7 @@
 import importlib.resources
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -16,12 +17,15 @@ from holdem_env.errors import ConfigError
 from holdem_env.files import PathLike, quoted
 from holdem_env.settings import Settings, given_keys, read_config, suggest
 from holdem_env.table.config import TableConfig
+from holdem_training.migrations import config_version, migrate
 from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
 from holdem_training.sections.opponents import Opponents, shares_of
 from holdem_training.sections.self_play import SelfPlayConfig
 from holdem_training.sections.values import Weight
+
+CONFIG_FILE, RUN_FILE = "config.toml", "run.json"  # in a run's folder
 
 
 def _text(path: Any) -> Any:
@@ -157,7 +161,8 @@ class TrainConfig(Settings):
         if isinstance(source, TrainConfig):
             return source.replace(**changes)
         path = _find(source)
-        keys = read_config(path)
+        of_run = path.name == CONFIG_FILE and path.with_name(RUN_FILE).is_file()
+        keys = read_config(path, config_version(), partial(migrate, of_run=of_run))
         if isinstance(table := keys.get("table"), str) and (path.parent / table).is_file():
             keys["table"] = path.parent / table
         try:

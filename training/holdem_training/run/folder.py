@@ -20,9 +20,10 @@ from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import make_writable_folder, write_atomically
-from holdem_env.settings import CONFIG_VERSION, given_keys
+from holdem_env.settings import given_keys
 from holdem_training.algorithms import ALGORITHMS
-from holdem_training.config import TrainConfig
+from holdem_training.config import CONFIG_FILE, RUN_FILE, TrainConfig
+from holdem_training.migrations import config_version
 from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
 from holdem_training.run.logs import EVENTS_FOLDER
 
@@ -30,18 +31,6 @@ log = logging.getLogger(__name__)
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
-# A run's config lists every key. One from before these existed goes on without what they do.
-_ONCE_ABSENT = {
-    "bet_discount": 0.0,
-    "card_luck": 0.0,
-    "data_parallel": False,
-    "nudges": 0.0,
-    "raises_as_one": False,
-    "rare_boards": 0.0,
-    "trace_falloff": 0.0,
-    "whitening": False,
-    "wild_hands": 0.0,
-}
 _PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
 _CONTENTS = (
     "checkpoints",
@@ -49,8 +38,8 @@ _CONTENTS = (
     EVALUATIONS_FILE,
     CURVE_FILE,
     AGENT_FILE,
-    "config.toml",
-    "run.json",
+    CONFIG_FILE,
+    RUN_FILE,
 )
 # Only files with these names are ours. A user may keep others beside them, such as a copy.
 _CHECKPOINTS = f"checkpoints/{'[0-9]' * 9}.safetensors"
@@ -78,7 +67,7 @@ class RunFolder:
     @property
     def holds_run(self) -> bool:
         """Whether a run has been started here."""
-        return (self.path / "run.json").is_file()
+        return (self.path / RUN_FILE).is_file()
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -144,7 +133,7 @@ class RunFolder:
             "python": platform.python_version(),
         }
         write_atomically(
-            self.path / "run.json", json.dumps(about | {"packages": versions}, indent=2) + "\n"
+            self.path / RUN_FILE, json.dumps(about | {"packages": versions}, indent=2) + "\n"
         )
         self.write_config(config)
 
@@ -153,19 +142,16 @@ class RunFolder:
         unused = ALGORITHMS.keys() - {config.algorithm}
         unused |= set() if config.imitate else {"imitation"}
         unused |= set() if given_keys(config.episode) else {"episode"}
-        keys = {"version": CONFIG_VERSION} | config.model_dump(exclude_none=True, exclude=unused)
-        write_atomically(self.path / "config.toml", tomli_w.dumps(keys))
+        keys = {"version": config_version()} | config.model_dump(exclude_none=True, exclude=unused)
+        write_atomically(self.path / CONFIG_FILE, tomli_w.dumps(keys))
 
     def read_config(self) -> TrainConfig:
         """The settings that the run began with."""
-        if not (self.holds_run and (self.path / "config.toml").is_file()):
+        if not (self.holds_run and (self.path / CONFIG_FILE).is_file()):
             raise HoldemError(
                 f"{self.path} holds no run to resume; leave out --resume to start one"
             )
-        config = TrainConfig.load(self.path / "config.toml")
-        if config.algorithm != "self_play":
-            return config
-        return config.replace(self_play=_ONCE_ABSENT | given_keys(config.self_play))
+        return TrainConfig.load(self.path / CONFIG_FILE)
 
     def _checkpoints(self) -> list[Path]:
         return sorted(self.path.glob(_CHECKPOINTS))

@@ -22,6 +22,5 @@ class Sb3Config(Settings):
     averaging: Share = 0.3
     pool_size: Annotated[int, Field(ge=1, le=100)] = 2
     pool_every: Count = 1  # against older snapshots, play swings between bluffing and folding
-    # configs/sb3.toml sets these two. A stored run that lacks them must go on as it began.
     pot_units: bool = False
     optimizer: Literal["adam", "muon"] = "adam"
