@@ -5,19 +5,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-
-@contextlib.contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """Meanwhile torch, if it is in use, splits no sum among threads, so its results repeat."""
-    if not (torch := sys.modules.get("torch")):
-        yield
-        return
-    usual = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
+from holdem_env.game.agents import one_torch_thread
 
 
 def prepare_worker() -> None:

@@ -22,22 +22,26 @@ def command(
     from holdem_training.run.compare import compare_runs, write_comparison
 
     groups = compare_runs(runs)
-    picture, table = write_comparison(groups, out)
+    picture, numbers = write_comparison(groups, out)
+    tables = list(dict.fromkeys(group.table for group in groups))
     if as_json:
-        files = {"picture": str(picture), "csv": str(table)}
-        print_json({"version": 1, "groups": [asdict(group) for group in groups]} | files)
+        about = {"version": 1, "table": tables[0] if len(tables) == 1 else None}
+        files = {"picture": str(picture), "csv": str(numbers)}
+        print_json(about | {"groups": [asdict(group) for group in groups]} | files)
         return
-    rows = [
-        [
-            group.label,
-            row["opponent"],
-            interval(row["bb_per_100"], row["ci95"]),
-            *(f"{row[key]:,}" for key in ("seeds", "hands", "decisions")),
-        ]
-        for group in groups
-        for row in {row["opponent"]: row for row in group.rows}.values()
-    ]
     header = ["Runs", "Against", "bb/100", "Seeds", "Hands", "Decisions"]
     note = "± is half a 95% interval over seeds. For one seed it covers only the luck of the deals."
-    print(Sheet("At the last evaluation", header, rows, note, (0, 1)).as_text())
-    print(printable(f"Saved {picture} and {table}"))
+    for table in tables:
+        rows = [
+            [
+                group.label,
+                row["opponent"],
+                interval(row["bb_per_100"], row["ci95"]),
+                *(f"{row[key]:,}" for key in ("seeds", "hands", "decisions")),
+            ]
+            for group in groups
+            if group.table == table
+            for row in {row["opponent"]: row for row in group.rows}.values()
+        ]
+        print(Sheet(f"The last evaluation, at {table}", header, rows, note, (0, 1)).as_text())
+    print(printable(f"Saved {picture} and {numbers}"))

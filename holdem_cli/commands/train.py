@@ -80,6 +80,7 @@ def command(
 ) -> None:
     """Train an agent, by default in self-play, and print its win rates against the baselines."""
     from holdem_arena.reports.sheets import Sheet, interval, printable
+    from holdem_env.table.naming import table_name
     from holdem_training import train
 
     overrides = dict(map(_setting, settings or ()))
@@ -107,11 +108,12 @@ def command(
     except KeyboardInterrupt as stop:
         print("Stopped", *stop.args, sep="; ", file=sys.stderr)
         raise typer.Exit(130) from None
+    table = table_name(result.agent.table)
     if as_json:
         figures = {key: getattr(result, key) for key in ("decisions", "seconds", "win_rates")}
-        print_json({"out": str(result.folder)} | figures)
+        print_json({"out": str(result.folder), "table": table} | figures)
         return
-    told = f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions."
+    told = f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions at {table}."
     print(told, printable(f"The agent is in {result.folder}"))
     if rows := [
         [row["opponent"], interval(row["bb_per_100"], row["ci95"]), f"{row['hands']:,}"]

@@ -1,3 +1,5 @@
+import contextlib
+
 import torch
 
 from holdem_agents import load_agent
@@ -27,6 +29,17 @@ class Net(nn.Module):
     def forward(self, x):
         return self.out(self.norm(x))
 """
+
+
+@contextlib.contextmanager
+def torch_threads(count):
+    usual = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+        assert torch.get_num_threads() == count
+    finally:
+        torch.set_num_threads(usual)
 
 
 def weights(folder, **options):

@@ -106,6 +106,7 @@ def test_the_command_prints_the_mean_prize(tiny, tmp_path):
     settings += ["episode.hands=3", "evaluations=1", "evaluation_hands=100"]
     options = [word for setting in settings for word in ("--set", setting)]
     done = holdem("train", tiny, "--out", tmp_path / "run", "--decisions", 1, *options)
+    assert "at no-limit with stacks = 6." in done.stdout
     prizes = done.stdout.partition("Mean prize")[2]
     assert ["call", "7.0", "±", "0.0", "4"] in [line.split() for line in prizes.splitlines()]
 

@@ -15,7 +15,7 @@ from holdem_training.run.evaluation import read_evaluations
 from holdem_training.run.folder import RunFolder
 from holdem_training.run.logs import RunLog
 from holdem_training.run.trainer import TrainKeys
-from tests.command import refusal, report
+from tests.command import holdem, refusal, report
 from tests.training.support import weights
 
 
@@ -117,10 +117,19 @@ def test_compare_averages_seeds_and_names_what_differs(tmp_path):
     numbers = [
         [float(row[key]) for key in ("bb_per_100", "ci95", "seeds", "hands")] for row in rows
     ]
-    half = 4.3027 / 3**0.5  # Student's t for three samples that deviate by 1
+    half = 4.302653 / 3**0.5  # Student's t for three samples that deviate by 1
     expected = [[2, half, 3, 300], [20, 10 * half, 3, 300], [5, 9, 1, 100]]
     assert numbers == [pytest.approx(row) for row in expected]
     assert (tmp_path / "both.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_compare_names_each_runs_table(tmp_path):
+    runs = [made_up_run(tmp_path / name, 1, [(10, 5)], table=name) for name in ("limit", "six-max")]
+    said = holdem("compare", *runs, cwd=tmp_path).stdout
+    assert "evaluation, at limit" in said and "evaluation, at six-max" in said
+    assert report("compare", runs[0], cwd=tmp_path)["table"] == "limit"
+    both = report("compare", *runs, cwd=tmp_path)
+    assert [each["table"] for each in (both, *both["groups"])] == [None, "limit", "six-max"]
 
 
 def test_runs_timed_by_the_clock_are_compared_where_they_overlap(tmp_path):

@@ -14,7 +14,7 @@ from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_training import TrainConfig, train
 from holdem_training.config import shipped_configs
 from tests.command import HOLDEM, refusal, report
-from tests.training.support import OWN_NETWORK, weights
+from tests.training.support import OWN_NETWORK, torch_threads, weights
 
 HELD_OPPONENT = """
 import pathlib, time
@@ -37,10 +37,14 @@ def test_self_play_nears_the_push_fold_equilibrium(tmp_path):
     assert exact_best_response(result.agent, "push-fold").mbb_per_hand < 20
 
 
-def test_the_weights_do_not_depend_on_the_number_of_threads(tiny, tmp_path):
-    for threads in (1, 3):
-        train(tiny, tmp_path / str(threads), decisions=5000, threads=threads)
-    assert weights(tmp_path / "1") == weights(tmp_path / "3")
+def test_the_weights_and_win_rates_do_not_depend_on_the_number_of_threads(tiny, tmp_path):
+    def trained(threads):
+        with torch_threads(threads):
+            keys = {"evaluations": 1, "evaluation_hands": 200, "network": {"hidden": [192, 192]}}
+            run = train(tiny, tmp_path / str(threads), decisions=1500, threads=threads, **keys)
+        return weights(run.folder), [(row["bb_per_100"], row["ci95"]) for row in run.win_rates]
+
+    assert trained(1) == trained(3)
 
 
 def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
@@ -51,6 +55,7 @@ def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
     result = report(
         "train", tmp_path / "c.toml", "--table", table, "--out", out, "--minutes", 0.001
     )
+    assert result["table"].startswith("pot-limit with num_players = 3")
     assert [row["opponent"] for row in result["win_rates"]] == [
         "fold",
         "call",
@@ -127,10 +132,11 @@ def test_a_run_is_never_replaced_unasked(tiny, tmp_path):
         train(tiny, out, seed=1)
     with pytest.raises(ConfigError, match="'seed' differs"):
         train(tiny, out, seed=1, resume=True)
-    with pytest.raises(ConfigError, match="device"):
-        train(tiny, out, overwrite=True, device="cuda:99")
+    for device in ("cuda:99", "cpu:", "cuda:", "cpu:1", "cuda:-1", "cuda:²", "gpu", "", 0):
+        with pytest.raises(ConfigError, match="device"):
+            train(tiny, out, overwrite=True, device=device)
     assert weights(out) == before
-    train(tiny, out, seed=1, decisions=1, overwrite=True)
+    train(tiny, out, seed=1, decisions=1, overwrite=True, device=" CPU")
     assert weights(out) != before and (out / "notes.txt").read_text() == "mine"
 
 
@@ -164,7 +170,9 @@ def test_a_users_network_is_named_each_time_it_is_loaded(tiny, tmp_path, inputs)
         ('minutes = "ten"', "minutes: should be a valid number"),
         ("[table]\nnum_players = 20", "table: num_players: must be a whole number from 2 to 11"),
         ('table = "nolimit"', "did you mean 'no-limit'"),
-        ("version = 2", "version"),
+        ("version = 99", "version"),
+        ("", "is empty"),
+        ("# minutes = 2\n", "is empty"),
         ("minutes = ", "not valid TOML"),
     ],
 )

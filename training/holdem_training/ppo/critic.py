@@ -234,7 +234,7 @@ def _inspect(
         # A larger raise is called less often, so its outcomes spread only as the root of its size.
         scales[row, 0] = scales[row, 1] = pot * unit
         for index in range(len(sizes)):
-            extra = min(max(0, raise_amount(t, sizes[index]) - t.price), 1000.0 * pot)
+            extra = min(max(0, raise_amount(t, sizes[index]) - t.current_bet), 1000.0 * pot)
             scales[row, 2 + index] = math.sqrt(pot * (pot + 2.0 * extra)) * unit
 
 

@@ -12,6 +12,7 @@ from holdem_arena.reports.csv_text import csv_text
 from holdem_arena.variance.estimates import mean_and_half
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, write_atomically
+from holdem_env.table.naming import table_name
 from holdem_training.run.curves import Curve, picture
 from holdem_training.run.evaluation import WinRate, curves_of, read_evaluations
 from holdem_training.run.folder import RunFolder
@@ -29,6 +30,7 @@ class Group:
     """
 
     label: str
+    table: str
     runs: list[str]
     rows: list[WinRate]
 
@@ -37,6 +39,7 @@ class Group:
 class _Run:
     path: Path
     seed: int
+    table: str
     settings: dict[str, Any]
     rows: list[WinRate]
 
@@ -49,7 +52,7 @@ def _read(path: Path) -> _Run:
     for key, value in config.model_dump(exclude=_INCIDENTAL).items():
         keys = value if isinstance(value, dict) else {"": value}
         settings |= {f"{key}.{inner}".rstrip("."): each for inner, each in keys.items()}
-    return _Run(path, config.seed, settings, read_evaluations(path))
+    return _Run(path, config.seed, table_name(config.table), settings, read_evaluations(path))
 
 
 def _shown(value: Any) -> str:
@@ -111,7 +114,7 @@ def compare_runs(paths: Sequence[PathLike]) -> list[Group]:
     ]
     labels = numbered_apart([_label(runs, differing) for runs in groups])
     return [
-        Group(label, [str(run.path) for run in runs], _mean_rows(runs))
+        Group(label, runs[0].table, [str(run.path) for run in runs], _mean_rows(runs))
         for label, runs in zip(labels, groups, strict=True)
     ]
 

@@ -3,11 +3,13 @@
 import contextlib
 import itertools
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+import loky
 import torch
 
 from holdem_agents.baselines import BASELINES
@@ -18,9 +20,8 @@ from holdem_arena.duplicate import Progress
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env.arrays import Array
-from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import ConfigError, HoldemError
-from holdem_env.files import PathLike
+from holdem_env.files import PathLike, quoted
 from holdem_env.game.protocols import Agent
 from holdem_env.keywords import spelled_out
 from holdem_env.settings import Settings, given_keys, whole_number
@@ -138,7 +139,7 @@ def train(
         folder.check_vacant(overwrite)
     if settings.algorithm != "self_play" and (own or ray):
         raise ConfigError('--network and --ray need algorithm = "self_play"')
-    usual = min(usable_cores(), max(8, settings.self_play.shards))
+    usual = min(loky.cpu_count(), max(8, settings.self_play.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), roster.opponents(settings)
     check_settings(settings, cores)
@@ -276,11 +277,12 @@ def _new_folder(source: object) -> Path:
 
 
 def _device(name: str) -> torch.device:
-    kind, _, index = name.lower().partition(":")
-    if kind not in ("cpu", "cuda") or not (index or "0").isdigit():
-        raise ConfigError(f"device must be cpu, cuda or cuda:N, not {name!r}")
-    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
-        raise ConfigError(
-            f"device {name}: torch finds {torch.cuda.device_count()} CUDA devices; use --device cpu"
-        )
-    return torch.device(name.lower())
+    if not (
+        found := re.fullmatch(r"cpu(?::0)?|(cuda)(?::([0-9]{1,4}))?", str(name).strip().lower())
+    ):
+        raise ConfigError(f"device must be cpu, cuda or cuda:N, not {quoted(str(name))}")
+    if not found[1]:
+        return torch.device("cpu")
+    if int(found[2] or 0) >= (count := torch.cuda.device_count()):
+        raise ConfigError(f"device {name}: torch finds {count} CUDA devices; use --device cpu")
+    return torch.device(f"cuda:{int(found[2])}" if found[2] else "cuda")
