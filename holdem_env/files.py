@@ -42,7 +42,10 @@ def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
     import chardet  # here, since most programs read no file
 
     data = read_bytes(path, max_bytes)
-    found = chardet.detect(data, max_bytes=max_bytes, include_encodings=_ENCODINGS)["encoding"]
+    unsure = "utf-8" if salvage else "cp1252"  # damaged text, or too little of it to tell
+    found = chardet.detect(
+        data, max_bytes=max_bytes, include_encodings=_ENCODINGS, no_match_encoding=unsure
+    )["encoding"]
     if not (found or salvage):
         raise HoldemError(f"{path} is not a text file; save it as UTF-8")
     text = data.decode(found or "utf-8", errors="replace")

@@ -30,7 +30,8 @@ def command(
         str | None, typer.Option(help="The agent that gives hints.  [default: an opponent]")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(help="Save the finished hands to this new .phhs file.")
+        Path | None,
+        typer.Option("--record", "--out", help="Save the finished hands to this new .phhs file."),
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Deal the same cards each time.")] = None,
     timeout: Annotated[
@@ -48,6 +49,7 @@ def command(
     from holdem_cli.table.history import read_replays
     from holdem_cli.table.seating import choose_table, start_session
     from holdem_env import HoldemError
+    from holdem_env.table.naming import table_name
 
     agents = agents or []
     if not terminal:
@@ -62,7 +64,7 @@ def command(
 
     if history is not None:
         if agents or players or hint or out:
-            raise HoldemError("--history takes no agents, --players, --hint or --out")
+            raise HoldemError("--history takes no agents, --players, --hint or --record")
         replays = read_replays(history, table)
         if terminal:
             text.show(replays)
@@ -76,6 +78,7 @@ def command(
     session = start_session(
         config, agents, hint=hint, seed=seed, timeout=timeout, network=networks(network), out=out
     )
+    print(f"Table: {table_name(config)}")
     with closing(session):
         if terminal:
             text.play(session)

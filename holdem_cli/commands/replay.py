@@ -24,21 +24,17 @@ def _replay(files: list[Path], table: str | None, summary: "Summary") -> dict[st
     counts: Counter[str] = Counter()
     skips: Counter[str] = Counter()
     mismatches, unreadable = [], list[HoldemError]()
-    for file in files:
-        try:
-            for replay in read_histories(file, table, on_error=unreadable.append):
-                counts[replay.status] += 1
-                if replay.status == "mismatched":
-                    place = {"file": str(replay.path), "line": replay.line, "hand": replay.name}
-                    mismatches.append(place | {"action": replay.action, "reason": replay.reason})
-                elif replay.status == "skipped":
-                    skips[replay.reason] += 1
-                elif not replay.checked:
-                    counts["without_result"] += 1
-                if replay.payoffs is not None:
-                    summary.add(outline_of(replay))
-        except HoldemError as error:
-            unreadable.append(error)
+    for replay in read_histories(files, table, on_error=unreadable.append):
+        counts[replay.status] += 1
+        if replay.status == "mismatched":
+            place = {"file": str(replay.path), "line": replay.line, "hand": replay.name}
+            mismatches.append(place | {"action": replay.action, "reason": replay.reason})
+        elif replay.status == "skipped":
+            skips[replay.reason] += 1
+        elif not replay.checked:
+            counts["without_result"] += 1
+        if replay.payoffs is not None:
+            summary.add(outline_of(replay))
     statuses = {status: counts[status] for status in ("matched", "mismatched", "skipped")}
     return {
         "hands": sum(statuses.values()),
@@ -52,7 +48,13 @@ def _replay(files: list[Path], table: str | None, summary: "Summary") -> dict[st
 
 def _players(summary: "Summary") -> dict[str, Any]:
     players = [player._asdict() | {"net": float(player.net)} for player in summary.players()]
-    return {"summed_up": summary.hands, "players": players}
+    return {
+        "table": summary.table,
+        "summed_up": summary.hands,
+        "duplicates": summary.duplicates,
+        "missing": {unit: float(money) for unit, money in summary.missing.items()},
+        "players": players,
+    }
 
 
 def _print_players(summary: "Summary", hands_read: int) -> None:
@@ -86,9 +88,7 @@ def _print(report: dict[str, Any], summary: "Summary") -> None:
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(
-            help="Files or folders of PHH, ACPC logs, PokerStars or GGPoker text, or OHH."
-        ),
+        typer.Argument(help="Files or folders of PHH, ACPC logs, PokerStars-style text, or OHH."),
     ],
     table: Annotated[
         str | None,

@@ -64,8 +64,8 @@ def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
     return f"{Decimal(chips) * chip:{sign if chips else ''},f}"
 
 
-def title(table: TableConfig, chip: Decimal | int = 1) -> str:
-    blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)}"
+def title(table: TableConfig, chip: Decimal | int = 1, unit: str = "") -> str:
+    blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)} {unit}".strip()
     players = sum(chips > 0 for chips in table.starting_stacks)
     size = "heads-up" if players == 2 else f"{players} players"
     cap = "" if table.rake_cap == "none" else f" up to {money(table.rake_cap, chip)}"
@@ -80,6 +80,8 @@ def calls_all_in(hand: Hand) -> bool:
 
 class Film:
     """Call `update` after every action. Only the `visible` seats' cards and shown ones enter."""
+
+    rake_line = "The rake is {}"
 
     def __init__(
         self, hand: Hand, names: Sequence[str], visible: Collection[int], chip: Decimal | int = 1
@@ -97,7 +99,7 @@ class Film:
         self._actions = [""] * len(names)
         self._board: tuple[str, ...] = ()
         self._pots: list[int] = []
-        self._pot = self._rake = 0
+        self._pot, self._rake = hand.pot - sum(hand.committed), 0  # a site may add to the pot
         self._told: list[Event] = []
         self.update(hand)
 
@@ -162,7 +164,9 @@ class Film:
             self._pots = []
             lines = [self._line("win", f"wins {self._money(won[seat])}", seat) for seat in won]
         self._rake = hand.rake
-        return lines + [Line("rake", f"The rake is {self._money(self._rake)}")] * (self._rake > 0)
+        if self._rake:
+            lines.append(Line("rake", self.rake_line.format(self._money(self._rake))))
+        return lines
 
     def _pot_line(self, index: int, winners: list[int]) -> Line:
         prize = self._money(self._pots[index])

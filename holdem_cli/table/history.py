@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from holdem_arena.reports.sheets import printable
-from holdem_cli.table.film import UNSEEN, Film
+from holdem_cli.table.film import UNSEEN, Film, money, title
 from holdem_env import Event, Hand, HoldemError
 from holdem_env.histories import Replay, read_histories
+from holdem_env.histories.script import CHIPS
 
 MOST_HANDS = 20_000
 
@@ -33,8 +34,9 @@ class _RecordedFilm(Film):
         self._result_known = replay.payoffs is not None
         seats = range(hand.table.num_players)
         self._known = [seat for seat in seats if replay.known[seat]]
-        names = replay.players or [f"Player {seat + 1}" for seat in seats]
-        super().__init__(hand, [printable(name) for name in names], self._known, replay.chip)
+        if replay.missing:
+            self.rake_line = "{} is missing, and taken for a rake"
+        super().__init__(hand, list(map(printable, replay.players)), self._known, replay.chip)
 
     def _censored(self, event: Event) -> Event:
         if event.kind == "show" and event.seat not in self._known:
@@ -76,6 +78,12 @@ def film_of(replay: Replay) -> Film | None:
     return film
 
 
+def heading(replay: Replay, film: Film) -> str:
+    """The hand's game and stakes, and its site."""
+    game = title(film.table, replay.chip, "" if replay.unit == CHIPS else replay.unit)
+    return printable(f"{game}, {replay.site}" if replay.site else game)
+
+
 def _named_reason(reason: str, names: Sequence[str]) -> str:
     def named(found: re.Match[str]) -> str:
         if 0 < (player := int(found["player"] or 0)) <= len(names):
@@ -103,6 +111,16 @@ def caveat(replay: Replay) -> str:
         place = f" at {_named_action(replay.action, replay.players)}" if replay.action else ""
         reason = _named_reason(replay.reason, replay.players)
         return printable(f"{replay.status.capitalize()}{place}: {reason}")
+    if replay.duplicate:
+        return "This hand was read before, and counts once."
+    if replay.net and replay.payoffs and replay.net != replay.payoffs:
+        results = zip(replay.players, replay.net, replay.payoffs, strict=True)
+        cashed = (
+            f"{name} cashed out, for a net of {money(net, replay.chip, '+')}."
+            for name, net, payoff in results
+            if net != payoff
+        )
+        return printable(" ".join(cashed))
     if replay.runs > 1:
         return f"{replay.runs} boards were dealt. The first is shown, with the winnings of all."
     return "The file leaves the end of this hand open." if replay.payoffs is None else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from holdem_arena.variance import style
 from holdem_cli.table.film import UNSEEN
-from holdem_env import Event, Hand
+from holdem_env import Event, Hand, TableConfig
 from holdem_env.histories import Replay
 
 
@@ -15,7 +15,7 @@ class Part:
 
     Attributes:
         cards: Its two cards, or none if the file does not give them.
-        net: The chips that it won or lost, or None if the hand has no result.
+        net: The chips that it won or lost, a cash-out counted, or None if the hand has no result.
         paid: Whether it took chips from the pot.
         counts: What it did, as a match counts that in `holdem_arena.variance.style`.
     """
@@ -38,7 +38,12 @@ class Outline:
     parts: tuple[Part, ...] = ()
     board: tuple[str, ...] = ()
     pot: int = 0
-    big_blind: int = 1
+    table: TableConfig | None = None
+
+    @property
+    def big_blind(self) -> int:
+        """In chips."""
+        return self.table.big_blind if self.table else 1
 
 
 def _counts(states: Sequence[Hand], events: Sequence[Event]) -> list[list[int]]:
@@ -80,7 +85,7 @@ def outline_of(replay: Replay) -> Outline:
         part = Part(
             name=replay.players[seat],
             cards=cards[seat] if known[seat] else (),
-            net=None if replay.payoffs is None else replay.payoffs[seat],
+            net=None if replay.net is None else replay.net[seat],
             paid=seat in paid,
             folded=folded,
             saw_flop=hand.street > 0 and seat not in out_early,
@@ -88,4 +93,4 @@ def outline_of(replay: Replay) -> Outline:
             counts=tuple(counts),
         )
         parts.append(part)
-    return Outline(replay, tuple(parts), tuple(board), hand.pot, hand.table.big_blind)
+    return Outline(replay, tuple(parts), tuple(board), hand.pot, hand.table)

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from holdem_arena.reports.sheets import printable
 from holdem_arena.variance import style
@@ -80,18 +80,27 @@ FILTERS: dict[str, Choice[bool]] = {
     "open": Choice("No result", _left_open),
 }
 
-# Each gives a key to sort by. Hands that lack the figure come last.
-_LAST = Decimal("inf")
-ORDERS: dict[str, Choice[Decimal | float]] = {
+
+def _in_money(label: str, figure: Callable[[Found], Decimal | None]) -> Choice[Any]:
+    """An order that keeps the units apart, with the hands that lack the figure last."""
+
+    def key(found: Found) -> tuple[bool, str, Decimal | int]:
+        money = figure(found)
+        return (True, "", 0) if money is None else (False, found.outline.replay.unit, money)
+
+    return Choice(label, key)
+
+
+ORDERS: dict[str, Choice[Any]] = {
     "file": Choice("File order", lambda found: found.place),
     "last": Choice("Last first", lambda found: -found.place),
-    "pot": Choice("Largest pot", lambda found: -_pot(found)),
+    "pot": _in_money("Largest pot", lambda found: -_pot(found) or None),
     "blinds": Choice(
         "Largest pot in bb", lambda found: -found.outline.pot / found.outline.big_blind
     ),
-    "small": Choice("Smallest pot", lambda found: _pot(found) or _LAST),
-    "win": Choice("Biggest win", lambda found: -max(found.nets, default=-_LAST)),
-    "loss": Choice("Biggest loss", lambda found: min(found.nets, default=_LAST)),
+    "small": _in_money("Smallest pot", lambda found: _pot(found) or None),
+    "win": _in_money("Biggest win", lambda found: min((-net for net in found.nets), default=None)),
+    "loss": _in_money("Biggest loss", lambda found: min(found.nets, default=None)),
 }
 
 

@@ -64,9 +64,9 @@ def _check_files(agents: Sequence[str], out: Path | None) -> None:
     if out is None:
         return
     if out.suffix.lower() != ".phhs":
-        raise HoldemError(f"--out must be a .phhs file, not {out}")
+        raise HoldemError(f"--record must be a .phhs file, not {out}")
     if os.path.lexists(out):
-        raise HoldemError(f"{out} exists already; give --out a new name")
+        raise HoldemError(f"{out} exists already; give --record a new name")
     write_atomically(out, "")  # now, to learn that it cannot be written before any hand is played
     out.unlink()
 

@@ -1,7 +1,7 @@
 """Summary: each player's results and style over recorded hands."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from operator import add
@@ -13,6 +13,9 @@ from holdem_arena.reports.sheets import FEW_DEALS, STYLE, Sheet, interval, perce
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import mean_and_half
 from holdem_cli.table.outline import Outline
+from holdem_env import TableConfig
+from holdem_env.histories.script import CHIPS
+from holdem_env.table.naming import table_name
 
 # The heading of each column, by the figure in it.
 COLUMNS = {
@@ -25,9 +28,10 @@ COLUMNS = {
 
 
 class PlayerSummary(NamedTuple):
-    """`net` is in the files' money. One hand gives no interval, and so no `bb_per_100` either."""
+    """A player's hands in one `unit`. One hand gives no interval, and so no `bb_per_100` either."""
 
     name: str
+    unit: str
     hands: int
     net: Decimal
     bb_per_100: float | None
@@ -38,11 +42,11 @@ class PlayerSummary(NamedTuple):
     aggression: float | None
     showdown: float | None
 
-    def cells(self) -> list[str]:
+    def cells(self, with_unit: bool) -> list[str]:
         """The player's row under COLUMNS."""
         rate = "-" if self.bb_per_100 is None else interval(self.bb_per_100, self.ci95 or 0.0)
         shares = (self.vpip, self.pfr, self.three_bet, self.aggression, self.showdown)
-        net = f"{self.net:{'+' if self.net else ''},f}"
+        net = f"{self.net:{'+' if self.net else ''},f}" + f" {self.unit}" * with_unit
         return [self.name, f"{self.hands:,}", net, rate, *map(percent, shares)]
 
 
@@ -55,7 +59,7 @@ class _Tally:
         self.blinds, self.net, self.seats = array("d"), Decimal(0), 0
         self.counts = [0] * style.NUM_COUNTS
 
-    def summary(self, name: str) -> PlayerSummary:
+    def summary(self, name: str, unit: str) -> PlayerSummary:
         def share(count: int, among: int) -> float | None:
             return self.counts[count] / among if among else None
 
@@ -63,6 +67,7 @@ class _Tally:
         rate, half = mean_and_half(100 * np.array(self.blinds)) if hands > 1 else (None, None)
         return PlayerSummary(
             name=name,
+            unit=unit,
             hands=hands,
             net=self.net,
             bb_per_100=rate,
@@ -75,54 +80,95 @@ class _Tally:
         )
 
 
+def _hands(count: int) -> str:
+    return f"{count:,} hand{'s' * (count != 1)}"
+
+
 class Summary:
-    """Adds hands up by the players' names. `hands` counts those that it was given with a result."""
+    """Adds hands up by player and by unit of money.
+
+    Attributes:
+        hands: Those counted: each has a result, and was not read before.
+        duplicates: Those left out for having been read before.
+        missing: By unit, the money that left pots though no rake was stated.
+    """
 
     def __init__(self) -> None:
-        self.hands = 0
-        self._tallies = defaultdict[str, _Tally](_Tally)
-        self._stakes = set[Decimal]()
-        self._by_position = False
+        self.hands = self.duplicates = 0
+        self.missing = defaultdict[str, Decimal](Decimal)
+        self._tallies = defaultdict[tuple[str, str], _Tally](_Tally)
+        self._stakes = defaultdict[str, set[Decimal]](set)
+        self._table: TableConfig | None = None
+        self._by_position = self._cash_outs = False
 
     def add(self, outline: Outline) -> None:
         """Counts the hand, if it is matched and has a result."""
-        if outline.replay.payoffs is None:
+        replay = outline.replay
+        self.duplicates += replay.duplicate
+        if replay.payoffs is None or replay.duplicate:
             return
+        chip, unit = replay.chip, replay.unit
+        same_table = (
+            unit == CHIPS and chip == 1 and (not self.hands or outline.table == self._table)
+        )
+        self._table = outline.table if same_table else None
         self.hands += 1
-        chip = outline.replay.chip
-        self._stakes.add(outline.big_blind * chip)
-        self._by_position |= all(part.name == f"p{n}" for n, part in enumerate(outline.parts, 1))
+        self._stakes[unit].add(outline.big_blind * chip)
+        if replay.missing:
+            self.missing[unit] += replay.missing * chip
+        self._cash_outs |= replay.net != replay.payoffs
+        self._by_position |= any(part.name == f"p{n}" for n, part in enumerate(outline.parts, 1))
         # Seats with one name make one sample, since their results are not independent.
-        nets = defaultdict[str, int](int)
+        nets = Counter[str]()
         for part in outline.parts:
-            tally = self._tallies[part.name]
+            tally = self._tallies[part.name, unit]
             tally.seats += 1
             tally.counts = list(map(add, tally.counts, part.counts))
             nets[part.name] += part.net or 0
         for name, net in nets.items():
-            self._tallies[name].net += net * chip
-            self._tallies[name].blinds.append(net / outline.big_blind)
+            self._tallies[name, unit].net += net * chip
+            self._tallies[name, unit].blinds.append(net / outline.big_blind)
 
     @property
-    def stakes_vary(self) -> bool:
-        """Whether the hands have more than one big blind."""
-        return len(self._stakes) > 1
+    def table(self) -> str | None:
+        """The name of the table, if all the hands were played at one and for chips."""
+        return table_name(self._table) if self._table else None
 
     def players(self) -> list[PlayerSummary]:
-        """Those with the most hands first, and among them the biggest winners."""
-        players = (tally.summary(name) for name, tally in self._tallies.items())
-        return sorted(players, key=lambda player: (-player.hands, -player.net, player.name))
+        """Those with the most hands first, and among them the biggest winners in each unit."""
+        players = (tally.summary(*key) for key, tally in self._tallies.items())
+        return sorted(players, key=lambda each: (-each.hands, each.unit, -each.net, each.name))
+
+    def _title(self, hands_read: int) -> str:
+        title, units = f"Results of {_hands(self.hands)}", list(self._stakes)
+        if table := self.table:
+            title += f" at {table}"
+        elif len(units) == 1 and units != [CHIPS]:
+            title += f" in {units[0]}"
+        left_out = {
+            "damaged, skipped or with no result": hands_read - self.hands - self.duplicates,
+            "read before": self.duplicates,
+        }
+        told = "; ".join(f"{count:,} {why}" for why, count in left_out.items() if count)
+        return f"{title} (left out: {told})" if told else title
 
     def sheet(self, players: Sequence[PlayerSummary], hands_read: int) -> Sheet:
-        """A table of these players, with notes on how far its figures can be trusted."""
-        title = f"Results of {self.hands:,} hand{'s' * (self.hands != 1)}"
-        if hands_read > self.hands:
-            title += f" (left out: {hands_read - self.hands:,} damaged, skipped or with no result)"
-        note = "± is a 95% interval over a player's hands, with the luck left in."
-        if any(player.hands < FEW_DEALS for player in players):
-            note += f" With fewer than {FEW_DEALS} hands, an interval may be too narrow."
-        if self.stakes_vary:
-            note += " The stakes vary: Net adds up money and tournament chips alike."
-        if self._by_position:
-            note += " Where a hand names nobody, p1 is the seat left of the button, and so on."
-        return Sheet(title, list(COLUMNS.values()), [player.cells() for player in players], note)
+        """A table of these players, with notes on how to read its figures."""
+        mixed = len(self._stakes) > 1
+        missing = " and ".join(f"{money:,f} {unit}" for unit, money in self.missing.items())
+        notes = {
+            "± is a 95% interval over a player's hands, with the luck left in.": True,
+            f"With fewer than {FEW_DEALS} hands, an interval may be too narrow.": any(
+                player.hands < FEW_DEALS for player in players
+            ),
+            "A player has a row for each unit of money.": mixed,
+            "The stakes vary, so bb/100 takes each hand in its own big blinds.": any(
+                len(stakes) > 1 for stakes in self._stakes.values()
+            ),
+            "A player who cashed out counts for what they took home.": self._cash_outs,
+            f"{missing} went missing from pots with no stated rake, and counted as rake.": missing,
+            "A player without a name goes by seat: p1 is left of the button.": self._by_position,
+        }
+        note = " ".join(text for text, applies in notes.items() if applies)
+        rows = [player.cells(mixed) for player in players]
+        return Sheet(self._title(hands_read), list(COLUMNS.values()), rows, note)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from holdem_cli.study.drawing import bars
 from holdem_cli.table.film import Film, Frame, calls_all_in, money, title
-from holdem_cli.table.history import caveat, film_of
+from holdem_cli.table.history import caveat, film_of, heading
 from holdem_cli.table.session import PERSON, Session
 from holdem_env import HoldemError, parse_action
 from holdem_env.histories import Replay
@@ -100,6 +100,7 @@ def show(replays: Sequence[Replay]) -> None:
     for number, replay in enumerate(replays, start=1):
         print(f"\nHand {number} of {len(replays)}. {caveat(replay)}".rstrip())
         if film := film_of(replay):
+            print(heading(replay, film))
             _print_seats(film, film.frames[0])
             _print_log(film.frames)
         if number < len(replays) and _ask("Enter shows the next, q quits > ") is None:

@@ -47,7 +47,7 @@ def _results(found: Found, sort: str) -> list[Part]:
     return [part for part in found.parts if part.paid]
 
 
-def _row(found: Found, sort: str) -> dict[str, Any]:
+def _row(found: Found, sort: str, with_unit: bool) -> dict[str, Any]:
     outline, replay, seats = found.outline, found.outline.replay, _seats(found)
     return {
         "place": found.place,
@@ -57,12 +57,13 @@ def _row(found: Found, sort: str) -> dict[str, Any]:
         "folded": len(outline.parts) - len(seats),
         "board": outline.board,
         "pot": money(outline.pot, replay.chip) if outline.parts else "",
+        "unit": printable(replay.unit) if with_unit and outline.parts else "",
         "blinds": f"{outline.pot / outline.big_blind:,.1f} bb" if outline.parts else "",
         "results": [
             {"name": printable(part.name), "net": money(part.net or 0, replay.chip, "+")}
             for part in _results(found, sort)
         ],
-        "caveat": caveat(replay) if replay.reason else "",
+        "caveat": caveat(replay) if replay.reason or replay.duplicate else "",
     }
 
 
@@ -78,6 +79,7 @@ class Overview:
         self._replays = replays
         self._outlines: list[Outline] = []
         self._summary = Summary()
+        self._mixed = len({replay.unit for replay in replays if replay.players}) > 1
         self._worker = threading.Thread(target=self._outline, daemon=True)
         self._worker.start()
 
@@ -128,7 +130,7 @@ class Overview:
         return {
             "places": places,
             "first": first,
-            "rows": [_row(each, query.sort) for each in found[first : first + PAGE]],
+            "rows": [_row(each, query.sort, self._mixed) for each in found[first : first + PAGE]],
         }
 
     def players(self, find: str, sort: str, rising: bool) -> dict[str, Any]:
@@ -141,6 +143,8 @@ class Overview:
             return player.name.casefold() if sort == "name" else getattr(player, sort)
 
         ranked = sorted((p for p in found if figure(p) is not None), key=figure, reverse=not rising)
+        if sort == "net":
+            ranked.sort(key=lambda player: player.unit)
         ranked += [player for player in found if figure(player) is None]
         sheet = self._summary.sheet(ranked[:MOST_PLAYERS], len(self._replays))
         return {

@@ -10,8 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from holdem_arena.reports.sheets import printable
-from holdem_cli.table.film import title
-from holdem_cli.table.history import caveat, film_of
+from holdem_cli.table.history import caveat, film_of, heading
 from holdem_cli.table.search import Query
 from holdem_cli.web.app import page_app, refusal
 from holdem_cli.web.messages import film_state
@@ -22,7 +21,7 @@ from holdem_env.histories import Replay
 
 def _replayed_hand(replay: Replay) -> dict[str, Any]:
     film = film_of(replay)
-    told = {"title": title(film.table, replay.chip), **film_state(film)} if film else {"frames": []}
+    told = {"title": heading(replay, film), **film_state(film)} if film else {"frames": []}
     source = f"{replay.path.name}, line {replay.line:,}" if replay.path else ""
     return {
         "name": printable(replay.name),

@@ -51,8 +51,8 @@ def step(rules: Array, table: Array, move: int) -> int:
     t = _table(table)
     if move != FOLD:
         most, player = reach(rules, table), t.seats[t.actor]
-        harmless = most <= t.price or most <= move < t.raise_min
-        if not (harmless and t.price < move <= player.stack + player.bet):
+        harmless = most <= t.current_bet or most <= move < t.raise_min
+        if not (harmless and t.current_bet < move <= player.stack + player.bet):
             return REFUSED
     act(_rules(rules), t, move)
     return t.actor
@@ -62,7 +62,7 @@ def step(rules: Array, table: Array, move: int) -> int:
 def limit_raise(table: Array) -> int:
     """The total of a fixed-limit raise by the actor, or of their all-in if that is less."""
     t = _table(table)
-    return min(t.price + t.full_raise, t.seats[t.actor].stack + t.seats[t.actor].bet)
+    return min(t.current_bet + t.full_raise, t.seats[t.actor].stack + t.seats[t.actor].bet)
 
 
 @compiled
@@ -98,7 +98,7 @@ def dealers_step(rules: Array, table: Array, move: int) -> int:
     elif r.betting == FIXED_LIMIT:
         allowed = move == limit_raise(table)
     else:
-        least = max(t.price + 1, min(_dealers_least_raise(r, t), all_in))
+        least = max(t.current_bet + 1, min(_dealers_least_raise(r, t), all_in))
         allowed = r.betting == NO_LIMIT and least <= move <= all_in
     if not allowed:
         return REFUSED

@@ -22,6 +22,7 @@ from holdem_env.histories.amounts import parse_money
 from holdem_env.histories.readable import require_readable
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import (
+    CUT_SHORT,
     MAX_HAND_CHARACTERS,
     Mismatch,
     Script,
@@ -94,13 +95,15 @@ def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, st
 
 def read_log(text: str, path: Path, given: TableConfig | None) -> Iterator[Replay]:
     table: TableConfig | HoldemError | None = given
-    note = ""
-    for number, whole in enumerate(text.split("\n"), 1):
+    note, own, lines = "", False, text.split("\n")
+    for number, whole in enumerate(lines, 1):
         line = whole.strip()
         if line.lower().startswith(_OWN_COMMENT + "{"):
-            table, note = _own_table(line[len(_OWN_COMMENT) :]), ""
-        elif line and line[0] not in "#;" and line[:6].upper() != "SCORE:":
-            if table is None:
+            table, note, own = _own_table(line[len(_OWN_COMMENT) :]), "", True
+        elif not "SCORE:".startswith(line[:6].upper()) and line[0] not in "#;":
+            if own and number == len(lines):  # our writer ends every line, so a name may be cut
+                table = Unsupported(CUT_SHORT)
+            elif table is None:
                 table, note = _opening_table(text, path)
             name = re.match(r"(?i)STATE:([0-9]{1,20}):", line)
             replay = Replay(name[1] if name else "?", number, partial(_script, line, table))

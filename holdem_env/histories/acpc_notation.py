@@ -69,8 +69,7 @@ def parse_state(
 
     The seats are called p1 onward, unless `players` has a name for each.
     """
-    seats = range(table.num_players)
-    names = tuple(players if len(players) == len(seats) else (f"p{seat + 1}" for seat in seats))
+    names = tuple(players if len(players) == table.num_players else [""] * table.num_players)
     script = Script(table, table.starting_stacks, names, whole_hand_raises=True, acpc_dealer=True)
     holes, *boards = cards.split("/")
     _deal_holes(script, holes.split("|"))

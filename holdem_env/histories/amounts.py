@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from holdem_env.files import quoted
-from holdem_env.histories.script import Chips, Mismatch
+from holdem_env.histories.script import CHIPS, Chips, Mismatch
 
 Money: TypeAlias = int | Fraction
 
@@ -16,14 +16,23 @@ MAX_PLACES = 8
 _MOST = 10**18
 _FLOAT_DIGITS = 15
 _NUMBER = re.compile(r"[+-]?[0-9]{1,19}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?|\.[0-9]{1,40}")
-_CURRENCY = r"(?:[A-Z]{0,3}[^\w\s.,+-]|[A-Z]{2,3})?"
+# Such as $, R$, CHF, Rs. or 元. One Latin letter after an amount is more likely a slip, or a k.
+_SIGN = r"[^\W\d_]{0,3}[^\w\s.,+-]|[^\W\d_]{2,4}\.?|[^\W\d_a-z]\.?"
 _PRICE = re.compile(
-    rf"""{_CURRENCY}\s?
+    rf"""(?P<before>{_SIGN}|[a-z])?\s?
     (?P<whole>[0-9]+|[1-9][0-9]{{0,2}}(?P<gap>[,.'\s])(?:[0-9]{{2,3}}(?P=gap))*[0-9]{{3}})
     (?:(?!(?P=gap))[.,](?P<cents>[0-9]{{1,2}}))?
-    \s?{_CURRENCY}""",
+    \s?(?P<after>{_SIGN})?""",
     re.VERBOSE | re.IGNORECASE,
 )
+
+_CODES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "RS": "INR"}
+
+
+def currency(name: object) -> str:
+    """The unit that a currency's code or sign stands for."""
+    name = name.strip().rstrip(".").upper()[:20] if isinstance(name, str) else ""
+    return _CODES.get(name, name) or CHIPS
 
 
 def _without_noise(value: Decimal) -> Decimal:
@@ -72,6 +81,12 @@ def parse_price(text: str) -> Money:
         raise Mismatch(f"{quoted(text)} is not an amount such as $1,250.50")
     whole = re.sub(r"\D", "", found["whole"])
     return parse_money(f"{whole}.{found['cents']}" if found["cents"] else whole, "an amount")
+
+
+def sign_of(price: str) -> str:
+    """The currency sign or code of a price, if it has one."""
+    found = _PRICE.fullmatch(price)
+    return (found["before"] or found["after"] or "") if found else ""
 
 
 def decimal_places(amounts: Iterable[Money]) -> int:

@@ -1,9 +1,9 @@
 """Turns hand histories into arrays for imitation and offline learning."""
 
-import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -12,14 +12,16 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.engine.state import NO_MOVE, UNKNOWN
 from holdem_env.errors import HoldemError
-from holdem_env.files import PathLike
+from holdem_env.files import PathLike, quoted
 from holdem_env.game.actions import Action, RaiseTo
+from holdem_env.game.hand import Hand
+from holdem_env.game.translation import likeliest
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.reader import read_histories
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import Script
 from holdem_env.layout import observation_size
-from holdem_env.table.config import TableLike
+from holdem_env.table.config import Betting, TableLike
 from holdem_env.table.sizes import RaiseSize, parse_sizes
 
 
@@ -41,17 +43,17 @@ class Decisions(_Arrays):
     left_out: Mapping[str, int] = MappingProxyType({})
 
 
-def _nearest(action: Action, moves: list[int], may_raise: bool) -> int | None:
-    """The offered action that is most like this one; of two raises as near, the smaller.
+def _numbered(action: Action, hand: Hand, moves: list[int]) -> int | None:
+    """The offered action that this one stands for.
 
-    A raise where we offer none plays as a call. Nothing is like a fold when a check is free.
+    A raise where the rules offer none plays as a call. Nothing is like a fold when a check is free.
     """
     if not isinstance(action, RaiseTo):
         return None if moves[int(action)] == NO_MOVE else int(action)
-    if not may_raise:
+    if (legal := hand.legal).raise_to is None:
         return 1
-    raises = [number for number, move in enumerate(moves) if move > 0]
-    return min(raises, key=lambda number: abs(moves[number] - action.amount), default=None)
+    number = likeliest(np.array(moves), action.amount, hand.pot + legal.call_amount, max(hand.bets))
+    return None if number < 0 else number
 
 
 def _rows(
@@ -65,18 +67,22 @@ def _rows(
             continue
         if players is not None and script.players[seat] not in players:
             continue
-        number = _nearest(action, hand._moves(own_sizes), hand.legal.raise_to is not None)
+        number = _numbered(action, hand, hand._moves(own_sizes))
         if number is not None:
             seen = hand.observe(seat, own_sizes)
             reward = payoffs[seat] / script.table.big_blind
             yield seen["observation"], seen["action_mask"], number, reward
 
 
-def _unusable(replay: Replay, num_players: int | None) -> str | None:
+def _unusable(replay: Replay, num_players: int | None, betting: Betting | None) -> str | None:
     if replay.status != "matched":
         return replay.status
-    if replay.payoffs is None:
+    if replay.payoffs is None or replay._script is None:
         return "without a known result"
+    if replay.duplicate:
+        return "read before"
+    if betting not in (None, replay._script.table.betting):
+        return "of another betting structure"
     return None if num_players in (None, len(replay.payoffs)) else "with another number of players"
 
 
@@ -88,25 +94,30 @@ def history_arrays(
     paths: PathLike | Iterable[PathLike],
     *,
     num_players: int | None = None,
+    betting: Betting | None = None,
     raise_sizes: Sequence[RaiseSize] | None = None,
     players: Sequence[str] | None = None,
     table: TableLike | None = None,
 ) -> Decisions:
     """The decisions in the files' finished, matched hands whose actor's cards are known.
 
-    `paths` are files or folders. `num_players` keeps the hands of one table size, and `players`
-    the decisions of those names. A raise becomes the nearest one offered under `raise_sizes` (by
+    `paths` are files or folders. `num_players` and `betting` keep the hands of one table size and
+    structure, and `players` the decisions of those names. A raise becomes one of `raise_sizes` (by
     default the tables' own). If hands are left out, a warning and `left_out` say how many and why.
     """
-    hands, left_out = [], Counter[str]()
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        for replay in read_histories(path, table):
-            if reason := _unusable(replay, num_players):
-                left_out[reason] += 1
-            elif replay._script and replay.payoffs:
-                hands.append((replay._script, replay.payoffs))
+    hands, left_out, seated, structures = [], Counter[str](), set[str](), set[str]()
+    for replay in read_histories(paths, table):
+        seated.update(replay.players)
+        structures.update([replay._script.table.betting] if replay._script else [])
+        if reason := _unusable(replay, num_players, betting):
+            left_out[reason] += 1
+        elif replay._script and replay.payoffs:
+            hands.append((replay._script, replay.payoffs))
     total = len(hands) + left_out.total()
     counts = sorted({len(payoffs) for _, payoffs in hands})
+    if betting and structures and betting not in structures:
+        held, wanted = (name.replace("_", " ") for name in (min(structures), betting))
+        raise HoldemError(f"the history holds {held} hands, and the table is {wanted}")
     if not counts:
         wanted = f" of {num_players} players" if num_players else ""
         why = f": {_told(left_out)}" if left_out else ""
@@ -119,6 +130,9 @@ def history_arrays(
     if raise_sizes is None:
         raise_sizes = max((script.table.raise_sizes for script, _ in hands), key=len)
     sizes, names = parse_sizes(raise_sizes), [players] if isinstance(players, str) else players
+    for name in (name for name in names or () if name not in seated):
+        hint = "".join(f"; did you mean {quoted(n)}?" for n in get_close_matches(name, seated, 1))
+        warnings.warn(f"{quoted(name)} is in none of the hands{hint}", stacklevel=2)
     rows: list[tuple[Array, Array, int, float]] = []
     for script, payoffs in hands:
         rows += (found := list(_rows(script, payoffs, sizes, names)))

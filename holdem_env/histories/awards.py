@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+import numpy as np
+
 from holdem_env.engine import recorded
 from holdem_env.engine.state import TABLE
 from holdem_env.game.hand import Hand
@@ -47,6 +49,17 @@ def _as_paid(hand: Hand) -> Awards:
 def by_seat(hand: Hand, awards: Awards) -> list[int]:
     """Each seat's chips from all the pots."""
     return [sum(award.get(seat, 0) for award in awards) for seat in range(hand.table.num_players)]
+
+
+def pay(hand: Hand, won: list[int]) -> None:
+    """Gives the seats of a finished hand these chips in place of the engine's."""
+    recorded.pay(hand._setup.rule_bytes, hand._bytes, np.array(won, np.int64))
+
+
+def repay_main_pot_first(hand: Hand) -> None:
+    """Gives a finished hand the result that it had in version 1."""
+    if hand.rake:
+        pay(hand, by_seat(hand, main_pot_first(hand)))
 
 
 def pot_awards(hand: Hand) -> Awards | None:

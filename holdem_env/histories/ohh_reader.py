@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.histories.amounts import Money, money, parse_money
+from holdem_env.histories.amounts import Money, currency, money, parse_money
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import (
     MAX_HAND_CHARACTERS,
     TOO_LONG,
+    TOURNAMENT_CHIPS,
     Mismatch,
+    Origin,
     Script,
     StepKind,
     Unsupported,
@@ -55,6 +57,9 @@ _MOVES: dict[str, StepKind] = {
     "raise": "raise",
 }
 _NOTICES = ("added chips", "sits down", "stands up")
+# The moves whose amount is the player's total for the street: none in the specification, and
+# these in some programs.
+_DIALECTS: tuple[tuple[str, ...], ...] = ((), ("call", "raise"), ("raise",))
 _KIND_NAMES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
@@ -105,6 +110,11 @@ def _cards(owner: _Object) -> tuple[int, ...]:
     return card_numbers("".join(_listed(owner, "cards", str)))
 
 
+def _label(fields: _Object, key: str) -> str:
+    value = fields.get(key)
+    return str(value)[:100] if isinstance(value, str | int) else ""
+
+
 def _opening(fields: _Object) -> SiteHand:
     game = _word(fields, "game_type")
     if re.sub(r"\W", "", game) != "holdem":
@@ -114,16 +124,18 @@ def _opening(fields: _Object) -> SiteHand:
         raise Mismatch("bet_type must be NL, PL or FL")
     small, big = (_amount(fields, f"{blind}_blind_amount") for blind in ("small", "big"))
     stakes = (big, 2 * big) if betting == "fixed_limit" else (small, big)
-    return SiteHand(
-        betting, stakes, _amount(limit, "bet_cap"), _whole_number(fields, "dealer_seat")
-    )
+    tournament = _label(fields, "tournament").lower() == "true" or fields.get("tournament_info")
+    unit = TOURNAMENT_CHIPS if tournament else currency(fields.get("currency"))
+    origin = Origin(_label(fields, "site_name"), _label(fields, "game_number"), unit)
+    cap, button = _amount(limit, "bet_cap"), _whole_number(fields, "dealer_seat")
+    return SiteHand(betting, stakes, cap, button, origin)
 
 
 class _Parser:
     """Goes through the object of one hand."""
 
-    def __init__(self, fields: _Object) -> None:
-        self.hand = _opening(fields)
+    def __init__(self, fields: _Object, totals: tuple[str, ...]) -> None:
+        self.hand, self.totals = _opening(fields), totals
         self.seats: dict[int, int] = {}  # by the players' ids
         for player in _listed(fields, "players", dict):
             if (key := _whole_number(player, "id")) in self.seats:
@@ -148,9 +160,12 @@ class _Parser:
         if (verb := _word(action, "action")) in _NOTICES:
             return
         if verb == "add to pot":
-            raise Unsupported("the site adds money of its own to the pot")
+            self.hand.cash_drop += _amount(action, "amount")
+            return
         hand, seat, amount = self.hand, self._seat(action), _amount(action, "amount")
         text = f"{street}, {hand.names[seat][:100]}: {verb}"
+        if verb in self.totals:
+            amount -= hand.bet_of(seat)
         if verb in _MOVES:
             hand.act(seat, _MOVES[verb], 0 if verb == "fold" else amount, text)
         elif verb in _POSTS:
@@ -168,27 +183,26 @@ class _Parser:
         """Adds the pot's result, and says whether its amount is what was paid out of it."""
         hand = self.hand
         paid: Money = 0
-        fees = _amount(pot, "rake") + _amount(pot, "jackpot")
-        hand.rake += fees
+        rake, fee = _amount(pot, "rake"), _amount(pot, "jackpot")
+        hand.rake, hand.fees = hand.rake + rake, hand.fees + fee
         for win in _listed(pot, "player_wins", dict):
             hand.win(seat := self._seat(win), won := _amount(win, "win_amount"))
             paid += won
-            if _amount(win, "cashout_amount"):
+            if cash := _amount(win, "cashout_amount"):
                 hand.cashed_out.add(seat)
+                hand.cash_out(seat, cash - won)
         # Programs differ over whether the amount is before or after the rake.
-        return bool(hand.cashed_out) or _amount(pot, "amount") in (0, paid, paid + fees)
+        return bool(hand.cashed_out) or _amount(pot, "amount") in (0, paid, paid + rake + fee)
 
 
-def _script(fields: _Object | Mismatch) -> Script:
+def _script(fields: _Object | Mismatch, totals: tuple[str, ...] = ()) -> Script:
     if isinstance(fields, Mismatch):
         raise fields
-    parser = _Parser(fields)
+    parser = _Parser(fields, totals)
     with salvaging(parser.hand.script):
         try:
             for betting_round in _listed(fields, "rounds", dict):
                 parser.read_round(betting_round)
-        except Unsupported:
-            raise
         except HoldemError as error:
             raise Mismatch(f"rounds: {error}") from None
         sound = [parser.read_pot(pot) for pot in _listed(fields, "pots", dict)]
@@ -211,16 +225,28 @@ def _decode(text: str, start: int, end: int, line: int) -> tuple[_Object | Misma
     return fields, start + length
 
 
+def _replay(
+    name: str, line: int, fields: _Object | Mismatch, dialects: list[tuple[str, ...]]
+) -> Replay:
+    """The hand in the first dialect that makes it match. Later hands try that one first."""
+    failed = []
+    for totals in dialects:
+        if (replay := Replay(name, line, partial(_script, fields, totals))).status != "mismatched":
+            dialects.sort(key=lambda each: each != totals)
+            return replay
+        failed.append(replay)
+    return failed[0]
+
+
 def read_ohh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
     """A hand for each "ohh" key, so a JSON list of them will do too. `table` is not used."""
-    line, rest = 1, 0
+    line, rest, dialects = 1, 0, list(_DIALECTS)
     starts = chain([0], (key.end() for key in OHH_KEY.finditer(text)), [len(text)])
     for number, (start, end) in enumerate(pairwise(starts)):
         if number:
             fields, rest = _decode(text, start, end, line)
-            name = fields.get("game_number") if isinstance(fields, dict) else None
-            name = str(name if isinstance(name, str | int) else number)[:100]
-            yield Replay(name, line, partial(_script, fields))
+            name = _label(fields, "game_number") if isinstance(fields, dict) else ""
+            yield _replay(name or str(number), line, fields, dialects)
         if lost := _ROUNDS_KEY.search(text, rest, end):
             unmarked = partial(_script, Mismatch('these rounds are in no "ohh" object'))
             yield Replay("?", line + text.count("\n", start, lost.start()), unmarked)

@@ -10,10 +10,17 @@ from typing import Any
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import parse_toml
-from holdem_env.histories.phh_reader import parse_phh
+from holdem_env.histories.phh_reader import OWN_FIELD, parse_phh
 from holdem_env.histories.plain_toml import plain_fields
 from holdem_env.histories.replay import Replay
-from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG, Mismatch, Script
+from holdem_env.histories.script import (
+    CUT_SHORT,
+    MAX_HAND_CHARACTERS,
+    TOO_LONG,
+    Mismatch,
+    Script,
+    Unsupported,
+)
 from holdem_env.table.config import TableConfig
 
 PHH_FIELD = re.compile(r"""(?im)^[ \t]*+["']?(variant|starting_stacks)["']?[ \t]*+=""")
@@ -23,6 +30,9 @@ _HEADER = re.compile(
     re.MULTILINE,
 )
 _CONTENT = re.compile(r"^[ \t]*+[^#\s]", re.MULTILINE)
+# How our writer ends a hand, and how it begins one, as far as that is left.
+_OWN_END = re.compile(rf"^{OWN_FIELD} = .*\}}", re.MULTILINE)
+_OWN_START = re.compile(r'.*\n?(?:.*\n?.*\Z|variant = "[NF]T"\nante_trimming_status)')
 _MOST_JOINED = 4
 _HAND_FIELDS = {"actions", "antes", "blinds_or_straddles", "starting_stacks", "variant"}
 
@@ -39,8 +49,13 @@ def _fields(text: str, line: int) -> dict[str, Any] | Mismatch:
         return Mismatch(str(error))
 
 
-def _script(fields: dict[str, Any] | Mismatch, has_header: bool) -> Script:
-    if isinstance(fields, Mismatch):
+def _is_cut(earlier: str, last: str) -> bool:
+    """Whether our writer was stopped in the last hand. What is left might pass for another hand."""
+    return bool(_OWN_END.search(earlier) and _OWN_START.match(last) and not _OWN_END.search(last))
+
+
+def _script(fields: dict[str, Any] | HoldemError, has_header: bool) -> Script:
+    if isinstance(fields, HoldemError):
         raise fields
     return parse_phh(next(iter(fields.values())) if has_header else fields)
 
@@ -58,6 +73,7 @@ def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Repla
 
     A hand states its own table, so `table` is not used.
     """
+    text = text.removesuffix("\n[")  # a header that was cut, which would spoil the hand before it
     starts = [(0, ""), *((found.start(), found[1]) for found in _HEADER.finditer(text))]
     ends = [start for start, _ in starts[1:]] + [len(text)]
     at, line = 0, 1
@@ -72,6 +88,8 @@ def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Repla
                     break
         if (header or _CONTENT.search(text, 0, ends[at])) and _is_hand(fields, header):
             name = header.strip("\"' ") if header else path.name
-            yield Replay(name, line, partial(_script, fields, bool(header)))
+            cut = 0 < at == len(starts) - 1 and _is_cut(text[starts[-2][0] : start], text[start:])
+            parse = partial(_script, Unsupported(CUT_SHORT) if cut else fields, bool(header))
+            yield Replay(name, line, parse)
         line += text.count("\n", start, ends[last])
         at = last + 1

@@ -9,13 +9,23 @@ from holdem_env.histories.amounts import (
     MAX_PLACES,
     Money,
     are_whole,
+    currency,
     decimal_places,
     in_chips,
     money,
 )
 from holdem_env.histories.phh_actions import SEATS, add_actions, first_actor, read_actions
-from holdem_env.histories.script import Chips, Mismatch, Posts, Script, Unsupported, salvaging
-from holdem_env.histories.stakes import arrange_blinds, check_seats, seated_table
+from holdem_env.histories.script import (
+    TOURNAMENT_CHIPS,
+    Chips,
+    Mismatch,
+    Origin,
+    Posts,
+    Script,
+    Unsupported,
+    salvaging,
+)
+from holdem_env.histories.stakes import arrange_blinds, check_seats, seated_table, within_caps
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 
 OWN_FIELD = "_holdem"
@@ -32,7 +42,7 @@ OWN_KEYS = (
     "rake_cap",
 )
 EQUAL_BLINDS = "equal_blinds"
-LIMIT_CAP = 4  # PHH has no field for the cap, and this is PokerKit's
+LIMIT_CAP = 4  # PHH has no field for the cap, and this is the usual one
 
 _OTHER_VARIANTS = {
     "NS": "short-deck hold'em",
@@ -130,7 +140,17 @@ def _names(fields: _Fields, players: int) -> tuple[str, ...]:
     names = fields.get("players")
     if isinstance(names, list) and list(map(type, names)) == [str] * players:
         return tuple(names)
-    return tuple(SEATS)[:players]
+    return ("",) * players
+
+
+def _origin(fields: _Fields) -> Origin:
+    """Without a venue, a hand's number counts only within its file."""
+    site, number = (
+        str(value)[:100] if isinstance(value, str) or are_whole([value]) else ""
+        for value in (fields.get("venue"), fields.get("hand"))
+    )
+    unit = currency(fields.get("currency") or fields.get("currency_symbol"))
+    return Origin(site, site and number, TOURNAMENT_CHIPS if "level" in fields else unit)
 
 
 def _count_players(fields: _Fields) -> int:
@@ -227,15 +247,17 @@ def parse_phh(given: _Fields) -> Script:
         raise Mismatch("ante_trimming_status must be true or false")
     equal_blinds = own.get(EQUAL_BLINDS) is True
     stakes, irregular = _stakes(posts, bets, places, first_actor(actions), equal_blinds)
+    capped = limit and (own or within_caps((each.kind for each in actions), [LIMIT_CAP] * 4))
     keys = {
         "betting": "fixed_limit" if limit else "no_limit",
-        "max_raises": LIMIT_CAP if limit else "none",
+        "max_raises": LIMIT_CAP if capped else "none",
         "ante_trimming": trimming,
         **({key: _hashable(own[key]) for key in OWN_KEYS if key in own} if own else {}),
         **stakes,
     }
     table, names = seated_table(chips, keys), _names(fields, players)
     script = Script(table, chips, names, _CHIPS[places], card_room=True, posts=irregular)
+    script.origin = _origin(fields)
     with salvaging(lambda: script):
         add_actions(script, fields["actions"], actions, scale)
     script.payoffs = _result_in_chips(payoffs, places)

@@ -33,7 +33,7 @@ class RecordedHand(Hand):
 
 
 class IrregularHand(RecordedHand):
-    """A recorded hand with blinds or boards that its table does not deal, so it is not written."""
+    """A recorded hand with blinds, boards or chips that its table lacks, so it is not written."""
 
     __slots__ = ()
 
@@ -55,10 +55,12 @@ def _deal(script: Script) -> Hand:
     actor = single.begin(posting.rule_bytes, record, stacks, cards, 0, len(stacks) - 1)
     if script.posts:
         actor = recorded.open_after(setup.rule_bytes, record, script.posts.last)
-    kind = IrregularHand if script.posts or script.reruns else RecordedHand
+    kind = IrregularHand if script.posts or script.reruns or script.cash_drop else RecordedHand
     hand = kind.__new__(kind)._adopt(setup, record, actor)
     if script.mucks:
         hand._record["mucks"] = script.mucks
+    if script.cash_drop:
+        hand._record["pot"] += script.cash_drop
     if hand._forced:
         hand.check_or_call()
     return hand

@@ -1,7 +1,7 @@
 """Opens a file of hands, whichever format it has, or a folder of such files."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from holdem_env.errors import HoldemError
@@ -17,6 +17,7 @@ MAX_FOLDER_FILES = 1_000_000
 
 # Other sites' files are looked at too, so that they are refused and not lost unnoticed.
 _LOOKED_AT = (*SUFFIXES, ".csv", ".xml")
+_DECISIONS = ("fold", "call", "raise")
 
 
 class _NoHands(HoldemError):
@@ -30,8 +31,9 @@ def _from(path: Path, replays: Iterator[Replay]) -> Iterator[Replay]:
 
 
 def _read_file(path: Path, table: TableConfig | None) -> Iterator[Replay]:
-    # Files that were joined end to end keep a byte-order mark each.
-    text = read_text(path, MAX_HISTORY_BYTES, salvage=True).replace("\ufeff", "")
+    text = read_text(path, MAX_HISTORY_BYTES, salvage=True)
+    # Joined files keep a byte-order mark each, web pages give no-break spaces, and a crash zeros.
+    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\0\ufffd")
     if found := format_of(text):
         return _from(path, found.read(text, path, table))
     if reason := refusal(text):
@@ -76,22 +78,56 @@ def _stop(error: HoldemError) -> None:
     raise error
 
 
+def _read(
+    path: PathLike, table: TableConfig | None, on_error: Callable[[HoldemError], None]
+) -> Iterator[Replay]:
+    if os.path.isdir(path):
+        return _read_folder(Path(path), table, on_error)
+    return _read_file(Path(path), table)
+
+
+def _read_each(
+    paths: Iterable[PathLike], table: TableConfig | None, on_error: Callable[[HoldemError], None]
+) -> Iterator[Replay]:
+    for path in paths:
+        try:
+            yield from _read(path, table, on_error)
+        except HoldemError as error:
+            on_error(error)
+
+
+def _marking_duplicates(replays: Iterator[Replay]) -> Iterator[Replay]:
+    """Converters may give two hands one number, so the players, cards and play must agree too."""
+    seen: dict[int, dict[int, set[int]]] = {}  # the hole cards that each hand's first copy gave
+    for replay in replays:
+        if (script := replay._script) and script.origin.number and replay.payoffs:
+            money = tuple(chips * script.chip for chips in script.stacks)
+            play = tuple((s.kind, s.seat) for s in script.steps if s.kind in _DECISIONS)
+            site, number, _ = script.origin
+            key = hash((site.lower(), number, script.players, money, play, *script.board))
+            holes = {seat: {*cards} for seat, cards in script.holes.items() if script.knows(seat)}
+            first = seen.setdefault(key, holes)
+            agree = all(first.get(seat, cards) == cards for seat, cards in holes.items())
+            replay.duplicate = first is not holes and agree
+        yield replay
+
+
 def read_histories(
-    path: PathLike,
+    path: PathLike | Iterable[PathLike],
     table: TableLike | None = None,
     *,
     on_error: Callable[[HoldemError], None] | None = None,
 ) -> Iterator[Replay]:
-    """Plays each hand of a file, or of the files in a folder and below it, through the engine.
+    """Plays each hand of a file, a folder with its subfolders, or a list of such, in the engine.
 
-    The formats are PHH, ACPC logs, PokerStars and GGPoker text, and Open Hand History. `table` is
+    The formats are PHH, ACPC logs, text in PokerStars' layout, and Open Hand History. `table` is
     for an ACPC log that does not state its own. A bad hand becomes a mismatched Replay, and only
     a file that cannot be read, or holds no hands, raises HoldemError.
 
     In a folder, files that are no hand histories are passed over. Given `on_error`, the error of
-    one of its files goes there, and the other files are still read.
+    one file of a folder or a list goes there, and the other files are still read.
     """
-    given = None if table is None else load_acpc_table(table)
-    if os.path.isdir(path):
-        return _read_folder(Path(path), given, on_error or _stop)
-    return _read_file(Path(path), given)
+    given, on_error = None if table is None else load_acpc_table(table), on_error or _stop
+    if isinstance(path, str | os.PathLike):
+        return _marking_duplicates(_read(path, given, on_error))
+    return _marking_duplicates(_read_each(path, given, on_error))

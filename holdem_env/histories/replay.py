@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from operator import sub
 from pathlib import Path
 from typing import Literal
 
@@ -10,10 +11,11 @@ from holdem_env.cards.notation import card_names
 from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
+from holdem_env.histories.awards import pay
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.results import checked_winnings, could_be_paid
-from holdem_env.histories.script import Mismatch, Script, Unsupported
-from holdem_env.histories.showdown import Showdown, pay, play_out
+from holdem_env.histories.script import Mismatch, Origin, Script, Unsupported
+from holdem_env.histories.showdown import Showdown, play_out
 
 
 def _plainly_right(playback: Playback) -> list[int] | None:
@@ -28,19 +30,25 @@ def _plainly_right(playback: Playback) -> list[int] | None:
 class Replay:
     """One hand of a file. Seat 0 is the file's first player, and the last seat has the button.
 
-    `status` is "matched" if every action is legal and any recorded result is the engine's,
-    "mismatched" if not, and "skipped" if the engine cannot tell. `reason` says why, and `action`
-    names the action at fault. `checked` is whether a recorded result was compared. `payoffs` are
-    the net chips of a matched hand, after its `rake`, or None where the file leaves its end open.
-    `runs` counts the boards that were dealt. `name` is the hand's name or number in the file at
-    `path`, and `line` the line where it starts.
+    Attributes:
+        status: "matched" if every action is legal and any recorded result is the engine's,
+            "mismatched" if not, and "skipped" if the engine cannot tell.
+        reason: Why it is not matched. `action` names the action at fault.
+        checked: Whether a recorded result was compared.
+        payoffs: The net chips that the cards gave, after the `rake`. None unless the hand is
+            matched and its end is known.
+        runs: The boards that were dealt.
+        duplicate: Whether it is a site's hand that has been read before.
+        name: Its name or number in the file at `path`, where it starts on `line`.
     """
 
     # Also the values of a Replay that was pickled before it had them.
     path: Path | None = None
     rake = 0
     runs = 1
+    duplicate = False
     _won: list[int] | None = None  # by seat, where that is not what the engine paid
+    _net: list[int] | None = None  # by seat, where somebody cashed out
 
     def __init__(self, name: str, line: int, parse: Callable[[], Script]) -> None:
         self.name = name
@@ -86,6 +94,9 @@ class Replay:
                 self._won = won
                 pay(hand, won)
             self.payoffs, self.rake = hand.payoffs, hand.pot - sum(won)
+            if script.taken_home:
+                home = (script.taken_home.get(seat, chips) for seat, chips in enumerate(won))
+                self._net = list(map(sub, home, hand.committed))
 
     @staticmethod
     def _check_unfinished(playback: Playback, recorded: bool, last: str) -> None:
@@ -119,6 +130,30 @@ class Replay:
     def chip(self) -> Decimal:
         """The file's money that one chip stands for."""
         return self._script.chip if self._script else Decimal(1)
+
+    @property
+    def _origin(self) -> Origin:
+        return self._script.origin if self._script else Origin()
+
+    @property
+    def site(self) -> str:
+        """Where the hand was played, if the file says."""
+        return self._origin.site
+
+    @property
+    def unit(self) -> str:
+        """Its money: a currency such as "USD", "play money", "tournament chips" or "chips"."""
+        return self._origin.unit
+
+    @property
+    def net(self) -> list[int] | None:
+        """Like `payoffs`, but a player who cashed out has what the site paid them for the hand."""
+        return self._net or self.payoffs
+
+    @property
+    def missing(self) -> int:
+        """The chips that left the pot though the file states no rake. They count as `rake`."""
+        return self.rake if self._script and self._script.rake is None else 0
 
     def hands(self) -> Iterator[Hand]:
         """The hand at its start and after every action, as far as those are legal."""

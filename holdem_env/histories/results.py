@@ -105,15 +105,17 @@ def _filled(won: Sequence[Chips | None], showdown: Showdown) -> list[Chips]:
 def _fits(won: Sequence[Chips], showdown: Showdown) -> bool:
     """Whether only winners are paid, and each their due less their part of a rake.
 
-    Sites differ in which pot pays the rake, and in who gets a split pot's odd chips.
+    Sites differ in which pot pays the rake, who pays a fee, and who gets a split's odd chips.
     """
     rake = showdown.hand.pot - sum(won)
     if min(won) < 0 or not _is_rake(rake, showdown.hand, showdown.script):
         return False
+    fees = showdown.script.fees
     for seat, chips in enumerate(won):
         parts = [pot.parts[seat] for pot in showdown.shares] or [0]
         odd_chips = sum(pot.odd_chips for pot in showdown.shares if 0 < pot.parts[seat] < 1)
-        short, least, most = showdown.due[seat] - chips, rake * min(parts), rake * max(parts)
+        short, least = showdown.due[seat] - chips, (rake - fees) * min(parts)
+        most = (rake - fees) * max(parts) + fees * any(parts)
         if not (least <= short <= most or least - odd_chips < short < most + odd_chips):
             return False
     return True

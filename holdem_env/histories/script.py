@@ -16,7 +16,10 @@ from holdem_env.table.config import TableConfig
 
 MAX_HAND_CHARACTERS = 1_000_000
 TOO_LONG = f"the hand is longer than the limit of {MAX_HAND_CHARACTERS:,} characters"
+CUT_SHORT = "the hand is cut short"
 _MOST_RERUN_CARDS = 40
+# The units that are no currency. CHIPS are those of a file that names no unit.
+CHIPS, PLAY_MONEY, TOURNAMENT_CHIPS = "chips", "play money", "tournament chips"
 
 Chips: TypeAlias = int | Fraction
 StepKind: TypeAlias = Literal["fold", "call", "raise", "board", "rerun", "show", "muck"]
@@ -62,6 +65,14 @@ class Posts(NamedTuple):
     last: int
 
 
+class Origin(NamedTuple):
+    """Where a hand was played, its number there, and the unit of its amounts."""
+
+    site: str = ""
+    number: str = ""
+    unit: str = CHIPS
+
+
 def action_label(number: int, text: object) -> str:
     return f"action {number} {quoted(text)}"
 
@@ -97,6 +108,19 @@ class Script:
     winnings: list[Chips | None] | None = None  # after any rake; None for one who cashed out
     rake: Chips | None = 0  # beyond the table's own; None where the format does not state it
     flaw: str = ""  # a sum in the file that is wrong, which is told if the play itself is sound
+    fees: Chips = 0  # the part of the rake that winners need not share evenly, as for a jackpot
+    cash_drop: int = 0  # what the site adds to the pot
+    taken_home: dict[int, int] = field(default_factory=dict)  # by those who cashed out
+    origin: Origin = field(default_factory=Origin)
+
+    def __post_init__(self) -> None:
+        """A seat without a name is called by its place."""
+        names = list(self.players)
+        for seat, name in enumerate(names):
+            if not name.strip():
+                place = f"p{seat + 1}"
+                names[seat] = f"{place} (unnamed)" if place in names else place
+        self.players = tuple(names)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A script from an earlier release gets the defaults of the fields that it lacks."""

@@ -35,7 +35,9 @@ def whole_view(hand: Hand) -> View:
     if not isinstance(hand, Hand):
         raise HoldemError(f"only a Hand can be written, not {type(hand).__name__}")
     if isinstance(hand, IrregularHand):
-        raise HoldemError("a hand read with irregular blinds or several boards cannot be written")
+        raise HoldemError(
+            "a hand read with irregular blinds, a cash drop or several boards cannot be written"
+        )
     if not (view := hand.view(hand.button)).complete:
         raise HoldemError(
             f"this hand has {hand._logged} actions, and a batch keeps only the last {LOG_SIZE}; "

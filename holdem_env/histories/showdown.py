@@ -4,9 +4,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from holdem_env.engine import recorded
 from holdem_env.engine.state import BOARD, UNKNOWN
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import Pot
@@ -48,11 +45,6 @@ def play_out(script: Script) -> tuple[Playback, bool]:
         given_up = (pot.contenders for pot in hand.pots if _given_up(hand, pot))
         certain &= all(script.last_to_muck(seats) is not None for seats in given_up)
     return playback, certain
-
-
-def pay(hand: Hand, won: list[int]) -> None:
-    """Gives the seats of a finished hand these chips in place of the engine's."""
-    recorded.pay(hand._setup.rule_bytes, hand._bytes, np.array(won, np.int64))
 
 
 class Share(NamedTuple):

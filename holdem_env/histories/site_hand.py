@@ -1,6 +1,5 @@
 """A hand as poker sites log it, by seat number and in money, and the Script that it becomes."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -11,6 +10,7 @@ from holdem_env.files import quoted
 from holdem_env.histories.amounts import Money, decimal_places, in_chips
 from holdem_env.histories.script import (
     Mismatch,
+    Origin,
     Posts,
     Script,
     Step,
@@ -18,7 +18,13 @@ from holdem_env.histories.script import (
     action_label,
     salvaging,
 )
-from holdem_env.histories.stakes import arrange_blinds, check_seats, position_of, seated_table
+from holdem_env.histories.stakes import (
+    arrange_blinds,
+    check_seats,
+    position_of,
+    seated_table,
+    within_caps,
+)
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.table.config import Betting
 
@@ -49,10 +55,14 @@ class SiteHand:
     stakes: tuple[Money, Money]
     cap: Money = 0  # the most that a player may put in, in a cap game
     button: int | None = None
+    origin: Origin = field(default_factory=Origin)
     rake: Money = 0
+    fees: Money = 0  # taken from the pot beside the rake
+    cash_drop: Money = 0
     names: dict[int, str] = field(default_factory=dict)
     winnings: dict[int, Money] | None = None
-    cashed_out: set[int] = field(default_factory=set)
+    cashed_out: set[int] = field(default_factory=set)  # whose winnings the file leaves out
+    _cash_outs: dict[int, Money] = field(default_factory=dict)
     bets: dict[int, Money] = field(default_factory=dict)  # on this street
     put_in: dict[int, Money] = field(default_factory=dict)
     _stacks: dict[int, Money] = field(default_factory=dict)
@@ -132,6 +142,10 @@ class SiteHand:
         """Adds what the seat takes from one pot, after the rake."""
         self.winnings = self.winnings or {}
         self.winnings[seat] = self.winnings.get(seat, 0) + amount
+
+    def cash_out(self, seat: int, amount: Money) -> None:
+        """Adds what the site pays the seat beside the pot, or takes back if it is negative."""
+        self._cash_outs[seat] = self._cash_outs.get(seat, 0) + amount
 
     def _clockwise(self, seats: set[int]) -> list[int]:
         """From the button's left. The button's own seat may be empty."""
@@ -219,16 +233,9 @@ class SiteHand:
         if self.betting == "fixed_limit":
             stated = self.stakes[0] == self._big_blind
             keys["big_bet"] = int(self.stakes[1] * scale) if stated else 2 * big_blind
-            keys["max_raises"] = _LIMIT_CAPS if self._is_capped() else "none"
+            capped = within_caps((move.kind for move in self._moves), _LIMIT_CAPS)
+            keys["max_raises"] = _LIMIT_CAPS if capped else "none"
         return keys, posts
-
-    def _is_capped(self) -> bool:
-        """Some rooms lift the cap of fixed limit, as when two players are left."""
-        raises, street = Counter[int](), 0
-        for move in self._moves:
-            street += move.kind == "board"
-            raises[street] += move.kind == "raise"
-        return all(raises[street] <= cap for street, cap in enumerate(_LIMIT_CAPS))
 
     def _add_steps(self, script: Script, seats: dict[int, int], scale: int) -> None:
         reruns = [cards for board in self._boards[1:] for _, cards in sorted(board.items())]
@@ -252,7 +259,8 @@ class SiteHand:
         """The hand in whole chips, with the seats numbered from the button's left."""
         self._close_posts()
         order = self._dealt_in()
-        amounts = [self._stacks[seat] for seat in order] + [self.rake, self._big_blind]
+        amounts = [self._stacks[seat] for seat in order] + [self._big_blind]
+        amounts += [self.rake, self.fees, self.cash_drop, *self._cash_outs.values()]
         amounts += [amount for _, _, amount in self._posts] + [*(self.winnings or {}).values()]
         places = decimal_places(amounts + [move.total for move in self._moves if move.total])
         scale, seats = 10**places, {seat: place for place, seat in enumerate(order)}
@@ -272,8 +280,13 @@ class SiteHand:
             card_room=True,
             by_name=True,
             posts=posts,
-            rake=in_chips(self.rake, places),
+            rake=in_chips(self.rake + self.fees, places),
+            fees=in_chips(self.fees, places),
+            cash_drop=int(self.cash_drop * scale),
+            origin=self.origin,
         )
+        if script.cash_drop > MAX_CHIPS:
+            raise Mismatch(f"the cash drop is above the limit of {MAX_CHIPS:,} chips")
         for seat, cards in self._cards:
             if seat in seats:
                 script.reveal(seats[seat], cards)
@@ -286,4 +299,7 @@ class SiteHand:
                 None if seat in self.cashed_out else in_chips(self.winnings.get(seat, 0), places)
                 for seat in order
             ]
+            for seat in self._cash_outs.keys() & seats:
+                home = self.winnings.get(seat, 0) + self._cash_outs[seat]
+                script.taken_home[seats[seat]] = int(home * scale)
         return script

@@ -1,6 +1,7 @@
 """The table that a recorded hand was played at, from its stacks and forced bets in chips."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -70,6 +71,15 @@ def arrange_blinds(
         return keys | {"straddles": tuple(straddles)}, None
     live = tuple(min(abs(blind), highest) for blind in blinds)
     return keys, Posts(live, position_of(last, len(blinds)))
+
+
+def within_caps(kinds: Iterable[str], caps: Sequence[int]) -> bool:
+    """Whether no street of these steps has more raises. Some rooms raise or lift the usual cap."""
+    raises, street = Counter[int](), 0
+    for kind in kinds:
+        street += kind == "board"
+        raises[street] += kind == "raise"
+    return all(raises[street] <= cap for street, cap in enumerate(caps))
 
 
 @lru_cache(maxsize=1024)

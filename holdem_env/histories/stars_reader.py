@@ -1,4 +1,4 @@
-"""Reads PokerStars' text hand histories, and GGPoker's dialect of them."""
+"""Reads PokerStars' text hand histories, and those of GGPoker and others in its layout."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,17 @@ from pathlib import Path
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
-from holdem_env.histories.amounts import Money, parse_price
+from holdem_env.histories.amounts import Money, currency, parse_price, sign_of
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import (
+    CHIPS,
+    CUT_SHORT,
     MAX_HAND_CHARACTERS,
+    PLAY_MONEY,
     TOO_LONG,
+    TOURNAMENT_CHIPS,
     Mismatch,
+    Origin,
     Script,
     Unsupported,
     card_numbers,
@@ -23,19 +28,21 @@ from holdem_env.histories.site_hand import PostKind, SiteHand
 from holdem_env.table.config import Betting, TableConfig
 
 MAX_LINE_CHARACTERS = 1000
+OWN_TABLE = "Table 'holdem-env'"  # our writer's, whose dollars are chips
 
 _pattern = partial(re.compile, flags=re.IGNORECASE)
 
-# Files that were joined end to end may have no line break before a hand.
+_TABLE = r"[ \t]*+Table[ ](?:ID[ ])?'.{0,200}[ ]is[ ]the[ ]button"
+# Files that were joined end to end may have no line break before a hand. Under another site's
+# name, or none, it is the line of the table that tells this layout from the others.
 STARS_HEADER = re.compile(
-    r"""(?:^[ \t"]*+|(?=Poker)(?<=[\w)\]])(?=PokerStars|(?<![a-z]))(?!.{0,1000}"$))
-    (?:PokerStars(?:[ ]Zoom|[ ]Home[ ]Game)?[ ](?:Hand|Game)|(?:GG)?Poker[ ]Hand)
-    [ ]\#(?P<number>[\w-]{1,40}):""",
+    rf"""(?:(?:^[ \t"]*+|(?=Poker)(?<=[\w)\]])(?=PokerStars|(?<![a-z]))(?!.{{0,1000}}"$))
+        (?:(?P<stars>PokerStars)(?:[ ]Zoom|[ ]Home[ ]Game)?|(?P<gg>GG|)Poker(?=[ ]Hand))[ ]
+      | ^(?=.{{0,1000}}+\n\s{{0,100}}+{_TABLE})[ \t"]*+(?P<site>(?:[\w.&'+!-]{{1,20}}+[ ]){{0,5}}?)
+    )(?:Hand|Game)[ ]\#(?P<number>[\w-]{{1,40}}):""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_HEADER_OR_TABLE = re.compile(
-    STARS_HEADER.pattern + r"|^[ \t]*+Table[ ]'.{0,200}[ ]is[ ]the[ ]button", STARS_HEADER.flags
-)
+_HEADER_OR_TABLE = re.compile(f"{STARS_HEADER.pattern}|^{_TABLE}", STARS_HEADER.flags)
 _GAME = _pattern(
     r"(?<!6\+ )(?<!split )(?<!swap )(?<!showtime )(?<!deck )"
     r"hold['\u2019]?em (no limit|pot limit|(?:fixed )?limit)"
@@ -43,7 +50,11 @@ _GAME = _pattern(
 _OTHER_GAME = _pattern(
     r"omaha|plo|stud|razz|draw|badugi|courchevel|fusion|short ?deck|(?:6\+|split|swap|showtime) \S+"
 )
-_STAKES = _pattern(r"[(,] ?([^()/]+?)/([^()/]+?)(?: - (\S+) cap\b[^()]*| [a-z]{3})? ?[(/)]")
+_STAKES = _pattern(
+    r"[(,] ?([^()/]+?)/([^()/]+?)(?: - ([^()]+?) cap\b[^()]*| ante [^()]*| [a-z]{3})? ?[(/)]"
+)
+_CODE = _pattern(r"[ (](?!cap)([a-z]{3}) ?\)")  # of a currency
+_TOURNAMENT = _pattern(r"tournament #|\blevel ?[0-9ivxlc]+ ?\(")
 _BUTTON = _pattern(r"seat #([0-9]{1,3}) is the button")
 _SEAT = _pattern(r"seat ([0-9]{1,3}): (.+) \(([^()]+) in chips(?:, [^()]*)?\)")
 _SEAT_SUMMARY = _pattern(r"seat ([0-9]{1,3}): (.*)")
@@ -53,16 +64,21 @@ _MARKER = _pattern(r"\*\*\* ?(?:first |second |third )?([a-z -]+?) ?\*\*\*((?: *
 _RETURN = _pattern(r"uncalled bet \(([^()]+)\) returned to (.+)")
 _DEALT = _pattern(r"dealt to (.+) \[([^\[\]]*)\]")
 _COLLECT = _pattern(r"(.+) collected (.+?) from (?:main |side )?pot(?:-[0-9]+)?")
-_CASH_OUT = _pattern(r"(.+?):? cashed out the hand for .*")
+_CASH_OUT = _pattern(r"(.+?):? cashed out the hand for (.+?)(?: ?\|.*)?")
+_EV_CASH_OUT = _pattern(r"(.+): (pays cashout risk|receives cashout) \((.+)\)")
+_CASH_DROP = _pattern(r"(?:cash drop to pot ?: total|stp added:) (.+)")
 _TOTAL = _pattern(r"total pot (.+?)(?: main pot .*?)?(?: ?\|(.*))?")
-_BETTING = _pattern(r"(calls|bets|raises) (?:(.+?) to )?(.+?)(?: and (?:is all-in|has reached.*))?")
-_POST = _pattern(r"(?:posts )?([a-z &]*(?:blinds?|ante|straddle)) (.+?)(?: and is all-in)?")
+_ALL_IN = r"(?: and (?:is all[- ]in|has reached.*))?"
+_BETTING = _pattern(rf"(calls|bets|raises) ((?:.+? )?to )?(.+?){_ALL_IN}")
+_POST = _pattern(
+    rf"(?:posts )?(?:the |an? )?([a-z &]*(?:blinds?|ante|straddle)) (?:of )?(.+?){_ALL_IN}"
+)
 _CARDS = re.compile(r"\[([^\[\]]*)\]")
 
+_BET_AND_MUCK = "bet & muck "
 _STREETS = {"flop": 1, "turn": 2, "river": 3}
 _STRUCTURES: dict[str, Betting] = {"no limit": "no_limit", "pot limit": "pot_limit"}
 _POSTS: dict[str, PostKind] = {
-    "the ante": "ante",
     "ante": "ante",
     "small blind": "small",
     "big blind": "big",
@@ -72,8 +88,20 @@ _POSTS: dict[str, PostKind] = {
 }
 
 
-def _opening(header: str) -> SiteHand:
-    """An empty hand at the game and stakes of a first line."""
+def _unit(header: str, stakes: re.Match[str], table: str) -> str:
+    after_name = table.rpartition("'")[2]
+    if _TOURNAMENT.search(header):
+        return TOURNAMENT_CHIPS
+    if table.startswith(OWN_TABLE):
+        return CHIPS
+    if "play money" in (header + after_name).lower():
+        return PLAY_MONEY
+    code = _CODE.search(stakes[0] + after_name)
+    return currency(code[1] if code else sign_of(stakes[2].strip()))
+
+
+def _opening(header: str, table: str, origin: Origin) -> SiteHand:
+    """An empty hand at the game and stakes of the first two lines."""
     games = list(_GAME.finditer(header))  # a tournament's name may hold one too
     if not games:
         other = _OTHER_GAME.search(header)
@@ -85,7 +113,8 @@ def _opening(header: str) -> SiteHand:
         raise Mismatch("the first line gives no stakes, such as ($0.05/$0.10)")
     betting = _STRUCTURES.get(games[-1][1].lower(), "fixed_limit")
     small, big, cap = (parse_price((text or "0").strip()) for text in stakes.groups())
-    return SiteHand(betting, (small, big), cap)
+    unit = _unit(header, stakes, table)
+    return SiteHand(betting, (small, big), cap, origin=origin._replace(unit=unit))
 
 
 class _Parser:
@@ -94,8 +123,8 @@ class _Parser:
     Names may hold anything, so a line's player is found among those of the seats.
     """
 
-    def __init__(self, header: str) -> None:
-        self.hand = _opening(header)
+    def __init__(self, hand: SiteHand) -> None:
+        self.hand = hand
         self.seats: dict[str, int] = {}
         self.dealt = self.in_summary = False
         self.returned: Money | None = None
@@ -126,7 +155,10 @@ class _Parser:
         return False
 
     def _action(self, seat: int, words: str, line: str) -> bool:
-        hand, verb = self.hand, words.partition(" ")[0].lower()
+        hand = self.hand
+        if words.lower().startswith(_BET_AND_MUCK):
+            words = self._bet_and_muck(seat, words[len(_BET_AND_MUCK) :])
+        verb = words.partition(" ")[0].lower()
         if verb in ("folds", "checks"):
             hand.act(seat, "fold" if verb == "folds" else "call", 0, line)
         elif verb in ("calls", "bets", "raises"):
@@ -144,6 +176,15 @@ class _Parser:
             if verb == "shows" and len(shown) < 2:
                 hand.muck(seat, line)
         return True
+
+    def _bet_and_muck(self, seat: int, rest: str) -> str:
+        """The usual words for GGPoker's bet whose player gives up unless all fold."""
+        if rest.lower() != "folds":
+            return f"bets {rest}"
+        return "folds" if self._is_behind(seat) else "mucks"
+
+    def _is_behind(self, seat: int) -> bool:
+        return self.hand.bet_of(seat) < max(self.hand.bets.values(), default=0)
 
     def _bet(self, seat: int, words: str, line: str) -> None:
         found = _BETTING.fullmatch(words)
@@ -179,23 +220,37 @@ class _Parser:
         elif found := _COLLECT.fullmatch(line):
             hand.win(self._seat_of(found[1]), parse_price(found[2]))
         elif found := _CASH_OUT.fullmatch(line):
-            hand.cashed_out.add(self._seat_of(found[1]))
+            hand.cashed_out.add(seat := self._seat_of(found[1]))
+            hand.cash_out(seat, parse_price(found[2]))
+        elif found := _EV_CASH_OUT.fullmatch(line):
+            sign = -1 if found[2].lower().startswith("pays") else 1
+            hand.cash_out(self._seat_of(found[1]), sign * parse_price(found[3]))
         elif found := _ACTION.fullmatch(line):
             raise Mismatch(f"{quoted(found[1])} has no seat")
-        elif line.lower().startswith("cash drop to pot"):
-            raise Unsupported("the site adds money of its own to the pot")
+        elif found := _CASH_DROP.fullmatch(line):
+            hand.cash_drop += parse_price(found[1])
 
     def _return(self, seat: int, amount: Money) -> None:
-        if self.hand.bet_of(seat) < max(self.hand.bets.values(), default=0):
+        if self._is_behind(seat):
             raise Mismatch("only the highest bet can be uncalled")
         self.returned = (self.returned or 0) + amount
+
+    def _deductions(self, text: str, pot: Money) -> None:
+        """The rake and the fees, as for a jackpot. Some sites list the pots here too."""
+        hand, fees = self.hand, []
+        for name, _, amount in (part.strip().lower().partition(" ") for part in text.split("|")):
+            if name == "rake":
+                hand.rake += parse_price(amount)
+            elif amount and name not in ("main", "side", "stp"):
+                fees.append(parse_price(amount))
+        # A fee may be stated though it was paid outside the pot, as GGPoker's tax is.
+        over = sum((hand.winnings or {}).values()) + hand.rake + sum(fees) - pot
+        hand.fees = sum(fees) - (over if over in (*fees, sum(fees)) else 0)
 
     def _summary(self, line: str) -> None:
         if self.pot is None and (found := _TOTAL.fullmatch(line)):
             self.pot = parse_price(found[1])
-            # The rake, and then GGPoker's drops for its jackpots and taxes.
-            fees = (fee.strip().partition(" ")[2] for fee in (found[2] or "").split("|"))
-            self.hand.rake = sum(parse_price(fee) for fee in fees if fee)
+            self._deductions(found[2] or "", self.pot)
         elif (found := _SEAT_SUMMARY.match(line)) and int(found[1]) in self.hand.names:
             seat = int(found[1])
             if cards := _LAST_CARDS.search(found[2].removeprefix(self.hand.names[seat])):
@@ -205,11 +260,11 @@ class _Parser:
     def script(self) -> Script:
         hand = self.hand
         if self.pot is None:
-            raise Unsupported("the hand is cut short: it has no summary with the total pot")
+            raise Unsupported(CUT_SHORT)
         hand.winnings = hand.winnings or {}
         script = hand.script()
-        put_in = sum(hand.put_in.values()) - (self.returned or 0)
-        paid = sum(hand.winnings.values()) + hand.rake
+        put_in = sum(hand.put_in.values()) + hand.cash_drop - (self.returned or 0)
+        paid = sum(hand.winnings.values()) + hand.rake + hand.fees
         # Without a line for the uncalled bet, only the engine can tell what stayed in the pot.
         sums = {"the players put in": put_in} if self.returned is not None else {}
         sums |= {} if hand.cashed_out else {"the winners and the rake take": paid}
@@ -220,15 +275,19 @@ class _Parser:
         return script
 
 
-def _script(text: str, start: int, end: int) -> Script:
+def _script(text: str, start: int, end: int, origin: Origin) -> Script:
     if end - start > MAX_HAND_CHARACTERS:
         raise Mismatch(TOO_LONG)
     header, *lines = (line.strip() for line in text[start:end].split("\n"))
     if max(map(len, [header, *lines])) > MAX_LINE_CHARACTERS:
         raise Mismatch(f"a line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
-    parser = _Parser(header)
     if any(line.lower().startswith("hand cancelled") for line in lines):
         raise Unsupported("the site cancelled the hand")
+    table = next(filter(None, lines), "")
+    # Our writer ends every line, so a last line without its end may have lost digits.
+    if not any(map(_TOTAL.match, lines[:-1] if table.startswith(OWN_TABLE) else lines)):
+        raise Unsupported(CUT_SHORT)
+    parser = _Parser(_opening(header, table, origin))
     with salvaging(parser.hand.script):
         for line in filter(None, lines):
             try:
@@ -240,19 +299,21 @@ def _script(text: str, start: int, end: int) -> Script:
     return parser.script()
 
 
-def _starts(text: str) -> Iterator[tuple[int, str]]:
-    """Where each hand begins, and its number. One that lost its first line begins at its table."""
+def _starts(text: str) -> Iterator[tuple[int, Origin]]:
+    """Where each hand begins. One that lost its first line begins at its table."""
     has_table = True
     for found in _HEADER_OR_TABLE.finditer(text):
         if found["number"] or has_table:
-            yield found.start(), found["number"] or "?"
+            site = "PokerStars" if found["stars"] else (found["site"] or "").strip()
+            site = site if found["gg"] is None else "GGPoker"
+            yield found.start(), Origin(site, found["number"] or "")
         has_table = not found["number"]
-    yield len(text), ""
+    yield len(text), Origin()
 
 
 def read_stars(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
     """A hand for each first line. A hand states its own table, so `table` is not used."""
     line, counted = 1, 0
-    for (start, number), (end, _) in pairwise(_starts(text)):
+    for (start, origin), (end, _) in pairwise(_starts(text)):
         line, counted = line + text.count("\n", counted, start), start
-        yield Replay(number, line, partial(_script, text, start, end))
+        yield Replay(origin.number or "?", line, partial(_script, text, start, end, origin))

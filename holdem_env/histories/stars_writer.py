@@ -18,7 +18,7 @@ from holdem_env.histories.seating import (
     whole_view,
     written_stacks,
 )
-from holdem_env.histories.stars_reader import read_stars
+from holdem_env.histories.stars_reader import OWN_TABLE, read_stars
 from holdem_env.table.config import TableConfig
 
 _GAMES = {"no_limit": "No Limit", "pot_limit": "Pot Limit", "fixed_limit": "Limit"}
@@ -70,7 +70,7 @@ class _Text:
 
     def opening(self) -> Iterator[str]:
         view, names = self.view, self.names
-        yield f"Table 'holdem-env' {len(view.status)}-max Seat #{view.button + 1} is the button"
+        yield f"{OWN_TABLE} {len(view.status)}-max Seat #{view.button + 1} is the button"
         for seat in sorted(names):
             yield f"Seat {seat + 1}: {names[seat]} (${self.stacks[seat]} in chips)"
         antes, posted = self.hand._by_seat("ante"), self.hand._by_seat("blind")

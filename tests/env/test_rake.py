@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from holdem_env import Hand, RaiseTo, TableBatch, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
+from holdem_env.histories.awards import pay, repay_main_pot_first
 from tests.env.playing import play, random_action, random_table
 
 
@@ -55,22 +56,17 @@ def test_each_pot_pays_in_proportion(stacks, data):
     assert [net + put for net, put in zip(hand.payoffs, hand.committed, strict=True)] == won
 
 
-@pytest.mark.parametrize(
-    ("name", "now", "before", "never"),
-    [
-        ("hands.phhs", "[54, 144, 0]", "[38, 160, 0]", "[60, 138, 0]"),
-        ("hands.log", "34|44|-100", "18|60|-100", "40|38|-100"),
-    ],
-)
-def test_a_hand_whose_main_pot_paid_all_the_rake_still_matches(name, now, before, never, tmp_path):
+@pytest.mark.parametrize("name", ["hands.phhs", "hands.log", "hands.txt"])
+def test_a_hand_whose_main_pot_paid_all_the_rake_still_matches(name, tmp_path):
     table = TableConfig(num_players=3, rake=0.1, stacks=[20, 100, 100])
-    hand = Hand(table, hole_cards=["AsAd", "KsKd", "QsQd"], board="2c7d9hJc3s")
-    with HistoryWriter(path := tmp_path / name) as writer:
-        writer.write(play(hand, "100 c c"))
-    text = path.read_text()
-    for result, payoffs in (now, [34, 44, -100]), (before, [18, 60, -100]), (never, None):
-        path.write_text(text.replace(now, result))
-        assert next(read_histories(path)).payoffs == payoffs
+    now = play(Hand(table, hole_cards=["AsAd", "KsKd", "QsQd"], board="2c7d9hJc3s"), "100 c c")
+    repay_main_pot_first(before := now.copy())
+    pay(overpaid := now.copy(), [61, 137, 0])
+    with HistoryWriter(tmp_path / name) as writer:
+        for hand in (now, before, overpaid):
+            writer.write(hand)
+    payoffs = [replay.payoffs for replay in read_histories(tmp_path / name)]
+    assert payoffs == [[34, 44, -100], [18, 60, -100], None]
 
 
 def test_an_all_ins_expected_value_is_after_the_rake():

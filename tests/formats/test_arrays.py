@@ -79,6 +79,24 @@ def test_a_sites_actions_become_actions_that_the_mask_offers(tmp_path):
     assert in_cents.rewards.tolist() == [1.5] and in_cents.action_masks[0, in_cents.actions[0]]
 
 
+def test_a_duplicate_and_another_betting_structure_give_no_rows(tmp_path):
+    limit = Hand("limit", 0)
+    limit.fold()
+    (tmp_path / "limit.phhs").write_text(dumps_phhs([limit] * 2))
+    site = SAMPLES / "irregular/site-text.txt"
+    with pytest.warns(UserWarning, match="1 read before"):
+        found = history_arrays([site, site, tmp_path], betting="no_limit")
+    assert found.left_out == {"of another betting structure": 2, "read before": 1}
+    assert len(found.actions) == 1
+    with pytest.raises(HoldemError, match="holds fixed limit hands, and the table is no limit"):
+        history_arrays(tmp_path, betting="no_limit")
+
+
+def test_a_name_that_is_in_no_hand_is_pointed_out():
+    with pytest.warns(UserWarning, match="'anne' is in none of the hands; did you mean 'ann'"):
+        history_arrays(SAMPLES / "three-handed.log", players=["bo", "anne"])
+
+
 def test_mixed_table_sizes_ask_for_a_choice():
     with pytest.raises(HoldemError, match=r"\[2, 3, 4\] players.*num_players"):
         history_arrays(SAMPLES / "online-style.phhs")

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from holdem_arena.acpc import AcpcDealer
 from holdem_cli.main import app
 from holdem_env.histories import read_histories
-from tests.formats.support import SAMPLES
+from tests.formats.support import SAMPLES, sample
 
 LOG = SAMPLES / "three-handed.log"
 
@@ -79,6 +79,7 @@ def test_the_summary_of_a_recorded_match_is_the_matchs_own(tmp_path, table):
     replayed = sorted(players_of(tmp_path).values(), key=lambda player: player["bb_per_100"])
     played = sorted(match["players"], key=lambda player: player["raw_bb_per_100"])
     assert len(replayed) == len(agents)
+    assert json.loads(holdem("replay", tmp_path, "--json").stdout)["table"] == table
     for ours, theirs in zip(replayed, played, strict=True):
         assert ours["bb_per_100"] == pytest.approx(theirs["raw_bb_per_100"])
         for key in ("vpip", "pfr", "three_bet", "aggression", "showdown"):
@@ -95,15 +96,56 @@ def test_the_summary_says_what_it_leaves_out(tmp_path, monkeypatch):
     monkeypatch.setattr("holdem_cli.commands.replay.MOST_PLAYERS_PRINTED", 2)
     (path := tmp_path / "match.log").write_text(LOG.read_text().replace("|750|", "|751|"))
     said = holdem("replay", path).stdout
-    assert "Results of 2 hands (left out: 1 damaged" in said
+    assert "Results of 2 hands at acpc-no-limit with num_players = 3 (left out: 1 damaged" in said
     assert "2 of 3 players" in said and "\nann " not in said
     assert players_of(path)["bo"]["net"] == -25
+
+
+def test_no_sum_mixes_units_or_counts_a_hand_twice(tmp_path):
+    dollars = sample("irregular/site-text.txt")
+    euros = dollars.replace("$", "€").replace("USD", "EUR").replace("Hand #", "Hand #1")
+    chips = sample("dialects/converter-wording.txt").replace("ada", "mossy_gate")
+    for name, text in {"a": dollars + euros + chips, "a (copy)": dollars}.items():
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
+    report = json.loads(holdem("replay", tmp_path, "--json").stdout)
+    rows = [
+        (p["unit"], p["hands"], p["net"]) for p in report["players"] if p["name"] == "mossy_gate"
+    ]
+    assert rows == [("EUR", 1, 0.15), ("USD", 1, 0.15), ("tournament chips", 1, 170)]
+    assert (report["summed_up"], report["duplicates"], report["table"]) == (3, 1, None)
+    said = holdem("replay", tmp_path).stdout
+    assert "+0.15 EUR" in said and "+170 tournament chips" in said and "1 read before" in said
+
+
+def test_the_summary_has_what_a_player_who_cashed_out_took_home():
+    players = players_of(SAMPLES / "dialects/stars-cash-out.txt")
+    assert {name: each["net"] for name, each in players.items()} == {"ada": 28, "bo": -50}
+
+
+def test_chips_that_vanish_with_no_stated_rake_are_reported():
+    unstated, stated = SAMPLES / "irregular/rake.phh", SAMPLES / "ggpoker.txt"
+    assert json.loads(holdem("replay", unstated, stated, "--json").stdout)["missing"] == {
+        "chips": 0.65
+    }
+    assert "0.65 chips went missing" in " ".join(holdem("replay", unstated).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("names", "nets"),
+    [
+        (["Hero", "", " "], {"Hero": -1, "p2": -6, "p3": 6.35}),
+        (["p2", "", ""], {"p2": -1, "p2 (unnamed)": -6, "p3": 6.35}),
+    ],
+)
+def test_unnamed_players_stay_apart(tmp_path, names, nets):
+    (path := tmp_path / "a.phh").write_text(f"{sample('irregular/rake.phh')}players = {names}")
+    assert {name: each["net"] for name, each in players_of(path).items()} == nets
 
 
 def test_a_match_is_recorded_as_pokerstars_text(tmp_path):
     result = holdem("match", "random", "random", "--hands", "20", "--record", tmp_path / "a.txt")
     assert result.exit_code == 0
-    assert [replay.checked for replay in read_histories(tmp_path)] == [True] * 20
+    assert [(r.checked, r.unit) for r in read_histories(tmp_path)] == [(True, "chips")] * 20
 
 
 def test_the_viewer_steps_through_a_folder_of_every_format():

@@ -4,6 +4,7 @@ import pytest
 
 from holdem_env import HoldemError
 from holdem_env.files import read_text
+from tests.formats.support import sample
 
 SHORT = ["AA,KK # é", "# café\nstacks = 5\n", "name = 'Jörg'", "AA\u2013TT", "€1", "AA\xa0KK", ""]
 LATE = "stacks = 5\n" * 30_000 + "# Jörg\n"  # beyond the bytes that chardet looks at by default
@@ -28,6 +29,12 @@ def test_one_accent_or_sign_reads_as_it_was_saved(encoding, read):
 def test_a_file_cut_inside_its_last_character_loses_only_that(encoding, read):
     for text in (*SHORT, LATE, "A♠K♠"):
         assert read(f"{text}€".encode(encoding)[:-1]) == f"{text}\ufffd"
+
+
+@pytest.mark.parametrize("sign", ["€", "£", "\xa0", "é"])
+def test_a_history_in_windows_1252_needs_no_words_to_be_told(sign, read):
+    text = sample("irregular/site-text.txt").replace("$", sign)
+    assert read(text.encode("cp1252"), salvage=True) == text
 
 
 def test_the_zeros_of_a_crash_are_refused_unless_the_rest_is_to_be_salvaged(read):

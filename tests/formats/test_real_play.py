@@ -247,5 +247,5 @@ def test_a_hand_that_was_read_is_written_with_its_result(tmp_path, name, suffix)
 @pytest.mark.parametrize("name", ["post", "no-small-blind", "run-twice"])
 def test_a_hand_that_its_table_cannot_deal_is_not_written(name):
     for hand in irregular(f"{name}.phh").hands():
-        with pytest.raises(HoldemError, match="irregular blinds or several boards"):
+        with pytest.raises(HoldemError, match="several boards cannot be written"):
             to_phh(hand)

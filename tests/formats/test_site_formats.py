@@ -11,6 +11,7 @@ import pytest
 from holdem_env import Hand, HoldemError, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
 from tests.formats.support import (
+    SAMPLES,
     SHARED,
     changed,
     needs_shared,
@@ -52,6 +53,8 @@ SHORT = sample("irregular/site-text.txt")
         lambda text: text,
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text + "\0" * 4096,
         lambda text: "My hands\n\n" + text.replace("\n", " \n\n\t"),
         lambda text: re.sub(r"\n\n+", "", text),
     ],
@@ -117,6 +120,10 @@ def in_money(text, style):
         lambda n: f"{n:,.2f} €".translate(str.maketrans(",.", ".,")),
         lambda n: f"R${n:,.0f}".replace(",", "."),
         lambda n: f"¥{n:,.1f}".replace(",", "\u00a0"),
+        lambda n: f"Rs. {n:,.0f}",
+        lambda n: f"Rs.{n:.2f}",
+        lambda n: f"{n:.0f} zł",
+        lambda n: f"{n:.0f}元",
         lambda n: f"CHF {n:,.2f}".replace(",", "'"),
     ],
 )
@@ -171,7 +178,7 @@ def test_any_name(tmp_path, name):
         ("home-game.ohh", '"amount": 1.6', '"x": ' + "[" * 100_000, "nested too deeply"),
         ("home-game.ohh", '"dealer_seat": 9,', "", "dealer_seat is missing"),
         ("home-game.ohh", '{"ohh"', '{"oh"', 'in no "ohh" object'),
-        ("ggpoker.txt", "Poker Hand #TM", "Pok r Hand #TM", "names no game"),
+        ("ggpoker.txt", "Poker Hand #TM", "Poker H nd #TM", "names no game"),
         ("ggpoker.txt", "3c4d: folds", "3c4d: folds" + " x" * 500, "limit of 1,000 characters"),
         ("ggpoker.txt", "3c4d: folds", "3c4d: folds" + "\n" * 10**6, "limit of 1,000,000"),
         ("home-game.ohh", '"h1",', '"h1",' + " " * 10**6, "limit of 1,000,000"),
@@ -191,7 +198,6 @@ def test_a_wrong_hand_is_named_and_spoils_no_other(tmp_path, name, old, new, wor
         ("Hold'em No", "Omaha Pot", "'Omaha' is not Texas"),
         ("Hold'em No", "6+ Hold'em No", "6+ Hold'em"),
         ("*** HOLE CARDS ***", "Hand cancelled", "cancelled"),
-        ("*** HOLE CARDS ***", "Cash Drop to Pot : total $5", "money of its own"),
         ("Total pot $0.25 | Rake $0", "", "cut short"),
     ],
 )
@@ -200,10 +206,157 @@ def test_a_hand_that_cannot_be_checked_is_skipped_with_the_reason(tmp_path, old,
     assert replay.status == "skipped" and words in replay.reason
 
 
-def test_a_winner_who_cashes_out_is_given_the_pot(tmp_path):
-    cash_out = "Hero cashed out the hand for $14.10 | Cash Out Fee $0.14"
-    text = changed(sample("ggpoker.txt"), "Hero collected $18.94 from pot", cash_out)
-    assert results(replays(tmp_path, text)[0]) == RIGHT_RESULTS["ggpoker.txt"][0]
+@pytest.mark.parametrize(
+    ("name", "nets"),
+    {
+        "gg-split-fee.txt": [-0.12, -0.23, -0.1],
+        "gg-run-twice-fee.txt": [-0.13, -0.22, -0.1],
+        "gg-tax-outside-pot.txt": [1.7, -0.05, -2],
+        "gg-cash-drop.txt": [1.27, -0.05, -0.3],
+        "gg-cash-drop-walk.txt": [0, -0.05, 0.55],
+        "gg-bet-and-muck.txt": [-0.7, -0.05, 0.68],
+        "stars-cash-out.txt": [28, -50],
+        "bare-header.txt": [-5, 5],
+        "converter-wording.txt": [170, -60, -110],
+        "ohh-street-totals.ohh": [0, -18, 16],
+        "ohh-street-totals-limp.ohh": [0, 2, -2],
+    }.items(),
+)
+def test_other_programs_hands_give_what_each_player_took_home(name, nets):
+    (replay,) = read_histories(SAMPLES / "dialects" / name)
+    assert replay.checked, replay.reason
+    by_name = sorted(zip(replay.players, replay.net, strict=True))
+    assert [float(chips * replay.chip) for _, chips in by_name] == nets
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (
+            "gg-split-fee.txt",
+            "5.88 from pot\nbo collected $5.77",
+            "5.98 from pot\nbo collected $5.67",
+        ),
+        ("gg-tax-outside-pot.txt", "collected $3.7", "collected $3.71"),
+        ("gg-cash-drop.txt", "total $1", "total $2"),
+        ("gg-bet-and-muck.txt", "cy collected", "ada collected"),
+        ("ohh-street-totals.ohh", '"Call", "amount": 18', '"Call", "amount": 17'),
+    ],
+)
+def test_no_dialect_excuses_a_wrong_sum(tmp_path, name, old, new):
+    (replay,) = replays(tmp_path, changed(sample(f"dialects/{name}"), old, new))
+    assert replay.status == "mismatched"
+
+
+def test_a_bet_and_muck_that_is_raised_is_a_fold(tmp_path):
+    text = changed(sample("dialects/gg-bet-and-muck.txt"), "calls $0.4", "raises $0.6 to $1")
+    text = changed(text, "cy: shows [9c 8c] (Pair of Nines)", "Uncalled bet ($0.6) returned to cy")
+    assert results(replays(tmp_path, text)[0]) == {"ada": -0.7, "bo": -0.05, "cy": 0.68}
+
+
+def test_open_hand_history_with_totals_for_raises_alone_and_a_cash_drop(tmp_path):
+    text = changed(
+        sample("dialects/ohh-street-totals.ohh"), '"Call", "amount": 18', '"Call", "amount": 12'
+    )
+    text = changed(text, '"actions": [', '"actions": [{"action": "Add to Pot", "amount": 5}, ')
+    text = changed(changed(text, ": 48", ": 53"), ": 46", ": 51")
+    assert results(replays(tmp_path, text)[0]) == {"ada": 0, "bo": -18, "cy": 21}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "player", "cards_won", "took_home"),
+    [
+        ("ggpoker.txt", "", "", "Hero", 894, 414),
+        (
+            "ggpoker.txt",
+            "Hero: Pays Cashout Risk ($4.8)",
+            "5e6f: Receives Cashout ($9)",
+            "5e6f",
+            -1000,
+            -100,
+        ),
+        ("dialects/stars-cash-out.txt", "", "", "ada", 4800, 2800),
+        (
+            "dialects/ohh-street-totals.ohh",
+            '"win_amount": 46',
+            '"cashout_amount": 40',
+            "cy",
+            16,
+            22,
+        ),
+    ],
+)
+def test_a_cash_out_counts_in_net_and_not_in_payoffs(
+    tmp_path, name, old, new, player, cards_won, took_home
+):
+    replay = replays(tmp_path, changed(sample(name), old, new))[0]
+    seat = replay.players.index(player)
+    assert (replay.payoffs[seat], replay.net[seat]) == (cards_won, took_home)
+
+
+@pytest.mark.parametrize(
+    "site", ["Full Tilt", "Run It Once Poker", "PokerBros", "SupremaPoker", ""]
+)
+def test_the_layout_is_read_under_any_sites_name(tmp_path, site):
+    text = SHORT.replace("PokerStars", site).replace("Table '", "Table ID '")
+    found = replays(
+        tmp_path, text + "Worst Hand #3: this one\n" + text.replace("$0.25 from", "$9 from")
+    )
+    assert [(r.site, r.status) for r in found] == [(site, "matched"), (site, "mismatched")]
+
+
+@pytest.mark.parametrize(
+    ("sign", "code", "table", "unit"),
+    [
+        ("$", "", "", "USD"),
+        ("$", " CAD", "", "CAD"),
+        ("€", "", "", "EUR"),
+        ("Rs. ", "", "", "INR"),
+        ("Rs. ", " INR", "", "INR"),
+        ("¥", "", "", "¥"),
+        ("", "", "(Play Money) ", "play money"),
+        ("", "", "(USD) ", "USD"),
+        ("", "", "", "chips"),
+    ],
+)
+def test_a_hand_knows_its_unit(tmp_path, sign, code, table, unit):
+    text = changed(SHORT, " USD", code).replace("$", sign).replace("Seat #", f"{table}Seat #")
+    (replay,) = replays(tmp_path, text)
+    assert (replay.status, replay.unit) == ("matched", unit)
+
+
+def test_so_does_one_of_a_tournament_or_of_another_format(tmp_path):
+    ohh, phh = sample("irregular/ohh.ohh"), sample("irregular/rake.phh")
+    units = {
+        sample("stars-tournament.txt"): "tournament chips",
+        ohh: "USD",
+        changed(ohh, '"currency"', '"tournament": true, "currency"'): "tournament chips",
+        phh: "chips",
+        f"{phh}currency_symbol = '£'": "GBP",
+        f"{phh}currency = 'USD'\nlevel = 3": "tournament chips",
+    }
+    assert [replays(tmp_path, text)[0].unit for text in units] == list(units.values())
+
+
+def test_only_the_same_hand_of_the_same_site_is_a_duplicate(tmp_path):
+    texts = {
+        SHORT.replace("Total pot", ""): False,  # a copy that was cut short takes no hand's place
+        SHORT: False,
+        SHORT.replace("*** SUMMARY", 'orrinV said, "gg"\n*** SUMMARY'): True,
+        SHORT.replace("PokerStars", "PokerBros"): False,
+        SHORT.replace("Hand #", "Hand #1"): False,
+        SHORT.replace("orrinV", "other"): False,
+        re.sub(r"\[.. ..\]", "[2c 2d]", SHORT): False,
+    }
+    assert [replay.duplicate for replay in replays(tmp_path, "".join(texts))] == [*texts.values()]
+    phh = sample("irregular/rake.phh") + "hand = 7\n"
+    for text, copy in (
+        (sample("irregular/ohh.ohh"), True),
+        (phh, False),
+        (f"{phh}venue = 'Elm'", True),
+    ):
+        (path := tmp_path / "hand").write_text(text)
+        assert [replay.duplicate for replay in read_histories([path, path])] == [False, copy]
 
 
 def test_a_cap_is_every_players_stack(tmp_path):
@@ -238,7 +391,7 @@ def test_open_hand_history_as_a_list_and_without_a_result(tmp_path):
         ("iPoker", '<?xml version="1.0"?>\n<session sessioncode="1">'),
         ("Winning Poker Network", "Hand #1 - Holdem(No Limit) - $0.01/$0.02"),
         ("PokerNow", 'entry,at,order\n"-- ending hand #1 --",2024,1'),
-        ("CoinPoker", SHORT.replace("PokerStars", "CoinPoker")),
+        ("Elmwood", "Elmwood Hand #700100200: Table Elm - $1/$2\nSeat 1: ann ($200)"),
         ("not in English", "Main PokerStars n°700100200 : Hold'em No Limit"),
     ],
     ids=lambda value: value[:12],

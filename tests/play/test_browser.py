@@ -309,7 +309,7 @@ def test_each_pot_is_numbered_and_has_its_winners_and_the_rake_is_named(visit):
     page = visit(play_app(session))
     expect(page.locator("#title")).to_contain_text("rake 5% up to 300")
     expect(page.locator(".pots span")).to_have_text(
-        ["Main: 5,700", "Side 1: 7,500", "Side 2: 6,000", "Side 3: 6,000", "Rake: 300"]
+        ["Main: 5,930", "Side 1: 7,411", "Side 2: 5,929", "Side 3: 5,930", "Rake: 300"]
     )
     expect(page.locator("#status p")).to_have_text(
         [

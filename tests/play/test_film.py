@@ -151,7 +151,7 @@ def test_a_bad_hand_is_shown_as_far_as_it_is_legal_with_the_reason():
     ("name", "end"),
     [
         ("unshown-loser", ["p2 shows", "p2 wins 28 with pair of aces"]),
-        ("rake", ["p3 wins 12.35", "The rake is 0.65"]),
+        ("rake", ["p3 wins 12.35", "0.65 is missing, and taken for a rake"]),
         ("run-twice", ["p2 wins 60", "p1 wins 60"]),
     ],
 )

@@ -81,7 +81,7 @@ def test_every_format_is_outlined_with_the_chips_that_its_replay_has():
     replays = [replay for replay in read_replays(SAMPLES) if replay.payoffs]
     assert len(replays) > 20
     for outline in map(outline_of, replays):
-        assert sum(part.net for part in outline.parts) == -outline.replay.rake
+        assert [part.net for part in outline.parts] == outline.replay.net
         assert any(part.paid for part in outline.parts)
         assert all(part.paid for part in outline.parts if part.net > 0)
 
@@ -100,6 +100,19 @@ def test_a_win_rate_counts_each_hand_in_its_own_big_blinds(outlines):
     assert basil.bb_per_100 == pytest.approx(100 * (-0.5 - 5 + 3) / 3)
     assert "stakes vary" in summary.sheet([basil], 6).note
     assert "stakes vary" not in summary_of(outlines[:2]).sheet([basil], 2).note
+
+
+def test_an_order_by_money_keeps_the_units_apart(tmp_path):
+    sizes = [("USD", 10), ("EUR", 20), ("USD", 30), ("EUR", 4)]
+    hands = [heads_up(f"p2 cbr {n}, p1 cbr 99, p2 f", currency=unit) for unit, n in sizes]
+    found = search(list(map(outline_of, write(tmp_path / "a.phhs", hands))), Query(sort="pot"))
+    assert [each.place for each in found] == [2, 4, 3, 1]
+
+
+def test_the_viewer_tells_of_a_cash_out_and_of_a_duplicate():
+    first, again = read_replays([SAMPLES / "dialects/stars-cash-out.txt"] * 2)
+    assert caveat(first) == "ada cashed out, for a net of +28.00."
+    assert "read before" in caveat(again)
 
 
 def test_a_name_in_two_seats_of_a_hand_has_played_one_hand(tmp_path):

@@ -112,7 +112,7 @@ def test_the_table_shows_the_files_result_and_its_rake(visit):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("End")
     expect(page.locator(".bet.won")).to_have_text("+12.35")
-    expect(page.locator("#log")).to_contain_text("The rake is 0.65")
+    expect(page.locator("#log")).to_contain_text("0.65 is missing, and taken for a rake")
     page.keyboard.press("l")
     expect(page.locator(".results")).to_have_text(["p2+14", "p3+6.35"])
 

@@ -25,14 +25,10 @@ _PATIENCE = 3  # epochs without a better fit to the held-out decisions
 _FEW_FOLDS = 0.05  # of the decisions that face a bet. Most players fold a third or more
 
 
-def _tables(path: str) -> list[TableConfig]:
-    replays = islice(read_histories(path), _GLANCE)
-    return [next(iter(each.hands())).table for each in replays if each.status == "matched"]
-
-
 def table_of_histories(paths: Sequence[str]) -> TableConfig:
     """A table with the commonest game among the files' first hands, and its commonest blinds."""
-    tables = [table for path in paths for table in _tables(path)]
+    replays = (each for path in paths for each in islice(read_histories(path), _GLANCE))
+    tables = [next(each.hands()).table for each in replays if each.status == "matched"]
     if not tables:
         raise HoldemError("imitate: the files begin with no matched hand; see `holdem replay`")
     games = [(table.betting, table.num_players) for table in tables]
@@ -45,13 +41,10 @@ def table_of_histories(paths: Sequence[str]) -> TableConfig:
 
 def _decisions(config: TrainConfig) -> Decisions:
     table = config.table
-    for path in config.imitate:
-        if (found := {each.betting for each in _tables(path)}) and table.betting not in found:
-            held, wanted = (name.replace("_", " ") for name in (min(found), table.betting))
-            raise HoldemError(f"imitate: {path} holds {held} hands, and the table is {wanted}")
     decisions = history_arrays(
         config.imitate,
         num_players=table.num_players,
+        betting=table.betting,
         raise_sizes=table.raise_sizes,
         players=config.imitation.players,
     )

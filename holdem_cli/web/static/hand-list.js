@@ -20,6 +20,7 @@ function rowElement(row) {
   const seats = row.seats.map(({ name, cards }) => named(name, ...cards.map(mini)));
   const folded = row.folded ? make("small", "", `+${row.folded} folded`) : "";
   const results = row.results.map(({ name, net }) => named(name, signed(net)));
+  const sizes = [row.unit, row.blinds].filter(Boolean).map((text) => make("small", "", text));
   const state = { mismatched: "Damaged", skipped: "Skipped", matched: "No result" }[row.status];
   const element = make(
     "button",
@@ -27,7 +28,7 @@ function rowElement(row) {
     make("b", "number", row.name),
     make("span", "seats", ...seats, folded),
     make("span", "dealt", ...row.board.map(mini)),
-    make("span", "size-of-pot", make("b", "", row.pot), make("small", "", row.blinds)),
+    make("span", "size-of-pot", make("b", "", row.pot), ...sizes),
     make("span", "results", ...(results.length ? results : [make("b", "state", state)])),
     row.caveat ? make("small", "caveat", row.caveat) : "",
   );
