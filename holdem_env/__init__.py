@@ -68,7 +68,7 @@ forward(
     config="table.config",
     gym="envs.gym",
     hand="game.hand",
-    learner="envs.learner",
+    learner="envs.single_agent",
     strength="cards.strength",
     table_setup="earlier.release_1",
     tables="game.tables",

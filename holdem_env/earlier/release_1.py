@@ -1,5 +1,7 @@
-"""What the pickles of release 1 leave unsaid. Nothing here may change."""
+"""Migrates the pickles of release 1. Each function leaves a later release's state as it is."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,10 +37,48 @@ _TABLE = np.dtype(
 )
 
 
-def hand_state(slots: dict[str, Any]) -> dict[str, Any]:
-    """A Hand's state. It held its record as bare bytes."""
-    kept = {name: slots[f"_{name}"] for name in ("setup", "logged", "earlier")}
-    return kept | {"version": 1, "record": slots["_bytes"].view(_TABLE)}
+_VIEW = (
+    "table seat button actor street hole_cards board pot stacks bets status legal events shown "
+    "payoffs"
+)
+
+
+def hand_state(state: Any) -> dict[str, Any]:
+    """A Hand pickled its slots, with its record as bare bytes."""
+    if not isinstance(state, tuple):
+        return state
+    kept = {name: state[1][f"_{name}"] for name in ("setup", "logged", "earlier")}
+    return kept | {"version": 1, "record": state[1]["_bytes"].view(_TABLE)}
+
+
+def view_state(state: Any) -> dict[str, Any]:
+    """A View pickled its fields in order."""
+    return dict(zip(_VIEW.split(), state, strict=True)) if isinstance(state, list) else state
+
+
+def game_state(state: dict[str, Any], session_rules: Callable[..., Any]) -> dict[str, Any]:
+    """A Game held its rules itself, but for the limit on hands."""
+    if "_setups" in state:
+        ends = tuple(state.pop("_level_ends").tolist())
+        state["rules"] = session_rules(tuple(state.pop("_setups")), ends, None)
+        state["places"] = state.pop("_places")
+    return {name: value for name, value in state.items() if name not in ("_unlimited", "_rewards")}
+
+
+def env_state(state: dict[str, Any]) -> dict[str, Any]:
+    """The PettingZoo environment held that limit."""
+    if "_hands" in state:
+        state["_game"].rules = replace(state["_game"].rules, hands=state.pop("_hands"))
+    return state
+
+
+def learner_state(state: dict[str, Any], streams: Callable[..., Any]) -> dict[str, Any]:
+    """LearnerTables held its random streams itself."""
+    if "_rng" in state:
+        rng, stream = state.pop("_rng"), state.pop("_stream")
+        state["_draws"] = rng and streams(rng, stream)
+        state["_first_stacks"] = state["tables"].first_stacks.copy()
+    return state
 
 
 class Setup:

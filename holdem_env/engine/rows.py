@@ -2,11 +2,12 @@
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import is_legal
+from holdem_env.engine.dealing import deal_around_fixed
 from holdem_env.engine.encoding import write_observation, write_state
 from holdem_env.engine.jit import threaded
 from holdem_env.engine.menu import move_of, offered, write_mask
-from holdem_env.engine.play import act, deal_hand, deal_next, seat_players
-from holdem_env.engine.state import NO_MOVE
+from holdem_env.engine.play import act, deal_hand, deal_next, seat_players, start_hand
+from holdem_env.engine.state import NO_MOVE, NOBODY
 from holdem_env.engine.stream import branch
 
 
@@ -57,3 +58,24 @@ def play(rules: Array, tables: Array, rows: Array, moves: Array) -> int:
     for line, row in enumerate(rows):
         act(rules[0], tables[row], moves[line])
     return -1
+
+
+@threaded
+def restart(
+    rules: Array, tables: Array, rows: Array, stacks: Array, cards: Array, button: int, given: Array
+) -> None:
+    """Replaces the hands just dealt: with the `given` record if any, and with these cards."""
+    r = rules[0]
+    for row in rows:
+        t = tables[row]
+        if len(given):
+            stream, hand_number = t.stream, t.hand_number  # the table's later deals stay its own
+            tables[row] = given[0]
+            t.stream, t.hand_number, t.mucks = stream, hand_number, 0
+        else:
+            seat_players(r, t, stacks[row])
+            t.button = t.button if button == NOBODY else button
+            start_hand(r, t)
+        for place, card in enumerate(cards):
+            t.cards[place] = card
+        deal_around_fixed(r, t)

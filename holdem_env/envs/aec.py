@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import compress, repeat
 from typing import Any, ClassVar, Unpack
 
@@ -11,6 +10,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from holdem_env.arrays import Array
+from holdem_env.earlier import release_1
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
@@ -60,15 +60,7 @@ class HoldemEnv(AECEnv):
     ) -> None:
         super().__init__()
         table = TableConfig.load(table, **table_keys)
-        rules = session_rules(
-            table,
-            hands=hands,
-            freeze_out=freeze_out,
-            blind_schedule=blind_schedule,
-            prizes=prizes,
-            icm=icm,
-            all_in_ev=all_in_ev,
-        )
+        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
         self._game = Game(rules)
         self.table = self._game.table
         self._start = read_start(start, rules)
@@ -92,9 +84,7 @@ class HoldemEnv(AECEnv):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_hands" in state:  # release 1 kept the limit here
-            state["_game"].rules = replace(state["_game"].rules, hands=state.pop("_hands"))
-        self.__dict__.update(state)
+        vars(self).update(release_1.env_state(state))
         self._work_out_ahead()
 
     def _work_out_ahead(self) -> None:

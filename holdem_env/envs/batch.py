@@ -120,15 +120,8 @@ class TableBatch:
     ) -> None:
         per_table = np.asarray(stacks, object).ndim == 2
         for_all: dict[str, Any] = {} if stacks is None or per_table else {"stacks": stacks}
-        rules = session_rules(
-            TableConfig.load(table, **table_keys, **for_all),
-            hands=hands,
-            freeze_out=freeze_out,
-            blind_schedule=blind_schedule,
-            prizes=prizes,
-            icm=icm,
-            all_in_ev=all_in_ev,
-        )
+        table = TableConfig.load(table, **table_keys, **for_all)
+        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
         setup = rules.setups[0]
         self.table, self._tables = setup.table, tables_for(rules, num_tables)
         self._start = read_start(start, rules)

@@ -11,8 +11,8 @@ from gymnasium.vector.utils import batch_space
 
 from holdem_env.arrays import Array
 from holdem_env.envs.draws import Seeds, engine_seed, seeds_by_table
-from holdem_env.envs.learner import LearnerTables, Played
 from holdem_env.envs.options import LearnerOptions, Opponents
+from holdem_env.envs.single_agent import LearnerTables, Played
 from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError, HoldemError
@@ -122,11 +122,11 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         """Plays a number or a RaiseTo, then the opponents until the learner's turn or the end."""
         if self._over:
             raise HoldemError("no hand is in play; call reset()")
-        rewards, dones, truncated, illegal, news = self._learner.step([action])
+        rewards, dones, truncated, illegal, infos = self._learner.step([action])
         self._over, cut = bool(dones[0]), bool(truncated[0])
         observation, info = self._look()
         info["illegal_action"] = bool(illegal[0])
-        for key, (rows, values) in news.items():
+        for key, (rows, values) in infos.items():
             if len(rows):
                 info[key] = values[0] if values.ndim > 1 else values.item()
         return observation, float(rewards[0]), self._over and not cut, cut, info
@@ -190,10 +190,10 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
             learner.render(np.flatnonzero(wanted), "human")
         return observations, info | {f"_{key}": wanted.copy() for key in info}
 
-    def _by_table(self, news: dict[str, tuple[Array, Array]], wanted: Array) -> dict[str, Any]:
+    def _by_table(self, infos: dict[str, tuple[Array, Array]], wanted: Array) -> dict[str, Any]:
         """Gymnasium's form of keys that only some tables have: with a mask under `_key`."""
         info = {}
-        for key, (rows, values) in news.items():
+        for key, (rows, values) in infos.items():
             if (kept := wanted[rows]).any():
                 info[key] = np.zeros((self.num_envs, *values.shape[1:]), values.dtype)
                 info[f"_{key}"] = np.zeros(self.num_envs, bool)
@@ -247,14 +247,14 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
                 f"the episode at table {self._finished[0]} is over; "
                 'call reset(options={"reset_mask": terminated | truncated}) first'
             )
-        rewards, dones, truncated, illegal, news = played = learner.step(actions)
+        rewards, dones, truncated, illegal, infos = played = learner.step(actions)
         ended, going_on = np.flatnonzero(dones), np.ones(self.num_envs, bool)
         if mode == AutoresetMode.SAME_STEP:
             renewed, told = ended, self._final(played) if len(ended) else {}
         else:
             renewed, self._finished, told = self._finished, ended, {}
         going_on[renewed] = False
-        told |= self._by_table(news, going_on)
+        told |= self._by_table(infos, going_on)
         learner.deal_again(renewed)
         observations, info = self._look()
         info |= told | {"illegal_action": illegal, "_illegal_action": going_on}
@@ -266,15 +266,15 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         last = np.full(self.num_envs, None, object)
         for row, observation in zip(ended, learner.observe_rows(ended), strict=True):
             last[row] = observation
-        news = played.news | {
+        infos = played.infos | {
             "action_mask": (ended, learner.final_masks(len(ended))),
             "illegal_action": (ended, played.illegal[ended]),
         }
         if (drawn := learner.drawn_opponents()) is not None:
-            news["opponents"] = ended, drawn[ended]
+            infos["opponents"] = ended, drawn[ended]
         if self.render_mode == "human":
             learner.render(ended, "human")
-        final = {"final_obs": last, "final_info": self._by_table(news, played.dones)}
+        final = {"final_obs": last, "final_info": self._by_table(infos, played.dones)}
         return final | {f"_{key}": played.dones.copy() for key in final}
 
     def render(self) -> tuple[Any, ...]:

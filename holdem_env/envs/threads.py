@@ -11,7 +11,10 @@ _CHUNK = 1024  # rows that repay waking a thread
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and its container's limit."""
+    import loky  # only when asked, as it slows the start
+
+    return loky.cpu_count()
 
 
 @cache

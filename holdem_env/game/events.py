@@ -1,20 +1,62 @@
-"""A hand's events from its record and its action log, and the actions back from the events."""
+"""What happens in a hand: its events from its record, and its actions back from the events."""
 
 from collections.abc import Iterable
-from typing import Self
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
 
 from holdem_env.cards.notation import card_names
 from holdem_env.engine.pots import first_to_show
 from holdem_env.engine.state import BOARD, LOGGED_TOTAL, NOBODY, Record
 from holdem_env.game.actions import RaiseTo
-from holdem_env.game.view import Event, EventKind
 
+STREET_NAMES = ("preflop", "flop", "turn", "river")
+
+EventKind: TypeAlias = Literal[
+    "ante", "blind", "hole", "fold", "check", "call", "raise", "board", "return", "show", "win"
+]
+Status: TypeAlias = Literal["active", "all_in", "folded", "out"]
+# What a player does, by the kind of event or its `verb`. The gap takes the event's amount.
+PHRASES = {
+    "ante": "antes {}",
+    "blind": "posts {}",
+    "hole": "is dealt",
+    "fold": "folds",
+    "check": "checks",
+    "call": "calls {}",
+    "bet": "bets {}",
+    "raise": "raises to {}",
+    "return": "takes back {}",
+    "show": "shows",
+    "win": "wins {}",
+}
 _KINDS: tuple[EventKind, ...] = ("fold", "check", "call", "raise")
 _BOARD_PLACES = {
     1: slice(BOARD, BOARD + 3),
     2: slice(BOARD + 3, BOARD + 4),
     3: slice(BOARD + 4, BOARD + 5),
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One thing that happened on a `street` (0 to 3), to a `seat` or, for the board, to None.
+
+    `kind` is "ante", "blind" (a straddle too), "hole", "fold", "check", "call", "raise" (a first
+    bet too), "board", "return" (of an uncalled bet), "show" or "win". `amount` is the street total
+    for "raise", and otherwise the chips that moved. `cards` are those dealt or shown.
+    """
+
+    kind: EventKind
+    street: int
+    seat: int | None = None
+    amount: int = 0
+    cards: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        cards = " ".join(self.cards)
+        if self.kind == "board":
+            return f"{STREET_NAMES[self.street]}: {cards}"
+        return f"seat {self.seat} {PHRASES[self.kind].format(self.amount)} {cards}".rstrip()
 
 
 def seats_from(first: int, seats: int, players: int) -> list[int]:

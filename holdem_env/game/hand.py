@@ -10,7 +10,7 @@ from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, card_names
 from holdem_env.earlier import release_1
 from holdem_env.earlier.records import RECORD_VERSION, current_records
-from holdem_env.engine import direct, recorded, single
+from holdem_env.engine import direct, single
 from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import (
@@ -22,17 +22,17 @@ from holdem_env.game.actions import (
     refusal,
     split_action,
 )
-from holdem_env.game.events import ActionEvents, list_events, played_actions, seats_from
+from holdem_env.game.events import ActionEvents, Event, Status, list_events, seats_from
 from holdem_env.game.fields import BUTTON, FORCED, STREET, read_live, read_pot, seat_reader
 from holdem_env.game.records import (
     NO_CARDS,
     blank_record,
     dealt_record,
-    earliest_record,
     fixed_cards,
     public_record,
+    recorded_step,
 )
-from holdem_env.game.view import Event, Pot, Status, View
+from holdem_env.game.view import Pot, View, earliest_record, replayed_record
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
@@ -94,24 +94,14 @@ class Hand:
 
         A bot can search from it. The unseen cards are uniform: no opponent's range is guessed.
         """
-        try:
-            hand = cls._earliest(view, seed)
-            for action in played_actions(view.events) if view.complete else ():
-                hand._step_also_by(action, recorded.step, recorded.dealers_step)
-            now = hand.actor, hand.board, hand.pot, hand.stacks, hand.bets
-            if now != (view.actor, tuple(view.board), view.pot, list(view.stacks), list(view.bets)):
-                raise HoldemError("its events lead to another state")
-        except (HoldemError, IndexError) as error:
-            raise HoldemError(f"no hand gives this view: {error}") from None
-        return hand.resample(view.seat, seed)
+        setup, record, earlier = replayed_record(view, seed)
+        hand = cls._from_record(setup, record)
+        hand._earlier = earlier
+        return hand
 
     @classmethod
     def _earliest(cls, view: View, seed: int | None) -> Self:
-        setup = set_up(view.table, False, view.first_big_blind or 0)
-        hand = cls._from_record(setup, earliest_record(view, setup, seed))
-        if view.done and hand._forced:
-            hand.check_or_call()
-        return hand
+        return cls._from_record(*earliest_record(view, seed))
 
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
         self._setup, self._bytes = setup, record
@@ -291,11 +281,10 @@ class Hand:
         try:
             self.step(action)
         except IllegalAction:
-            number, move = split_action(action)  # a fold is the number 0 and the move 0
-            for step in () if number or self.done else other_rules:
-                if (actor := step(self._setup.rule_bytes, self._bytes, move)) != single.REFUSED:
-                    return self._acted(actor)
-            raise
+            actor = recorded_step(self._setup, self._bytes, action, other_rules)
+            if actor == single.REFUSED:
+                raise
+            self._acted(actor)
 
     def _acted(self, actor: int) -> None:
         """Follows the record, in which one more action has been played."""
@@ -344,8 +333,7 @@ class Hand:
         }
 
     def __setstate__(self, state: Any) -> None:
-        if isinstance(state, tuple):
-            state = release_1.hand_state(state[1])
+        state = release_1.hand_state(state)
         record = current_records(state["record"], state["version"])
         self._adopt(state["setup"], record.view(np.uint8), int(record["actor"][0]), state["logged"])
         self._earlier = state["earlier"]

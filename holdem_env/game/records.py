@@ -1,17 +1,16 @@
-"""The engine's record of one hand: dealing it, and making it again from what a seat knows."""
+"""The engine's record of one hand: dealing it and replaying it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards, parse_cards, require_distinct
-from holdem_env.earlier.records import RECORD_VERSION, current_records
-from holdem_env.engine import single
-from holdem_env.engine.state import BOARD, BURNS, TABLE, UNKNOWN
+from holdem_env.earlier.records import RECORD_VERSION
+from holdem_env.engine import direct, recorded, single
+from holdem_env.engine.state import BOARD, BURNS, LOG_SIZE, NOBODY, TABLE, UNKNOWN
 from holdem_env.errors import HoldemError
-from holdem_env.game.view import View
-from holdem_env.limits import UNLIMITED
+from holdem_env.game.actions import Action, split_action
 from holdem_env.table.setup import Setup, seed_value
 
 NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
@@ -56,40 +55,26 @@ def public_record(record: Array) -> tuple[int, Array]:
     return RECORD_VERSION, public
 
 
-def _starting_stacks(view: View) -> list[int]:
-    if view.payoffs is not None:
-        return [chips - net for chips, net in zip(view.stacks, view.payoffs, strict=True)]
-    stacks, bets = list(view.stacks), [0] * len(view.stacks)
-    for event in view.events:
-        if event.seat is None:
-            bets = [0] * len(bets)
-        else:
-            chips = event.amount - bets[event.seat] * (event.kind == "raise")
-            stacks[event.seat] += chips
-            bets[event.seat] += chips * (event.kind != "ante")
-    return stacks
+def recorded_step(
+    setup: Setup, record: Array, action: Action, rules: Iterable[Callable[..., int]]
+) -> int:
+    """Plays what one of these steps of `engine.recorded` allows. Gives the actor, or REFUSED."""
+    number, move = split_action(action)  # a fold is the number 0 and the move 0
+    for step in () if number or record.view(TABLE)["actor"][0] == NOBODY else rules:
+        if (actor := step(setup.rule_bytes, record, move)) != single.REFUSED:
+            return actor
+    return single.REFUSED
 
 
-def earliest_record(view: View, setup: Setup, seed: int | None) -> Array:
-    """The hand before the view's first action, or as it stands if the view is not complete.
-
-    Only the cards that the view holds are right.
-    """
-    players, seats = view.table.num_players, range(view.table.num_players)
-    holes = [view.hole_cards if seat == view.seat else view.shown[seat] for seat in seats]
-    cards = fixed_cards(players, [hole or None for hole in holes], view.board)
-    if view._record is not None:
-        version, stored = view._record
-        record = current_records(stored, version)
-        record["cards"] = cards
-        return record
-    stacks = _starting_stacks(view)
-    # Anyone can make a View, and the kernels trust what they are given.
-    seated = [seat for seat, chips in enumerate(stacks) if chips >= 1]
-    possible = len(stacks) == players and all(0 <= chips <= UNLIMITED for chips in stacks)
-    if not possible or len(seated) < 2 or view.button not in seated:
-        raise HoldemError("its stacks and button do not fit its table")
-    record = dealt_record(setup, np.array(stacks, np.int64), cards, seed, view.button)
-    if view.done:
-        record["mucks"] = sum(1 << seat for seat in seats if not view.shown[seat])
-    return record
+def replay(setup: Setup, record: Array, actions: Iterable[Action]) -> tuple[int, ...]:
+    """Plays a recorded hand's actions, and returns the entries that have left the log's ring."""
+    data, earlier = record.view(np.uint8), list[int]()
+    for count, action in enumerate(actions, 1):
+        actor = direct.step(setup.rule_bytes, data, setup.sizes, *split_action(action))
+        if actor == single.REFUSED:
+            actor = recorded_step(setup, data, action, (recorded.step, recorded.dealers_step))
+        if actor == single.REFUSED:
+            raise HoldemError(f"its action {count} is not legal")
+        if count % LOG_SIZE == 0:
+            earlier += record["log"][0].tolist()
+    return tuple(earlier)

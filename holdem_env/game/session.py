@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from holdem_env.earlier import release_1
 from holdem_env.errors import HoldemError
 from holdem_env.game.fields import seat_reader
 from holdem_env.game.hand import Hand
@@ -31,13 +32,7 @@ class Game:
         self.hands_dealt = 0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_setups" in state:  # release 1's, whose environment held the limit on hands
-            ends = tuple(state.pop("_level_ends").tolist())
-            state["rules"] = SessionRules(tuple(state.pop("_setups")), ends, None)
-            state["places"] = state.pop("_places")
-            del state["_unlimited"]
-        state.pop("_rewards", None)
-        vars(self).update(state)
+        vars(self).update(release_1.game_state(state, SessionRules))
 
     def reset(self, seed: int | None = None, start: Start | None = None) -> Hand:
         """Deals a first hand. Without a seed, the cards and the button move on."""

@@ -123,7 +123,6 @@ class SessionRules:
 
 def session_rules(
     table: TableConfig,
-    *,
     hands: int | None = None,
     freeze_out: bool = False,
     blind_schedule: BlindSchedule = (),

@@ -5,35 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.engine.dealing import deal_around_fixed
-from holdem_env.engine.jit import threaded
-from holdem_env.engine.play import seat_players, start_hand
+from holdem_env.engine.rows import restart
 from holdem_env.engine.state import NOBODY, TABLE
 from holdem_env.errors import ConfigError
 from holdem_env.game.hand import Hand
 from holdem_env.table.setup import Setup
 
 _NO_RECORD = np.zeros(0, TABLE)
-
-
-@threaded
-def _impose(
-    rules: Array, tables: Array, rows: Array, stacks: Array, cards: Array, button: int, given: Array
-) -> None:
-    r = rules[0]
-    for row in rows:
-        t = tables[row]
-        if len(given):
-            stream, hand_number = t.stream, t.hand_number  # the table's later deals stay its own
-            tables[row] = given[0]
-            t.stream, t.hand_number, t.mucks = stream, hand_number, 0
-        else:
-            seat_players(r, t, stacks[row])
-            t.button = t.button if button == NOBODY else button
-            start_hand(r, t)
-        for place, card in enumerate(cards):
-            t.cards[place] = card
-        deal_around_fixed(r, t)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +32,7 @@ class Start:
     def impose(self, setup: Setup, records: Array, rows: Array, stacks: Array) -> None:
         """Replaces the hands that have just been dealt at these rows, from these `stacks`."""
         given = _NO_RECORD if self.hand is None else self.hand._record
-        _impose(setup.rules, records, rows, stacks, self.cards, self.button, given)
+        restart(setup.rules, records, rows, stacks, self.cards, self.button, given)
 
     def in_place_of(self, dealt: Hand, setup: Setup, stacks: Array) -> Hand:
         """The same for one Hand."""

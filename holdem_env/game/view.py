@@ -1,55 +1,36 @@
-"""A hand in plain terms: its events, and one player's view of it."""
+"""View: all that one seat knows of a hand, the way back from it to a record, and its text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
 
 from holdem_env.arrays import Array
+from holdem_env.earlier import release_1
+from holdem_env.earlier.records import current_records
+from holdem_env.engine import direct, single
+from holdem_env.engine.state import NOBODY
+from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Legal
+from holdem_env.game.events import PHRASES, STREET_NAMES, Event, Status, played_actions
+from holdem_env.game.records import dealt_record, fixed_cards, replay
+from holdem_env.game.words import position_names, verb
+from holdem_env.limits import MOST_FINITE, UNLIMITED
+from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig
-from holdem_env.table.sizes import RaiseSize
+from holdem_env.table.setup import Setup, seed_value, set_up
+from holdem_env.table.sizes import RaiseSize, size_array
 
-STREET_NAMES = ("preflop", "flop", "turn", "river")
-
-EventKind: TypeAlias = Literal[
-    "ante", "blind", "hole", "fold", "check", "call", "raise", "board", "return", "show", "win"
-]
-Status: TypeAlias = Literal["active", "all_in", "folded", "out"]
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """One thing that happened on a `street` (0 to 3), to a `seat` or, for the board, to None.
-
-    `kind` is "ante", "blind" (a straddle too), "hole", "fold", "check", "call", "raise" (a first
-    bet too), "board", "return" (of an uncalled bet), "show" or "win". `amount` is the street total
-    for "raise", and otherwise the chips that moved. `cards` are those dealt or shown.
-    """
-
-    kind: EventKind
-    street: int
-    seat: int | None = None
-    amount: int = 0
-    cards: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        cards = " ".join(self.cards)
-        if self.kind == "board":
-            return f"{STREET_NAMES[self.street]}: {cards}"
-        return f"seat {self.seat} " + _WORDS[self.kind].format(amount=self.amount, cards=cards)
-
-
-_WORDS = {
-    "ante": "antes {amount}",
-    "blind": "posts {amount}",
-    "hole": "is dealt {cards}",
-    "fold": "folds",
-    "check": "checks",
-    "call": "calls {amount}",
-    "raise": "raises to {amount}",
-    "return": "takes back {amount}",
-    "show": "shows {cards}",
-    "win": "wins {amount}",
+_POSITIONS = {
+    "BTN": "button",
+    "SB": "small blind",
+    "BB": "big blind",
+    "UTG": "under the gun",
+    "LJ": "lojack",
+    "HJ": "hijack",
+    "CO": "cutoff",
 }
 
 
@@ -122,17 +103,165 @@ class View:
 
     def observation(self, raise_sizes: Sequence[RaiseSize] | None = None) -> dict[str, Array]:
         """What `hand.observe(seat)` gives, so that a bot can ask a policy or a network."""
-        from holdem_env.game.hand import Hand  # which imports this module
-
         view = self if self._shortcut is None else replace(self, _record=self._shortcut)
-        return Hand.from_view(view, 0).observe(self.seat, raise_sizes)
+        setup, record, _ = replayed_record(view, 0)
+        sizes = setup.sizes if raise_sizes is None else size_array(raise_sizes)
+        out, mask = np.empty(setup.observation_size, np.float32), np.empty(len(sizes) + 2, np.int8)
+        direct.observe(setup.rule_bytes, record.view(np.uint8), sizes, self.seat, out, mask)
+        return {"observation": out, "action_mask": mask}
 
     def __str__(self) -> str:
-        from holdem_env.game.words import describe  # which imports this module
+        return _describe(self)
 
-        return describe(self)
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(release_1.view_state(state))
 
-    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
-        if isinstance(state, list):  # release 1 pickled its fields in order
-            state = {each.name: value for each, value in zip(fields(self), state, strict=False)}
-        vars(self).update(state)
+
+def _starting_stacks(view: View) -> list[int]:
+    if view.payoffs is not None:
+        return [chips - net for chips, net in zip(view.stacks, view.payoffs, strict=True)]
+    stacks, bets = list(view.stacks), [0] * len(view.stacks)
+    for event in view.events:
+        if event.seat is None:
+            bets = [0] * len(bets)
+        else:
+            chips = event.amount - bets[event.seat] * (event.kind == "raise")
+            stacks[event.seat] += chips
+            bets[event.seat] += chips * (event.kind != "ante")
+    return stacks
+
+
+def earliest_record(view: View, seed: int | None) -> tuple[Setup, Array]:
+    """The hand before the view's first action, or as it stands if the view is not complete.
+
+    Only the cards that the view holds are right, and the others may be UNKNOWN.
+    """
+    setup = set_up(view.table, False, view.first_big_blind or 0)
+    players, seats = view.table.num_players, range(view.table.num_players)
+    holes = [view.hole_cards if seat == view.seat else view.shown[seat] for seat in seats]
+    cards = fixed_cards(players, [hole or None for hole in holes], view.board)
+    if view._record is not None:
+        version, stored = view._record
+        record = current_records(stored, version)
+        record["cards"] = cards
+        return setup, record
+    stacks = _starting_stacks(view)
+    # Anyone can make a View, and the kernels trust what they are given.
+    seated = [seat for seat, chips in enumerate(stacks) if chips >= 1]
+    possible = len(stacks) == players and all(0 <= chips <= UNLIMITED for chips in stacks)
+    if not possible or len(seated) < 2 or view.button not in seated:
+        raise HoldemError("its stacks and button do not fit its table")
+    record = dealt_record(setup, np.array(stacks, np.int64), cards, seed, view.button)
+    if view.done:
+        record["mucks"] = sum(1 << seat for seat in seats if not view.shown[seat])
+        if record["forced"][0]:
+            replay(setup, record, [1])
+    return setup, record
+
+
+def replayed_record(view: View, seed: int | None) -> tuple[Setup, Array, tuple[int, ...]]:
+    """The hand as it stands, unseen cards dealt anew, and the actions that have left its ring."""
+    try:
+        setup, record = earliest_record(view, seed)
+        earlier = replay(setup, record, played_actions(view.events) if view.complete else ())
+        t, actor = record[0], NOBODY if view.actor is None else view.actor
+        seats = t["seats"][: view.table.num_players]
+        now = t["actor"], t["street"], t["pot"], *seats["stack"], *seats["bet"]
+        told = actor, max(0, len(view.board) - 2), view.pot, *view.stacks, *view.bets
+        if now != told or len(view.board) in (1, 2):
+            raise HoldemError("its events lead to another state")
+    except (HoldemError, IndexError) as error:
+        raise HoldemError(f"no hand gives this view: {error}") from None
+    seat = whole_number(view.seat, 0, view.table.num_players - 1, "seat")
+    single.resample(setup.rule_bytes, record.view(np.uint8), seat, seed_value(seed))
+    return setup, record, earlier
+
+
+def _game(view: View, players: int) -> str:
+    table = view.table
+    structure = table.betting.replace("_", "-").capitalize()
+    parts = [
+        f"{structure} Texas hold'em, {players} players.",
+        f"Blinds {table.small_blind}/{table.big_blind}.",
+    ]
+    if table.betting == "fixed_limit":
+        later = f", and {table.big_bet} after the flop's betting" * (table.streets > 2)
+        parts.append(f"Bets and raises are {table.small_bet}{later}.")
+    if table.streets < len(STREET_NAMES):
+        parts.append(f"No cards come after the {STREET_NAMES[table.streets - 1]}.")
+    if table.rake:
+        cap = "" if table.rake_cap == "none" else f", up to {table.rake_cap}"
+        parts.append(f"The house takes {100 * table.rake:g}% of a pot that sees a flop{cap}.")
+    return " ".join(parts)
+
+
+def _player(view: View, seat: int, names: list[str]) -> str:
+    name, heads_up = names[seat], "SB" not in names
+    role = "button and small blind" if name == "BTN" and heads_up else _POSITIONS.get(name)
+    who = ", ".join(filter(None, (role, f"seat {seat}", "you" * (seat == view.seat))))
+    chips = "unlimited" if view.stacks[seat] > MOST_FINITE else view.stacks[seat]
+    facts = [f"stack {chips}"]
+    if view.bets[seat]:
+        facts.append(f"{view.bets[seat]} bet on this street")
+    if view.payoffs is not None:
+        facts.append(f"result {view.payoffs[seat]:+}")
+    if view.status[seat] == "folded" or (view.status[seat] == "all_in" and not view.done):
+        facts.append(view.status[seat].replace("_", "-"))
+    return f"- {name} ({who}): {', '.join(facts)}"
+
+
+def _streets(view: View, names: list[str]) -> Iterator[str]:
+    for street, events in groupby(view.events, lambda event: event.street):
+        heading, told, earlier = STREET_NAMES[street].capitalize(), [], list[Event]()
+        for event in events:
+            if event.seat is None:
+                heading += f" [{' '.join(event.cards)}]"
+            elif event.kind != "hole":
+                phrase = PHRASES[verb(event, earlier)].format(event.amount)
+                told.append(" ".join((names[event.seat], phrase, *event.cards)))
+            earlier.append(event)
+        yield f"{heading}: {', '.join(told) or 'no betting'}."
+
+
+def _raising(view: View, least: int, most: int) -> str:
+    words = "raise to" if view.street == 0 or any(view.bets) else "bet"
+    if most >= MOST_FINITE:
+        return f"{words} {least} or more"
+    amounts = f"any amount from {least} to {most}" if most > least else least
+    all_in = most == view.stacks[view.seat] + view.bets[view.seat]
+    return f"{words} {amounts}{' (all-in)' * all_in}"
+
+
+def _turn(view: View, names: list[str]) -> str:
+    if view.actor is None:
+        return "Play is over."
+    if view.actor != view.seat:
+        return f"{names[view.actor]} is to act."
+    legal, choices = view.legal, ["fold"] * view.legal.can_fold
+    if legal.can_call:
+        all_in = " (all-in)" * (legal.call_amount == view.stacks[view.seat])
+        choices.append(f"call {legal.call_amount}{all_in}" if legal.call_amount else "check")
+    if legal.raise_to:
+        choices.append(_raising(view, *legal.raise_to))
+    note = ' "Raise to" names your total for this street.' * ("raise to" in "".join(choices))
+    return f"It is your turn. You may: {'; '.join(choices)}.{note}"
+
+
+def _describe(view: View) -> str:
+    """The situation in plain words, for a person or a language model."""
+    names, seats = position_names(view.status, view.button), len(view.status)
+    clockwise = ((view.button + step) % seats for step in range(1, seats + 1))
+    players = [_player(view, seat, names) for seat in clockwise if names[seat]]
+    you = f"You are {names[view.seat]} and hold {' '.join(view.hole_cards)}."
+    lines = [
+        _game(view, len(players)),
+        you if names[view.seat] else "You are not in this hand.",
+        "Players, clockwise:",
+        *players,
+        *["Only the latest actions are listed."] * (not view.complete),
+        *_streets(view, names),
+        f"Board: {' '.join(view.board) or 'none'}.",
+        f"Pot: {view.pot}{', bets on this street included' * any(view.bets)}.",
+        _turn(view, names),
+    ]
+    return "\n".join(lines)

@@ -102,9 +102,9 @@ def test_the_rival_is_the_last_raiser_and_earlier_sizes_are_kept():
     table = TableConfig(num_players=6, small_blind=2, big_blind=4)
     found = inputs(play(Hand(table, 0), "9 f c f f c 29"))
     situation, streets = found[SITUATION_START:], found[STREETS_START:]
-    assert situation[Situation.RIVAL_POSITION + Position.BIG_BLIND] == 1
+    assert situation[Situation.VILLAIN_POSITION + Position.BIG_BLIND] == 1
     assert situation[Situation.POSITION + Position.EARLINESS] == pytest.approx(math.log(5))
     assert situation[Situation.STILL_TO_ACT] == pytest.approx(math.log(2))
-    assert (situation[Situation.RIVAL_BEHIND], situation[Situation.LAST_TO_ACT]) == (0, 0)
+    assert (situation[Situation.VILLAIN_BEHIND], situation[Situation.LAST_TO_ACT]) == (0, 0)
     assert streets[Street.LAST_SIZE] == pytest.approx(1)  # half the pot
     assert streets[STREET_FEATURES + Street.LAST_SIZE + 1] == pytest.approx(1.5)  # the pot

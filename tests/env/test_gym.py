@@ -1,11 +1,12 @@
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
-from holdem_agents import load_agent
-from holdem_env import ConfigError, IllegalAction, RaiseTo
+from holdem_agents import NetworkPolicy, load_agent
+from holdem_env import ConfigError, HoldemVectorEnv, IllegalAction, RaiseTo
 from tests.env.playing import random_legal
 
 ID = "holdem_env:Holdem-v0"
@@ -102,3 +103,20 @@ def test_the_vector_environment_pays_each_hand_once(mode):
     assert (first == kept).all()
     assert episodes == len(played) > 300
     assert total == pytest.approx(sum(hand.payoffs[0] for hand in played) / 100)
+
+
+def test_a_network_opponent_is_asked_on_one_thread_so_that_a_seed_repeats():
+    class Counter(torch.nn.Linear):
+        def forward(self, inputs):
+            seen.add(torch.get_num_threads())
+            return super().forward(inputs)
+
+    seen, usual = set(), torch.get_num_threads()
+    tables = HoldemVectorEnv(4, opponents=NetworkPolicy(Counter(120, 9), "no-limit"))
+    seen.clear()
+    torch.set_num_threads(3)
+    try:
+        tables.reset(seed=0)
+        assert (seen, torch.get_num_threads()) == ({1}, 3)
+    finally:
+        torch.set_num_threads(usual)

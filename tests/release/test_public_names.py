@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 
 from holdem_env import HoldemGymEnv, HoldemVectorEnv, TableBatch, TableConfig, env, raw_env
-from holdem_env.envs.learner import LearnerTables
 from holdem_env.envs.options import EnvOptions, LearnerOptions
+from holdem_env.envs.single_agent import LearnerTables
 from holdem_env.table.keys import TableKeys
 
 ROOT = Path(__file__).parents[2]

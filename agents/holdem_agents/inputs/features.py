@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from holdem_agents.inputs.cards import SCRATCH, write_card_features
-from holdem_agents.inputs.reading import checked, offsets, read_cards
+from holdem_agents.inputs.reading import checked, offsets, read_action, read_cards
 from holdem_agents.inputs.slots import (
     CARD_FEATURES,
     OPPONENT_FEATURES,
@@ -78,28 +78,27 @@ def _opponent_start(seat: int) -> int:
 @inlined
 def _betting(seen: Array, at: Record, players: int, bets: Array, out: Array) -> None:
     """Each street's betting in brief, and at a larger table each opponent's part in it."""
-    pot = price = 0.0
+    pot = current_bet = 0.0
     for seat in range(players):
         bets[seat] = seen[at.blinds + seat]
         pot += bets[seat] + seen[at.antes + seat]
-        price = max(price, bets[seat])
-    current = 0
+        current_bet = max(current_bet, bets[seat])
+    now = 0
     for start in range(at.history, len(seen), ACTION_WIDTH):
         if not 0 < seen[start] <= 1:
             break
-        seat, total = max(0, int(seen[start] * players - 0.5)), seen[start + 3]
-        street, kind = int(seen[start + 1] * 4 - 0.5) & 3, int(seen[start + 2] * 4 - 0.5)
-        if street != current:
-            current, price = street, 0.0
+        (seat, street, kind), total = read_action(seen, start, players), seen[start + 3]
+        if street != now:
+            now, current_bet = street, 0.0
             for each in range(players):
                 bets[each] = 0
         base, other = STREET_FEATURES * street, int(seat > 0)
         if kind == RAISED:
-            size = max(0.0, total - price) / max(pot + price - bets[seat], 1e-6)
+            size = max(0.0, total - current_bet) / max(pot + current_bet - bets[seat], 1e-6)
             out[base + Street.RAISES + other] = min(out[base + Street.RAISES + other] + 0.75, 3)
             out[base + Street.LAST_RAISE_SIZE + other] = math.log1p(size)
             out[base + Street.AGGRESSOR] = 1 - 2 * other
-            price = total
+            current_bet = total
         elif kind == CHECKED:
             out[base + Street.CHECKED + other] = 1
         elif kind == CALLED and not out[base + Street.AGGRESSOR]:

@@ -1,4 +1,4 @@
-"""Kernels that read cards back from an observation, as the engine's card sets."""
+"""Kernels that read an observation's cards, as the engine's card sets, and its actions."""
 
 from functools import cache
 
@@ -48,3 +48,10 @@ def read_cards(observation: Array, start: int) -> int:
         cards |= card_bit(lowest(found))
         found &= found - 1
     return cards
+
+
+@inlined
+def read_action(observation: Array, start: int, players: int) -> tuple[int, int, int]:
+    """The seat, street and kind of the action at this place of the history."""
+    seat, street, kind = observation[start], observation[start + 1], observation[start + 2]
+    return max(0, int(seat * players - 0.5)), int(street * 4 - 0.5) & 3, int(kind * 4 - 0.5)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from holdem_agents.inputs.cards import write_ramps
+from holdem_agents.inputs.reading import read_action
 from holdem_agents.inputs.v2.slots import (
     BET_RAMPS,
     DEPTH_RAMPS,
@@ -40,7 +41,7 @@ READING = np.dtype(
         ("all_in", "i8"),
         ("answered", "i8"),  # has acted on this street, and since its last raise
         ("button", "i8"),
-        ("rival", "i8"),
+        ("villain", "i8"),  # the opponent who matters most
         ("raises", "i8"),  # on this street
         ("cap", "f8"),  # the most that the player could bet in the hand and have matched
         ("antes", "f8"),
@@ -86,19 +87,18 @@ def _size(fraction: float) -> float:
 
 @inlined
 def _write_streets(seen: Array, at: Record, players: int, hand: Record, out: Array) -> None:
-    """Each street's betting in brief. Also finds the rival, and who has yet to act."""
-    pot, price, current, raiser = hand.antes, 1.0, 0, 0
+    """Each street's betting in brief. Also finds the villain, and who has yet to act."""
+    pot, current_bet, now, raiser = hand.antes, 1.0, 0, 0
     for seat in range(players):
         hand.earlier[seat], hand.bets[seat] = 0, _chips(seen, at.blinds + seat)
-        pot, price = pot + hand.bets[seat], max(price, hand.bets[seat])
-    hand.answered = hand.raises = hand.rival = 0
+        pot, current_bet = pot + hand.bets[seat], max(current_bet, hand.bets[seat])
+    hand.answered = hand.raises = hand.villain = 0
     for start in range(at.history, len(seen), ACTION_WIDTH):
         if not 0 < seen[start] <= 1:
             break
-        seat = max(0, int(seen[start] * players - 0.5))
-        street, kind = int(seen[start + 1] * 4 - 0.5) & 3, int(seen[start + 2] * 4 - 0.5)
-        if street != current:
-            current, price, hand.answered, hand.raises = street, 0.0, 0, 0
+        seat, street, kind = read_action(seen, start, players)
+        if street != now:
+            now, current_bet, hand.answered, hand.raises = street, 0.0, 0, 0
             for each in range(players):
                 hand.earlier[each] += hand.bets[each]
                 hand.bets[each] = 0
@@ -107,25 +107,27 @@ def _write_streets(seen: Array, at: Record, players: int, hand: Record, out: Arr
         total = max(hand.bets[seat], min(_chips(seen, start + 3), hand.cap - hand.earlier[seat]))
         base, other = STREET_FEATURES * street, int(seat > 0)
         if kind == RAISED:
-            fraction = max(0.0, total - price) / max(pot + price - hand.bets[seat], 1e-3)
+            fraction = max(0.0, total - current_bet) / max(
+                pot + current_bet - hand.bets[seat], 1e-3
+            )
             out[base + Street.LAST_SIZE + other] = _size(fraction)
             out[base + Street.AGGRESSOR] = 1 - 2 * other
             if other:
                 out[base + Street.OTHERS_OVERBET] = math.log1p(fraction) / 2
             if not hand.raises:
                 out[base + Street.FIRST_SIZE] = _size(fraction)
-            price, hand.answered, hand.raises = max(price, total), 0, hand.raises + 1
+            current_bet, hand.answered, hand.raises = max(current_bet, total), 0, hand.raises + 1
             slot = Street.RAISES
         else:
             slot = Street.CHECKS if kind == CHECKED or not hand.raises else Street.CALLS
         out[base + slot + other] += 1 / (1 + out[base + slot + other])  # each adds less
         if other and has(hand.live, seat):
-            raiser, hand.rival = seat if kind == RAISED else raiser, seat
+            raiser, hand.villain = seat if kind == RAISED else raiser, seat
         hand.answered |= 1 << seat
         pot, hand.bets[seat] = pot + total - hand.bets[seat], total
-    if not seen[at.street + current]:
+    if not seen[at.street + now]:
         hand.answered = hand.raises = 0
-    hand.rival = raiser or hand.rival or next_seat(hand.live, 0)
+    hand.villain = raiser or hand.villain or next_seat(hand.live, 0)
 
 
 @inlined
@@ -156,9 +158,9 @@ def _write_players(hand: Record, out: Array) -> None:
     out[Situation.ALL_INS] = math.log1p(count(opponents & hand.all_in))
     out[Situation.LAST_TO_ACT] = _between(opponents, 0, hand.button) == 0
     out[Situation.OPPONENTS_BEHIND] = math.log1p(behind)
-    out[Situation.RIVAL_BEHIND] = hand.rival <= hand.button
+    out[Situation.VILLAIN_BEHIND] = hand.villain <= hand.button
     _write_position(hand, 0, out[Situation.POSITION.value :])
-    _write_position(hand, hand.rival, out[Situation.RIVAL_POSITION.value :])
+    _write_position(hand, hand.villain, out[Situation.VILLAIN_POSITION.value :])
 
 
 @inlined
@@ -171,7 +173,7 @@ def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Arra
     call = max(0.0, min(_chips(seen, at.to_call), hand.cap - paid))
     stack = min(hand.cap, _DEEPEST + paid + call)
     behind = max(0.0, stack - paid - call)
-    with_rival = max(0.0, min(stack, _reach(seen, at, hand.rival)) - paid - call)
+    with_villain = max(0.0, min(stack, _reach(seen, at, hand.villain)) - paid - call)
     out[Situation.POT] = math.log(pot) / 2 - 1
     out[Situation.FACING_BET] = seen[at.to_call] > 0
     out[Situation.FACING_RAISE] = hand.raises > 1
@@ -184,7 +186,7 @@ def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Arra
     out[Situation.STACK_TO_POT] = depth / 2 - 1
     out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
     write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
-    out[Situation.RIVAL_STACK_TO_POT] = math.log1p(with_rival / (pot + call)) / 2 - 1
+    out[Situation.VILLAIN_STACK_TO_POT] = math.log1p(with_villain / (pot + call)) / 2 - 1
     out[Situation.EFFECTIVE_STACK] = math.log(min(stack, _DEEPEST) / 100 + 0.01) / 2
     out[Situation.SHORT_STACK] = 20 / (stack + 5)
     out[Situation.CALL_ENDS_BETTING] = behind < 1e-5 * stack

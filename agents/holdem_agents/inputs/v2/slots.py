@@ -56,7 +56,7 @@ class Position(IntEnum):
 class Situation(IntEnum):
     """Prices, stacks and position. Chips that the player could neither win nor lose are left out.
 
-    The rival is the live opponent who raised last, or else the one who acted last.
+    The villain is the live opponent who raised last, or else the one who acted last.
     """
 
     STREET_ONE_HOT = 0  # 4 slots
@@ -85,9 +85,9 @@ class Situation(IntEnum):
     LAST_TO_ACT = 34  # this and the next go by the order after the flop
     OPPONENTS_BEHIND = 35
     POSITION = 36  # a Position
-    RIVAL_POSITION = 40  # likewise
-    RIVAL_BEHIND = 44
-    RIVAL_STACK_TO_POT = 45
+    VILLAIN_POSITION = RIVAL_POSITION = 40  # likewise
+    VILLAIN_BEHIND = 44
+    VILLAIN_STACK_TO_POT = 45
 
 
 class Street(IntEnum):

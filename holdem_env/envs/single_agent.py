@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from holdem_env.arrays import Array
+from holdem_env.earlier import release_1
 from holdem_env.earlier.records import own
 from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
@@ -16,7 +17,7 @@ from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
-from holdem_env.game.agents import choose_moves, sample, seated_agent
+from holdem_env.game.agents import choose_moves, one_torch_thread, sample, seated_agent
 from holdem_env.game.session_rules import BlindSchedule, session_rules
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.game.start import Start
@@ -34,10 +35,12 @@ class Played(NamedTuple):
     dones: Array  # the episode is over, whether terminated or truncated
     truncated: Array
     illegal: Array
-    news: dict[str, tuple[Array, Array]]  # for `info`: by key, the rows that have it and its values
+    infos: dict[
+        str, tuple[Array, Array]
+    ]  # for `info`: by key, the rows that have it and its values
 
 
-class Renewed(NamedTuple):
+class Redealt(NamedTuple):
     """What a step came to, where each hand that ended was dealt again."""
 
     observations: Array
@@ -84,15 +87,8 @@ class LearnerTables:
         on_hand: OnHand | None = None,
         **table_keys: Unpack[TableKeys],
     ) -> None:
-        rules = session_rules(
-            TableConfig.load(table, **table_keys),
-            hands=hands,
-            freeze_out=freeze_out,
-            blind_schedule=blind_schedule,
-            prizes=prizes,
-            icm=icm,
-            all_in_ev=all_in_ev,
-        )
+        table = TableConfig.load(table, **table_keys)
+        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
         self.table = rules.setups[0].table
         _check_learners_seat(self.table.starting_stacks)
         self.tables = tables_for(rules, count)
@@ -110,11 +106,7 @@ class LearnerTables:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = {name: own(value) for name, value in state.items()}
-        if "_rng" in state:  # release 1
-            rng, stream = state.pop("_rng"), state.pop("_stream")
-            state["_draws"] = rng and Draws(rng, stream)
-            state["_first_stacks"] = state["tables"].first_stacks.copy()
-        vars(self).update(state)
+        vars(self).update(release_1.learner_state(state, Draws))
 
     @property
     def dealt(self) -> bool:
@@ -235,7 +227,8 @@ class LearnerTables:
         assert self._draws is not None
         rng = self._draws.at(rows)
         if self._opponents:
-            return choose_moves(self._opponents[opponent], self.tables, rows, rng)
+            with one_torch_thread():
+                return choose_moves(self._opponents[opponent], self.tables, rows, rng)
         masks, moves = self.tables.menu(rows, self.tables.setup.sizes)
         chosen = sample(masks / masks.sum(axis=1, keepdims=True), rng.random(len(rows)))
         return moves[np.arange(len(rows)), chosen]
@@ -284,7 +277,7 @@ class LearnerTables:
             return False
         return tables.start is None and self._on_hand is None
 
-    def step_and_deal(self, actions: Any) -> Renewed:
+    def step_and_deal(self, actions: Any) -> Redealt:
         """`step`, `deal_again` where it ended a hand, and `observe`, for `plain` tables only."""
         self._require_observed("step()")
         assert self._draws is not None
@@ -295,7 +288,7 @@ class LearnerTables:
         state = setup.rules, tables.records, setup.sizes, tables.stacks, self._first_stacks
         outputs = rewards, dones, finals, observations, self.masks
         kernels.step_and_deal(*state, self._draws.stream, self._moves, self._in_play, *outputs)
-        return Renewed(observations, rewards, dones, illegal, finals)
+        return Redealt(observations, rewards, dones, illegal, finals)
 
     def _step_sessions(self, tables: SessionTables, illegal: Array) -> Played:
         """The learner's episode ends with its place, though the others could play on."""
@@ -307,7 +300,7 @@ class LearnerTables:
         closed = tables.close(ended)
         placed = closed.places[:, 0] > 0
         over = closed.over | placed
-        news = {
+        infos = {
             "last_hand": (ended, self.observe_rows(ended)),
             "place": (ended[placed], closed.places[placed, 0]),
         }
@@ -319,7 +312,7 @@ class LearnerTables:
         if self._on_hand is not None:
             for hand in hands:
                 self._on_hand(hand)
-        return Played(rewards, dones, truncated, illegal, news)
+        return Played(rewards, dones, truncated, illegal, infos)
 
     def observe(self) -> Array:
         """The learner's observations in a new array. It also brings `masks` up to date."""
