@@ -9,23 +9,20 @@ import argparse
 import numpy as np
 
 from holdem_agents import load_agent
-from holdem_env import Hand, Policy, TableConfig
-from holdem_env.cards.holdings import HOLDINGS
+from holdem_env import Agent, TableConfig
 from holdem_env.histories import read_histories
-from holdem_solver.asking import by_holding
+from holdem_solver import agent_strategy
 
 _LATE = ("Hijack", "Cutoff", "Button", "Small blind")
 
 
-def agent_rates(agent: Policy, table: TableConfig) -> list[float]:
+def agent_rates(agent: Agent, table: TableConfig) -> list[float]:
     """The share of hands that it opens in each position, from the first to the small blind."""
-    hand, rates = Hand(table), []
-    while not hand.done:
-        seen, mask = hand.observe(hand.actor, getattr(agent, "raise_sizes", None)).values()
-        chances = by_holding(agent, seen, mask, np.ones(len(HOLDINGS), bool))
-        rates.append(float(chances[:, 2:].sum(axis=1).mean()))
-        hand.step(0)
-    return rates
+    plays = (agent_strategy(agent, table, "f " * folds) for folds in range(table.num_players - 1))
+    return [
+        sum(p for action, p in zip(play.actions, play.overall, strict=True) if action not in (0, 1))
+        for play in plays
+    ]
 
 
 def recorded_rates(paths: list[str], players: int) -> tuple[np.ndarray, np.ndarray]:

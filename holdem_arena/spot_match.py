@@ -16,7 +16,7 @@ from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.ranges import deal_from
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import RaiseTo
-from holdem_env.game.agents import choose_moves
+from holdem_env.game.agents import choose_moves, one_torch_thread
 from holdem_env.game.events import played_actions
 from holdem_env.game.protocols import AgentLike
 from holdem_env.game.tables import Tables
@@ -24,7 +24,7 @@ from holdem_env.kernels import BOARD, CALL, FOLD, NOBODY
 from holdem_env.settings import whole_number
 from holdem_env.table.setup import set_up
 from holdem_solver import Spot
-from holdem_solver.spot import public_hand, require_spot
+from holdem_solver.tree.spot import require_spot
 
 _AT_ONCE = 20_000  # hands
 
@@ -62,7 +62,7 @@ def _at_spot(spot: Spot, count: int, rng: np.random.Generator) -> Tables:
     tables = Tables(set_up(spot.table), count)
     tables.deal(tables.all_rows, 0, tables.all_rows)
     tables.records["cards"] = _cards(spot, count, tables.records["cards"].shape[1], rng)
-    for action in played_actions(public_hand(spot).events()):
+    for action in played_actions(spot.state().events()):
         move = action.amount if isinstance(action, RaiseTo) else CALL if action else FOLD
         tables.play(tables.all_rows, np.full(count, move))
     return tables
@@ -86,8 +86,8 @@ def play_spot(
         print(result.values[0], "±", result.ci95[0], "against", solution.values[0])
 
     Args:
-        agents: Who is out of position, and who is in position: policies, such as a `Solution`,
-            bots that keep no memory, or anything that names one to `load_agent`.
+        agents: Who is out of position, and who is in position: policies, range players, a
+            `Solution`, bots that keep no memory, or what names one to `load_agent`.
         hands: From 2 to 10 million.
         seed: The same seed and agents give the same result.
         network: Your own network class for saved agents that need one, as in `play_match`.
@@ -101,10 +101,11 @@ def play_spot(
     for start in range(0, hands, _AT_ONCE):
         tables = _at_spot(spot, min(_AT_ONCE, hands - start), rng)
         before = tables.records["seats"]["stack"][:, spot.seats]
-        for _ in turns_until(partial(_all_over, tables)):
-            for seat, player in zip(spot.seats, players, strict=True):
-                if len(rows := np.flatnonzero(tables.actors == seat)):
-                    tables.play(rows, choose_moves(player, tables, rows, rng))
+        with one_torch_thread():
+            for _ in turns_until(partial(_all_over, tables)):
+                for seat, player in zip(spot.seats, players, strict=True):
+                    if len(rows := np.flatnonzero(tables.actors == seat)):
+                        tables.play(rows, choose_moves(player, tables, rows, rng))
         results.append(tables.records["seats"]["stack"][:, spot.seats] - before)
     first, second = map(mean_and_half, np.concatenate(results, dtype=float).T)
     return SpotResult((first[0], second[0]), (first[1], second[1]), hands)

@@ -1,8 +1,11 @@
-"""What right play is after the flop: spots, their trees, and Discounted CFR."""
+"""Ranges in play: how an agent plays every holding, and what right play is after the flop."""
 
-from holdem_solver.asking import agent_range
-from holdem_solver.cfr import solve
-from holdem_solver.solution import Solution, Strategy
-from holdem_solver.spot import Spot
+from holdem_env.earlier.modules import forward
+from holdem_solver.ranges.strategy import Strategy, agent_range, agent_strategy
+from holdem_solver.solution import Solution
+from holdem_solver.solving import solve
+from holdem_solver.tree.spot import Spot
 
-__all__ = ["Solution", "Spot", "Strategy", "agent_range", "solve"]
+__all__ = ["Solution", "Spot", "Strategy", "agent_range", "agent_strategy", "solve"]
+
+forward(__name__, sizes="tree.sizes", spot="tree.spot")

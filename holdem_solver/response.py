@@ -1,8 +1,8 @@
-"""The best response to a policy, for all 1,326 holdings at once, card removal included.
+"""The best response to an agent, for all 1,326 holdings at once, card removal included.
 
-The policy is asked as the walk comes to each of its decisions, so nothing needs to fit in memory.
+The agent is asked as the walk comes to each of its decisions, so nothing needs to fit in memory.
 A reach is by holding: its weight times the chance that it is played to here. Values are by the
-responder's holding: its net chips in the hand, times the policy's reach, summed.
+responder's holding: its net chips in the hand, times the agent's reach, summed.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -18,13 +18,13 @@ from holdem_env.cards.showdowns import Showdown
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.protocols import Agent
-from holdem_solver.asking import ask
-from holdem_solver.tree import Node
+from holdem_env.game.public import PublicState
+from holdem_solver.ranges.asking import Play, ask
+from holdem_solver.tree.nodes import Node
 
 Map: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 WON, CEILING = range(2)  # the rows of values: the response's, and the most that any could have
-GAIN, RESPONSE, POLICY = range(3)  # the rows of a decision's gains
 MAX_QUESTIONS = 500_000  # each is about a whole range, and takes a network a few milliseconds
 _DEEPEST = 100  # actions. Past them the responder stops raising, or some trees would have no end
 _RARE = 1e-7  # a decision that self-play comes to less often than this is not looked into
@@ -35,14 +35,14 @@ class Task:
     """Who responds to whom, and how thoroughly.
 
     Attributes:
-        policy: The opponent.
+        agent: The opponent.
         player: The responder: 0 or 1.
-        cutoff: The responder raises no more where the policy's reach is less than this. It is
+        cutoff: The responder raises no more where the agent's reach is less than this. It is
             first divided by the responder's number of choices at each of its earlier raises.
         one_card: Deal a single card in place of all, to estimate the work. Too much is refused.
     """
 
-    policy: Agent
+    agent: Agent
     player: int
     cutoff: float = 0.0
     one_card: bool = False
@@ -53,10 +53,11 @@ class Walk:
 
     Attributes:
         choices: For each of the responder's decisions on this board, its actions by holding.
-        gains: For each of its decisions in self-play, on all boards, by action: what the response
-            gains by taking it, how often it does, and how often the policy does in that seat.
+        gains: For each of its decisions in self-play and each action, on all boards: what the
+            response gains by taking it, how often it does, how often the agent does in that seat,
+            and how often the decision comes up.
         rake: What the house takes in self-play.
-        questions: How often the policy was asked about a range.
+        questions: How often the agent was asked about a range.
     """
 
     def __init__(self, task: Task, board: Sequence[int] = (), spread: Map = map) -> None:
@@ -64,7 +65,7 @@ class Walk:
         self._street, self._showdown = max(0, len(board) - 2), Showdown(board)
         self.possible = self._showdown.possible
         self.choices: dict[Node, Array] = {}
-        self.gains: dict[Node, Array] = {}
+        self.gains: dict[tuple[Node, Action], Array] = {}
         self.rake, self.questions = 0.0, 0
 
     def values(self, node: Node, reach: Array, own: Array | None = None, part: float = 1) -> Array:
@@ -84,11 +85,11 @@ class Walk:
         if node.player == self.task.player:
             return self._choose(node, reach, own, part)
         chances = self._ask(node, reach).items()
-        return np.sum([self.values(node.children[a], reach * p, own, part) for a, p in chances], 0)
+        return np.sum([self.values(node.after(a), reach * p, own, part) for a, p in chances], 0)
 
-    def _ask(self, node: Node, reach: Array) -> dict[Action, Array]:
+    def _ask(self, node: Node, reach: Array) -> Play:
         self.questions += 1
-        return ask(self.task.policy, node.hand, self.board, reach > 0)
+        return ask(self.task.agent, PublicState(node.hand, self.board), reach > 0)
 
     def _end(self, node: Node, reach: Array, own: Array | None) -> Array:
         win, tie, lose = node.payoffs[self.task.player]
@@ -96,7 +97,8 @@ class Walk:
             self.rake += node.hand.rake * float(own @ self._showdown.facing(reach))
         if self.board or win == lose:
             return self._showdown.values(reach, win, tie, lose)
-        return lose * self._showdown.facing(reach) + (win - lose) * (preflop_matchups() @ reach)
+        wins = np.einsum("ij,j", preflop_matchups(), reach)  # `@` would depend on BLAS's threads
+        return lose * self._showdown.facing(reach) + (win - lose) * wins
 
     def _ceiling(self, node: Node, reach: Array) -> Array:
         """No raise wins more than the pot with a worse hand, or all the chips with a better."""
@@ -108,21 +110,23 @@ class Walk:
         return self._showdown.values(reach, most, behind, behind)
 
     def _choose(self, node: Node, reach: Array, own: Array | None, part: float) -> Array:
-        raises = [action for action in node.children if isinstance(action, RaiseTo)]
+        play = {} if own is None else self._ask(node, own)
+        offered = list(node.children | play)  # a range player's bets need not be on any menu
+        raises = [action for action in offered if isinstance(action, RaiseTo)]
         cut = bool(raises) and (reach.sum() * part < self.task.cutoff or node.depth > _DEEPEST)
-        actions = [action for action in node.children if not (cut and action in raises)]
-        played = np.zeros((len(node.children), len(HOLDINGS)))  # the reach after each, in self-play
-        for action, chance in () if own is None else self._ask(node, own).items():
+        actions = [action for action in offered if not (cut and action in raises)]
+        played = np.zeros((len(actions), len(HOLDINGS)))  # the reach after each, in self-play
+        for action, chance in play.items():
             played[actions.index(action if action in actions else 1)] += own * chance
         outcomes = np.array(
             [
                 self.values(
-                    node.children[action],
+                    node.after(action),
                     reach,
                     None if own is None else onward,
                     part / len(raises) if action in raises else part,
                 )
-                for action, onward in zip(actions, played, strict=False)
+                for action, onward in zip(actions, played, strict=True)
             ]
         )
         values = outcomes.max(axis=0)
@@ -130,10 +134,15 @@ class Walk:
         if cut:
             values[CEILING] = np.maximum(values[CEILING], self._ceiling(node, reach))
         if own is not None:
-            gained = ((values[WON] - outcomes[:, WON]) * played[: len(actions)]).sum(axis=0)
+            gained = ((values[WON] - outcomes[:, WON]) * played).sum(axis=0)
             facing = self._showdown.facing(reach)
-            by_choice = (np.bincount(best, each, len(played)) for each in (gained, own * facing))
-            self.gains[node] = np.array([*by_choice, played @ facing])
+            for place, action in enumerate(actions):
+                rows = (
+                    gained * (best == place),
+                    own * facing * (best == place),
+                    played[place] * facing,
+                )
+                self.gains[node, action] = np.sum([*rows, own * facing], axis=1)
         return values
 
     def deal(self, node: Node, reach: Array, own: Array | None, part: float) -> Array:

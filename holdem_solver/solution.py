@@ -1,9 +1,10 @@
 """Solution: a solved spot, to be asked about, saved and played."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +12,29 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS, holding_index
 from holdem_env.cards.notation import Cards, parse_cards
-from holdem_env.cards.range_notation import HOLDING_NAMES
-from holdem_env.cards.ranges import Range
+from holdem_env.cards.showdowns import Showdown
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.actions import Action
-from holdem_env.game.lines import line_of
+from holdem_env.game.actions import Action, RaiseTo
+from holdem_env.game.public import PublicState
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
-from holdem_solver.asking import CARDS, HOLE, board_in
-from holdem_solver.following import along, node_for, offered_number
-from holdem_solver.layout import Layout
-from holdem_solver.sizes import Bets, in_order
-from holdem_solver.spot import Spot
+from holdem_solver.ranges.asking import CARDS, HOLE, Play, board_in
+from holdem_solver.ranges.strategy import Strategy, strategy_at
 from holdem_solver.stored import VERSION, read_solution, write_solution
-from holdem_solver.tree import Node
+from holdem_solver.tree.following import (
+    Path,
+    along,
+    betting_of,
+    observed_state,
+    paths_for,
+    require_same_betting,
+)
+from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.nodes import Node
+from holdem_solver.tree.sizes import STREETS, Bets, in_order
+from holdem_solver.tree.spot import Spot
+
+_LEAST_CHANCE = 1e-6  # of an opponent's action, so that it has a range in any line
 
 
 class Outcome(NamedTuple):
@@ -34,33 +44,20 @@ class Outcome(NamedTuple):
     seconds: float
 
 
-@dataclass(frozen=True)
-class Strategy:
-    """How a solution plays one decision.
+class _Match(NamedTuple):
+    """A decision of the tree that stands for a real one, and what its actions come to there."""
 
-    Attributes:
-        line, board: The decision: every action from the hand's first, and the cards that are out.
-        player: Who acts: 0 out of position, 1 in position.
-        range: That player's range here: each holding's weight times its chance to come this way.
-            An action that no holding ever takes leaves the range as it was.
-        actions: What the player may do: 0 to fold, 1 to check or call, and each RaiseTo.
-        overall: How often the whole range takes each action.
-        holdings: The same for each holding, by names such as "AsKd", the higher card first.
-    """
-
-    line: str
-    board: tuple[str, ...]
-    player: int
-    range: Range
-    actions: tuple[Action, ...]
-    overall: tuple[float, ...]
-    holdings: dict[str, tuple[float, ...]]
+    path: Path
+    share: float
+    actions: list[Action]
 
 
 class Solution:
     """What `solve` returns: both players' strategies from a spot to the end of the hand.
 
-    It is a policy for hands that pass through its spot, such as those of `spot.deal()`.
+    It is a range player and a policy for hands that pass through its spot, such as those of
+    `spot.deal()`. It translates a bet that its tree lacks, and checks or calls where the tree has
+    no bet left. A holding outside its range checks, and calls if its showdown value pays for that.
 
     Attributes:
         spot: The `Spot` that was solved.
@@ -81,7 +78,8 @@ class Solution:
         every_size = in_order(size for sizes in self.sizes.values() for size in sizes)
         one_size = self.table.betting == "fixed_limit" or not every_size
         self.raise_sizes = self.table.raise_sizes if one_size else every_size
-        self._decision = lru_cache(maxsize=4096)(self._find_decision)
+        self._board, self._depth = parse_cards(self.spot.board), len(list(self.spot.state().path()))
+        self._observed = lru_cache(maxsize=4096)(self._find_observed)
 
     def _chances(self, node: Node, cards: Sequence[int]) -> Array:
         """(1326, actions), given the cards after the spot's. Outside the range they are all 0."""
@@ -98,62 +96,86 @@ class Solution:
 
         A line that leaves the tree raises HoldemError, which lists the sizes that it has there.
         """
-        dealt = parse_cards(cards)
-        path, node, hand = along(self._layout.root, line, [*parse_cards(self.spot.board), *dealt])
-        assert node.player is not None
-        chances = self._chances(node, dealt)
-        weights = self.spot.ranges[node.player].without(dealt).weights
-        for earlier, action in path:
-            if earlier.player == node.player:
-                chance = self._chances(earlier, dealt)[:, list(earlier.children).index(action)]
-                weights = weights * (chance if weights @ chance else 1)
-        held = np.flatnonzero(chances.any(axis=1))[::-1]
-        return Strategy(
-            line_of(hand),
-            hand.board,
-            node.player,
-            Range(weights),
-            tuple(node.children),
-            tuple((weights @ chances / weights.sum()).tolist()),
-            {HOLDING_NAMES[place]: tuple(chances[place].tolist()) for place in held},
-        )
+        return strategy_at(self, along(self._layout.root, line, self._board + parse_cards(cards)))
 
-    def _find_decision(self, betting: bytes) -> tuple[Node | None, list[int]]:
-        """For an observation without its cards: the node, and the numbers of its actions."""
-        observation = np.r_[np.zeros(CARDS.stop), np.frombuffer(betting, np.float32)]
-        if (node := node_for(self._layout.root, observation)) is None:
-            return None, []
-        numbers = {a: n for n, a in node.hand.legal_actions(self.raise_sizes).items()}
-        return node, [numbers[action] for action in node.children]
-
-    def _answer(self, observation: Array, mask: Array, holdings: Array) -> Array:
-        """The chances for these holdings in one situation."""
-        board, own = board_in(observation), parse_cards(self.spot.board)
+    @contextmanager
+    def _from_spot(self, board: Sequence[int]) -> Iterator[list[int]]:
+        """Gives the cards after the spot's, and explains an error by where the solution plays."""
+        flop, rest = sorted(self._board[:3]), self._board[3:]
         try:
-            if sorted(board[: len(own)]) != sorted(own):
+            if sorted(board[:3]) != flop or list(board[3 : len(self._board)]) != rest:
                 raise HoldemError("this hand has another board")
-            node, numbers = self._decision(observation[CARDS.stop :].tobytes())
+            yield list(board[len(self._board) :])
         except HoldemError as error:
             raise HoldemError(
                 f"a solution plays only from its spot, '{self.spot.line}' on "
                 f"{' '.join(self.spot.board)}, and {error}"
             ) from None
-        out = np.zeros((len(holdings), len(mask)), np.float32)
-        if node is None:
-            out[:, 1] = 1
-            return out
-        chances = self._chances(node, board[len(own) :])[holdings]
-        for column, number in enumerate(numbers):
-            out[:, offered_number(number, mask)] += chances[:, column]
-        out[~chances.any(axis=1), 0 if mask[0] else 1] = 1
-        return out
+
+    def _real_action(self, node: Node, action: Action, state: PublicState) -> Action:
+        """A raise keeps its share of the pot."""
+        if not isinstance(action, RaiseTo):
+            return action
+        numbers = {each: n for n, each in node.hand.legal_actions(self.raise_sizes).items()}
+        return state.legal_actions([self.raise_sizes[numbers[action] - 2]]).get(2, 1)
+
+    def _matches(self, state: PublicState) -> list[_Match]:
+        root, steps = self._layout.root, list(state.path())[self._depth :]
+        require_same_betting((steps[0][0] if steps else state).hand(), betting_of(root.hand))
+        return [
+            _Match(path, share, [self._real_action(path[-1], a, state) for a in path[-1].children])
+            for path, share in paths_for((root,), steps)
+        ]
+
+    def _calls(self, path: Path, state: PublicState, cards: Sequence[int]) -> Array:
+        """The holdings for which a call pays, at a showdown now against the opponent's range."""
+        other = 0 if path[-1].player else 1
+        reach = self.spot.ranges[other].weights
+        for node, child in pairwise(path):
+            if node.player == other:
+                place = list(node.children.values()).index(child)
+                reach = reach * np.maximum(self._chances(node, cards)[:, place], _LEAST_CHANCE)
+        call = state.legal.call_amount
+        pot = state.pot + state.bets[state.actor] + call - max(state.bets)  # less what goes back
+        showdown, reach = Showdown([*self._board, *cards]), reach / reach.max()
+        return showdown.values(reach, 1, (1 - call / pot) / 2, -call / pot) > -1e-9
+
+    def _play(
+        self, state: PublicState, matches: list[_Match], cards: Sequence[int], wanted: Array
+    ) -> Play:
+        """The chances of the `wanted` holdings, given the cards after the spot's."""
+        play: Play = defaultdict(lambda: np.zeros(len(wanted)))
+        for path, share, actions in matches:
+            chances = self._chances(path[-1], cards)[wanted]
+            if (outside := ~chances.any(axis=1)).any():
+                faces_bet = actions[0] == 0
+                calls = self._calls(path, state, cards)[wanted[outside]] if faces_bet else 0
+                chances[outside, np.asarray(calls, int)] = 1
+            for action, each in zip(actions, chances.T, strict=True):
+                play[action] += share * each
+        play[1] += max(0, 1 - sum(match.share for match in matches))
+        return dict(play)
+
+    def range_strategy(self, state: PublicState) -> Play:
+        """Its actions at a decision, and every holding's chance of each: see `RangePlayer`."""
+        with self._from_spot(parse_cards(state.board)) as cards:
+            return self._play(state, self._matches(state), cards, np.arange(len(HOLDINGS)))
+
+    def starting_range(self, state: PublicState, seat: int) -> tuple[int, Array | float]:
+        """The actions of this hand that come before the spot, and the seat's weights there."""
+        self.range_strategy(state)  # which refuses a hand that does not pass through the spot
+        seat = (seat - state.button + self._layout.root.hand.button) % self.table.num_players
+        weights = {at: r.weights for at, r in zip(self.spot.seats, self.spot.ranges, strict=True)}
+        return self._depth, weights.get(seat, 1.0)
+
+    def _find_observed(self, betting: bytes) -> tuple[PublicState, list[_Match], dict[Action, int]]:
+        """For an observation without its cards. The last is the number of each action."""
+        state = observed_state(self._layout.root, np.frombuffer(betting, np.float32))
+        numbers = {each: n for n, each in state.legal_actions(self.raise_sizes).items()}
+        return state, self._matches(state), numbers
 
     def probabilities(self, observations: Array, action_masks: Array) -> Array:
-        """The chance of each numbered action, for masks that were made with its `raise_sizes`.
-
-        It takes a bet that its tree lacks for the nearest that it has, and checks or calls where
-        the tree has none. With a holding outside its range it checks or folds.
-        """
+        """The chance of each numbered action, for masks that were made with its `raise_sizes`."""
         observations, masks = np.asarray(observations, np.float32), np.asarray(action_masks)
         widths = observation_size(self.table.num_players), 2 + len(self.raise_sizes)
         if (observations.shape, masks.shape) != tuple((len(masks), width) for width in widths):
@@ -166,7 +188,10 @@ class Solution:
         for row, public in enumerate(observations[:, HOLE.stop :]):
             situations[public.tobytes()].append(row)
         for rows in situations.values():
-            out[rows] = self._answer(observations[rows[0]], masks[rows[0]], holdings[rows])
+            with self._from_spot(board_in(first := observations[rows[0]])) as cards:
+                state, matches, numbers = self._observed(first[CARDS.stop :].tobytes())
+            for action, chances in self._play(state, matches, cards, holdings[rows]).items():
+                out[rows, numbers[action]] = chances
         return out
 
     def save(self, path: PathLike) -> None:
@@ -188,7 +213,8 @@ class Solution:
         about, totals = read_solution(path)
         try:
             spot = Spot(dict(about["table"]), about["line"], about["board"], *about["ranges"])
-            layout = Layout(spot, Bets.of(about["sizes"], about["max_raises"]))
+            sizes = {street: in_order(about["sizes"][street]) for street in STREETS}
+            layout = Layout(spot, Bets(sizes, Bets.of([], about["max_raises"]).max_raises))
             first, second = map(float, about["values"])
             figures = float(about["exploitability"]), int(about["iterations"])
             outcome = Outcome((first, second), *figures, float(about["seconds"]))

@@ -50,23 +50,23 @@ def estimate_shares(r: Record, t: Record, line: Record, street: int, samples: in
 
 
 @inlined
-def _stake(t: Record, seat: int, contenders: int, price: int) -> int:
+def _stake(t: Record, seat: int, contenders: int, current_bet: int) -> int:
     player = t.seats[seat]
-    return player.committed + has(contenders, seat) * min(price - player.bet, player.stack)
+    return player.committed + has(contenders, seat) * min(current_bet - player.bet, player.stack)
 
 
 @inlined
-def _called(r: Record, t: Record, contenders: int, price: int) -> tuple[int, float, int]:
+def _called(r: Record, t: Record, contenders: int, current_bet: int) -> tuple[int, float, int]:
     """The most that a player puts in, the pot, and the chips that could still be bet after it."""
     largest = second = deepest = behind = 0
     for seat in range(r.num_players):
-        stake = _stake(t, seat, contenders, price)
+        stake = _stake(t, seat, contenders, current_bet)
         largest, second = max(largest, stake), max(second, min(largest, stake))
         left = has(contenders, seat) * (t.seats[seat].stack + t.seats[seat].committed - stake)
         deepest, behind = max(deepest, left), max(behind, min(deepest, left))
     pot = 0.0
     for seat in range(r.num_players):
-        pot += min(_stake(t, seat, contenders, price), second) + t.seats[seat].ante
+        pot += min(_stake(t, seat, contenders, current_bet), second) + t.seats[seat].ante
     return second, pot, behind
 
 
@@ -85,7 +85,7 @@ def _doubt(pot: float, behind: int) -> float:
 @compiled
 def riding_on_cards(r: Record, t: Record) -> tuple[float, float]:
     """As a betting round opens: what a change in the shares is worth, and the chips in doubt."""
-    _, pot, behind = _called(r, t, t.live, t.price)
+    _, pot, behind = _called(r, t, t.live, t.current_bet)
     return _at_stake(pot, behind, r.streets - t.street), _doubt(pot, behind)
 
 
@@ -101,7 +101,7 @@ def _ends_round(t: Record, move: int) -> bool:
 
 @compiled
 def move_doubt(r: Record, t: Record, move: int) -> float:
-    _, pot, behind = _called(r, t, _contenders(t, move), max(move, t.price))
+    _, pot, behind = _called(r, t, _contenders(t, move), max(move, t.current_bet))
     if _ends_round(t, move) and not (behind and t.street + 1 < r.streets):
         return 0.5 * pot
     return _doubt(pot, behind)
@@ -110,8 +110,8 @@ def move_doubt(r: Record, t: Record, move: int) -> float:
 @compiled
 def add_move_value(r: Record, t: Record, line: Record, move: int, scale: float, out: Array) -> None:
     """Adds `scale` times each seat's net chips if the move is called, or perhaps wins outright."""
-    contenders, price = _contenders(t, move), max(move, t.price)
-    most, pot, behind = _called(r, t, contenders, price)
+    contenders, current_bet = _contenders(t, move), max(move, t.current_bet)
+    most, pot, behind = _called(r, t, contenders, current_bet)
     at_stake = _at_stake(pot, behind, r.streets - t.street - _ends_round(t, move))
     total, even = 0.0, 1 / count(contenders)
     for seat in range(r.num_players):
@@ -125,6 +125,6 @@ def add_move_value(r: Record, t: Record, line: Record, move: int, scale: float, 
         player = t.seats[seat]
         edge = (line.shares[seat] + _TINY) / total - even
         called = has(contenders, seat) * (even * pot + edge * at_stake)
-        called -= min(_stake(t, seat, contenders, price), most) + player.ante
+        called -= min(_stake(t, seat, contenders, current_bet), most) + player.ante
         stolen = (seat == t.actor) * t.pot - player.committed - player.ante
         out[seat] += scale * (called + steals * (stolen - called))

@@ -26,19 +26,22 @@ def command(
     """Print how an agent plays given cards after a betting line."""
     from holdem_agents import load_agent
     from holdem_arena.reports.sheets import printable
+    from holdem_cli.study.decision import caption, facts_of, find_decision
     from holdem_cli.study.drawing import bars
-    from holdem_cli.study.spot import Spot
-    from holdem_cli.study.strategy import choices
-    from holdem_env import TableConfig
+    from holdem_cli.study.strategy import choices, play_of
+    from holdem_env import Range, TableConfig
+    from holdem_env.cards.notation import parse_cards, require_distinct
     from holdem_env.cards.starting_hands import read_holding
+    from holdem_env.table.naming import table_name
 
-    spot = Spot.find(TableConfig.load(table), line, position, board)
-    holding = read_holding(cards, spot.board)
-    hand = spot.hand(holding)
+    state = find_decision(TableConfig.load(table), line, position, board)
+    holding, where = " ".join(read_holding(cards, state.board)), table_name(state.table)
+    require_distinct(parse_cards(holding) + parse_cards(state.board))
     with contextlib.redirect_stdout(sys.stderr):
-        answer = choices(load_agent(agent, spot.table, network=network), [hand], samples)[0]
+        player, held = load_agent(agent, state.table, network=network), Range({holding: 1})
+        answer = choices(state, play_of(player, state, held, samples), held)
     if json:
-        asked = {"agent": agent, "table": table, "cards": " ".join(holding)}
-        print_json({**asked, **spot.facts(), "actions": [asdict(choice) for choice in answer]})
+        asked = {"agent": agent, "table": where, "cards": holding}
+        print_json({**asked, **facts_of(state), "actions": [asdict(choice) for choice in answer]})
     else:
-        print(f"{printable(agent)} with {' '.join(holding)}, {spot}\n{bars(answer)}")
+        print(f"{printable(agent)} at {where} with {holding}, {caption(state)}\n{bars(answer)}")

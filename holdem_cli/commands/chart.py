@@ -35,29 +35,30 @@ def command(
     """Draw the 13 x 13 starting-hand grid of an agent's actions."""
     from holdem_agents import load_agent
     from holdem_arena.reports.sheets import printable
+    from holdem_cli.study.decision import caption, facts_of, find_decision
     from holdem_cli.study.drawing import picture_format, print_chart, save_chart
-    from holdem_cli.study.grid import chart_of
-    from holdem_cli.study.spot import Spot
-    from holdem_cli.table.film import title
-    from holdem_env import TableConfig
-    from holdem_env.game.lines import line_of
+    from holdem_cli.study.grid import Chart
+    from holdem_cli.study.strategy import play_of
+    from holdem_env import Range, TableConfig
+    from holdem_env.table.naming import table_name
     from holdem_solver import agent_range
 
     if out is not None:
         picture_format(out)
-    spot = Spot.find(TableConfig.load(table), line, position, board)
+    state = find_decision(TableConfig.load(table), line, position, board)
     with contextlib.redirect_stdout(sys.stderr):
-        player = load_agent(agent, spot.table, network=network)
-        held = agent_range(player, spot.table, line_of(spot.hand()), board) if weighted else None
-        chart = chart_of(player, spot, samples, held)
-    heading = f"{printable(agent)}: {title(spot.table).lower()}"
+        player = load_agent(agent, state.table, network=network)
+        held = agent_range(player, state.table, state.line, board) if weighted else None
+        play = play_of(player, state, held or Range(state.possible), samples)
+    chart, where = Chart.of(state, play, held), table_name(state.table)
+    heading = f"{printable(agent)} at {where}"
     if out is not None:
-        save_chart(chart, heading, str(spot), out)
+        save_chart(chart, heading, caption(state), out)
     if json:
         found = {"actions": [asdict(choice) for choice in chart.overall], "hands": chart.cells}
         ranged = {"weights": chart.weights, "range": str(held)} if weighted else {}
-        print_json({"agent": agent, "table": table, **spot.facts(), **found, **ranged})
+        print_json({"agent": agent, "table": where, **facts_of(state), **found, **ranged})
     elif out is not None:
-        print(f"Saved {out}")
+        print(f"Saved {out}: {heading}")
     else:
-        print_chart(chart, f"{heading}\n{spot}")
+        print_chart(chart, f"{heading}\n{caption(state)}")

@@ -1,12 +1,15 @@
 """holdem solve"""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from holdem_cli.options import AGENT_HELP, Json, Network
 from holdem_cli.output import notices, print_json, progress
+from holdem_cli.stopping import INTERRUPTED, until_stopped
 from holdem_cli.study.options import Board, Line
 
 _RANGE = "as in 'QQ+,AKs,A5s:0.5', or @FILE. [default: every holding, or the --agent's range]"
@@ -24,7 +27,8 @@ def command(
     sizes: Annotated[
         str | None,
         typer.Option(
-            help="The bets and raises: pot fractions, min and max, or none. [default: 0.75,max]"
+            help="The bets and raises: shares of the pot such as 0.5 or 33%, min and max, or none. "
+            "[default: 0.75,max]"
         ),
     ] = None,
     flop_sizes: StreetSizes = None,
@@ -74,7 +78,7 @@ def command(
     from holdem_env.files import Draft
     from holdem_env.settings import positive_number
     from holdem_solver import Solution, solve
-    from holdem_solver.sizes import Bets
+    from holdem_solver.tree.sizes import Bets
 
     streets = {"flop": flop_sizes, "turn": turn_sizes, "river": river_sizes}
     given = {"table": table, "line": line, "board": board, "oop": oop, "ip": ip, "sizes": sizes}
@@ -91,45 +95,44 @@ def command(
     with progress("Solving") as report, notices("holdem_solver"):
         solution = None if load is None else Solution.load(load)
         config = solution.table if solution else TableConfig.load(table or "no-limit")
-        policy = None if agent is None else load_agent(agent, config, network=network)
-        spot = solution.spot if solution else spot_of(config, line, board, oop, ip, policy)
-        by_street = solution.sizes if solution else read_sizes(sizes, streets)
-        check_decision(spot, Bets.of(by_street, max_raises), then, deal, shown)
+        player = None if agent is None else load_agent(agent, config, network=network)
+        spot = solution.spot if solution else spot_of(config, line, board, oop, ip, player)
+        by_street = read_sizes(sizes, streets)
+        bets = Bets(solution.sizes) if solution else Bets.of(by_street, max_raises)
+        check_decision(spot, bets, then, deal, shown)
         grader = None
-        if policy is not None:
-            studied = Target(policy, config, whole_game=False)
+        if player is not None:
+            studied = Target(player, config, whole_game=False)
             grader = Grader(
-                studied, spot, Bets.of(by_street), positive_number(target, "target"), None
+                studied, spot, Bets(bets.sizes), positive_number(target, "target"), None
             )
-        solution = solution or solve(
-            spot,
-            by_street,
-            target,
-            max_raises=max_raises,
-            max_iterations=max_iterations,
-            memory=memory,
-            threads=threads,
-            progress=report,
-        )
+        limits: dict[str, Any] = {"max_raises": max_raises, "max_iterations": max_iterations}
+        work = partial(solve, spot, by_street, target, memory=memory, threads=threads, **limits)
+        stopped = False
+        if solution is None:
+            solution, stopped = until_stopped(partial(work, progress=report))
     if save is not None:
         solution.save(save)
     decision, grade = solved.Decision.of(solution, then, deal), None
-    if grader is not None:
-        with progress("Grading") as report:
+    if grader is not None and not stopped:
+        with suppress(KeyboardInterrupt), progress("Grading") as report:  # the solve still shows
             grade = grader.grade(report)
+        stopped = grade is None
     if out is not None:
-        save_chart(decision.chart, solved.heading(solution), str(decision.spot), out)
+        save_chart(decision.chart, solved.heading(solution), str(decision), out)
     if json:
         print_json(solved.figures(solution, decision, shown, agent, grade))
-        return
-    print(solved.summary(solution, None if load else target), end="\n\n")
-    if shown is not None:
-        print(decision.listed(shown))
-    elif out is None:
-        print_chart(decision.chart, str(decision.spot))
     else:
-        print(decision.overall())
-    if agent is not None and grade is not None:
-        print(f"\n{solved.grade_text(solution, agent, grade)}")
-    for path in filter(None, (save, out)):
-        print(f"Saved {path}")
+        print(solved.summary(solution, None if load or stopped else target), end="\n\n")
+        if shown is not None:
+            print(decision.listed(shown))
+        elif out is None:
+            print_chart(decision.chart, str(decision))
+        else:
+            print(decision.overall())
+        if agent is not None and grade is not None:
+            print(f"\n{solved.grade_text(solution, agent, grade)}")
+        for path in filter(None, (save, out)):
+            print(f"Saved {path}")
+    if stopped:
+        raise typer.Exit(INTERRUPTED)

@@ -8,16 +8,16 @@ import numpy as np
 
 from holdem_arena import Grade, Leak
 from holdem_arena.reports.sheets import Sheet, printable
+from holdem_cli.study.decision import caption, facts_of, find_decision
 from holdem_cli.study.drawing import bars
 from holdem_cli.study.grid import Chart
-from holdem_cli.study.spot import Spot
 from holdem_cli.study.strategy import choice_of
-from holdem_cli.table.film import title
-from holdem_env import Hand, Range, TableConfig
+from holdem_env import Hand, PublicState, Range, TableConfig
 from holdem_env.game.lines import read_line
 from holdem_env.game.words import position_names
+from holdem_env.table.naming import table_name
 from holdem_solver import Solution, Strategy
-from holdem_solver.spot import public_hand
+from holdem_solver.ranges.asking import ask
 
 _ROLES = ("out of position", "in position")
 
@@ -26,19 +26,21 @@ _ROLES = ("out of position", "in position")
 class Decision:
     """One decision of a solution, ready to be shown."""
 
-    spot: Spot
+    state: PublicState
     strategy: Strategy
     chart: Chart
 
     @classmethod
     def of(cls, solution: Solution, then: str, deal: str) -> Self:
         strategy = solution.strategy(then, deal)
-        spot = Spot.find(solution.table, strategy.line, board="".join(strategy.board))
-        choices = [choice_of(spot.hand(), action, 0.0) for action in strategy.actions]
-        return cls(spot, strategy, Chart.of(choices, strategy.holdings, spot.board, strategy.range))
+        state = find_decision(solution.table, strategy.line, board="".join(strategy.board))
+        return cls(state, strategy, Chart.of(state, ask(solution, state), strategy.range))
 
     def overall(self) -> str:
-        return f"{self.spot}\n{bars(self.chart.overall)}"
+        return f"{self}\n{bars(self.chart.overall)}"
+
+    def __str__(self) -> str:
+        return caption(self.state)
 
     def holdings(self, shown: Range | None) -> dict[str, tuple[float, ...]]:
         return {k: v for k, v in self.strategy.holdings.items() if shown is None or k in shown}
@@ -49,12 +51,12 @@ class Decision:
             for name, chances in self.holdings(shown).items()
         ]
         header = ["Holding", "Weight", *(choice.label for choice in self.chart.overall)]
-        return Sheet(str(self.spot), header, rows).as_text()
+        return Sheet(str(self), header, rows).as_text()
 
 
 def _positions(solution: Solution) -> list[str]:
-    hand = public_hand(solution.spot)
-    return [position_names(hand.status, hand.button)[seat] for seat in solution.spot.seats]
+    state = solution.spot.state()
+    return [position_names(state.status, state.button)[seat] for seat in solution.spot.seats]
 
 
 def _chips(amount: float, solution: Solution, sign: str = "") -> str:
@@ -64,7 +66,7 @@ def _chips(amount: float, solution: Solution, sign: str = "") -> str:
 
 
 def heading(solution: Solution) -> str:
-    return f"Solved to {solution.exploitability:.2g}% of the pot: {title(solution.table).lower()}"
+    return f"Solved to {solution.exploitability:.2g}% of the pot at {table_name(solution.table)}"
 
 
 def summary(solution: Solution, target: float | None) -> str:
@@ -86,13 +88,12 @@ def summary(solution: Solution, target: float | None) -> str:
     )
     if target is not None and solution.exploitability > target:
         note += f" That is short of the target, {target:g}%; raise --max-iterations."
-    name = f"{title(spot.table)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
+    name = f"Table {table_name(spot.table)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
     return Sheet(name, ["Player", "Holdings", "Expects", "Of the pot"], rows, note).as_text()
 
 
 def _label(table: TableConfig, leak: Leak) -> str:
-    hand = Hand(table, 0)
-    for action in read_line(hand, leak.line):
+    for action in read_line(hand := Hand(table, 0), leak.line):
         hand.step(action)
     return choice_of(hand, leak.action, 0.0).label
 
@@ -138,6 +139,7 @@ def figures(
 ) -> dict[str, Any]:
     spot, chart = solution.spot, decision.chart
     found: dict[str, Any] = {
+        "table": table_name(spot.table),
         "line": spot.line,
         "board": " ".join(spot.board),
         "pot": spot.pot,
@@ -148,7 +150,7 @@ def figures(
         "iterations": solution.iterations,
         "seconds": solution.seconds,
         "strategy": {
-            **decision.spot.facts(),
+            **facts_of(decision.state),
             "actions": [asdict(choice) for choice in chart.overall],
             "hands": chart.cells,
             "weights": chart.weights,

@@ -7,12 +7,10 @@ from holdem_env import Agent, HoldemError, Range, TableConfig
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.range_notation import MAX_CHARACTERS
 from holdem_env.files import quoted, read_text
-from holdem_env.table.sizes import RaiseSize
 from holdem_solver import Spot, agent_range
-from holdem_solver.following import along
-from holdem_solver.sizes import DEFAULT_SIZES, Bets, in_order
-from holdem_solver.spot import public_hand
-from holdem_solver.tree import Node
+from holdem_solver.tree.following import along
+from holdem_solver.tree.nodes import Node
+from holdem_solver.tree.sizes import DEFAULT_SIZES, Bets, Sizes, typed_sizes
 
 
 def read_range(text: str, option: str) -> Range:
@@ -23,24 +21,19 @@ def read_range(text: str, option: str) -> Range:
         raise HoldemError(f"{option}: {error}") from None
 
 
-def _size(word: str) -> float | str:
-    number = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(%?)", word)
-    return float(number[1]) / (100 if number[2] else 1) if number else word
-
-
-def _sizes(text: str, option: str) -> tuple[RaiseSize, ...]:
+def _sizes(text: str, option: str) -> list[float | str]:
     words = re.findall(r"[^\s,;]+", re.sub(r"\s+%", "%", text.lower()))
+    sizes = [float(w) if re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", w) else w for w in words]
     try:
-        if not words:
+        if not sizes:
             raise HoldemError(f"{quoted(text)} lists no size; write none for no bets")
-        return in_order([] if words == ["none"] else map(_size, words))
+        typed_sizes(sizes := [] if sizes == ["none"] else sizes)
     except HoldemError as error:
         raise HoldemError(f"{option}: {error}") from None
+    return sizes
 
 
-def read_sizes(
-    sizes: str | None, streets: Mapping[str, str | None]
-) -> dict[str, tuple[RaiseSize, ...]]:
+def read_sizes(sizes: str | None, streets: Mapping[str, str | None]) -> Sizes:
     """By street, from texts such as "0.5,100%,max"."""
     usual = DEFAULT_SIZES if sizes is None else _sizes(sizes, "--sizes")
     return {
@@ -68,8 +61,8 @@ def check_decision(spot: Spot, bets: Bets, then: str, deal: str, cards: Range | 
     """Raises unless the tree will have the decision that is to be shown, with these holdings."""
     try:
         board = [*parse_cards(spot.board), *parse_cards(deal)]
-        _, node, _ = along(Node.root(public_hand(spot), bets), then, board)
-        held = spot.ranges[node.player or 0].without(board)
+        state = along(Node.root(spot.state(), bets), then, board)
+        held = spot.ranges[spot.seats.index(state.actor)].without(board)
     except HoldemError as error:
         raise HoldemError(f"--then and --deal: {error}") from None
     if cards is not None and not (cards.weights * held.weights).any():

@@ -1,15 +1,17 @@
-"""Asks a policy or a bot how it would play, and names its choices."""
+"""Asks any agent how it would play some holdings, and names its choices."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from holdem_env import Action, Agent, Hand, RaiseTo
+from holdem_env import Action, Agent, Hand, PublicState, RaiseTo, Range
+from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.game.actions import action_of
-from holdem_env.game.agents import bot_move, distributions, tell
-from holdem_env.game.protocols import is_policy, raise_sizes_of
+from holdem_env.game.agents import bot_move, tell
+from holdem_env.game.protocols import is_bot
+from holdem_env.game.public import with_cards
+from holdem_solver.ranges.asking import Play, ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +24,8 @@ class Choice:
     probability: float
 
 
-def choice_of(hand: Hand, action: Action, probability: float) -> Choice:
+def choice_of(hand: Hand | PublicState, action: Action, probability: float) -> Choice:
+    """An action of the seat whose turn it is, with its name."""
     assert hand.actor is not None
     if isinstance(action, RaiseTo):
         words = "raise to" if hand.street == 0 or any(hand.bets) else "bet"
@@ -36,43 +39,27 @@ def choice_of(hand: Hand, action: Action, probability: float) -> Choice:
     return Choice("check", 0, "check", probability)
 
 
-def _of_policy(policy: Agent, hands: Sequence[Hand]) -> list[dict[Action, float]]:
-    seat, sizes = hands[0].actor, raise_sizes_of(policy, hands[0].table)
-    assert seat is not None
-    seen = [hand.observe(seat, sizes) for hand in hands]
-    observations = np.stack([each["observation"] for each in seen])
-    masks = np.stack([each["action_mask"] for each in seen])
-    menu = hands[0].legal_actions(sizes)
-    rows = distributions(policy, observations, masks).tolist()
-    return [{action: row[number] for number, action in menu.items()} for row in rows]
+def _sampled_play(bot: Agent, state: PublicState, held: Range, samples: int) -> Play:
+    none = np.zeros(len(HOLDINGS)).copy
+    counts: Play = defaultdict(none, {n: none() for n in state.legal_actions() if n < 2})
+    for holding in np.flatnonzero(held.weights)[::-1]:
+        cards = HOLDINGS[holding].tolist()[::-1]
+        holes = [cards if seat == state.actor else None for seat in range(len(state.bets))]
+        hand = with_cards(state.hand(), state.board, holes)
+        for _ in range(samples):
+            tell(bot, "reset")
+            counts[action_of(bot_move(bot, hand))][holding] += 1
+    order = sorted(counts, key=lambda action: getattr(action, "amount", 0))
+    return {action: counts[action] / samples for action in order}
 
 
-def _of_bot(bot: Agent, hand: Hand, samples: int) -> dict[Action, float]:
-    counts = Counter[Action]({number: 0 for number in hand.legal_actions() if number < 2})
-    for _ in range(samples):
-        tell(bot, "reset")
-        counts[action_of(bot_move(bot, hand))] += 1
-    return {action: count / samples for action, count in counts.items()}
+def play_of(agent: Agent, state: PublicState, held: Range, samples: int = 1) -> Play:
+    """How the agent plays these holdings. A bot gives no chances, so it is asked many times."""
+    if is_bot(agent):
+        return _sampled_play(agent, state, held, samples)
+    return ask(agent, state, held.weights > 0)
 
 
-def choices(agent: Agent, hands: Sequence[Hand], samples: int = 1) -> list[list[Choice]]:
-    """The agent's distribution in hands that differ only in their cards, over the same actions.
-
-    A bot has no distribution to read, so it is asked `samples` times in each.
-    """
-    if is_policy(agent):
-        rows = _of_policy(agent, hands)
-    else:
-        rows = [_of_bot(agent, hand, samples) for hand in hands]
-    actions = sorted(
-        {action for row in rows for action in row},
-        key=lambda action: action.amount + 1 if isinstance(action, RaiseTo) else int(action),
-    )
-    named = [choice_of(hands[0], action, 0.0) for action in actions]
-    return [
-        [
-            Choice(choice.action, choice.amount, choice.label, row.get(action, 0.0))
-            for action, choice in zip(actions, named, strict=True)
-        ]
-        for row in rows
-    ]
+def choices(state: PublicState, play: Play, held: Range) -> list[Choice]:
+    """The actions, each with how often this range takes it."""
+    return [choice_of(state, a, float(held.weights @ p) / held.combos) for a, p in play.items()]

@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from holdem_agents import load_agent
-from holdem_cli.study.grid import chart_of
-from holdem_cli.study.spot import Spot
-from holdem_cli.study.strategy import choices
-from holdem_env import Hand, HoldemError, RaiseTo, TableConfig
+from holdem_cli.study.decision import caption, find_decision
+from holdem_cli.study.strategy import choices, play_of
+from holdem_env import Hand, HoldemError, Range, TableConfig
 from holdem_env.cards.starting_hands import GRID, read_holding
+from tests.command import report
 from tests.play.support import run
 
 NO_LIMIT, SIX_MAX = TableConfig.load("no-limit"), TableConfig.load("six-max")
@@ -44,7 +43,7 @@ def picky(tmp_path):
     ],
 )
 def test_a_line_may_be_written_in_many_ways(line):
-    assert Spot.find(NO_LIMIT, line, board="2c 7d 9h").actions == (RaiseTo(6), 1, 1, RaiseTo(6))
+    assert find_decision(NO_LIMIT, line, board="2c 7d 9h").line == "r6 c / k r6"
 
 
 @pytest.mark.parametrize(
@@ -59,7 +58,7 @@ def test_a_line_may_be_written_in_many_ways(line):
     ],
 )
 def test_a_line_and_a_position_lead_to_a_spot(table, line, position, told):
-    assert str(Spot.find(TableConfig.load(table), line, position)) == told
+    assert caption(find_decision(TableConfig.load(table), line, position)) == told
 
 
 @pytest.mark.parametrize(
@@ -82,15 +81,15 @@ def test_a_line_and_a_position_lead_to_a_spot(table, line, position, told):
 )
 def test_a_bad_spot_is_explained(keys, words):
     with pytest.raises(HoldemError, match=words):
-        Spot.find(NO_LIMIT, **keys)
+        find_decision(NO_LIMIT, **keys)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.text("rrcckfab0126.,% /", max_size=12), st.text("AKT2sdo10 ?", max_size=5))
 def test_anything_typed_gives_a_decision_or_a_clear_error(line, cards):
     try:
-        spot = Spot.find(SIX_MAX, line)
-        assert spot.hand(read_holding(cards, spot.board)).actor == spot.seat
+        state = find_decision(SIX_MAX, line)
+        assert state.legal.can_call and len(read_holding(cards, state.board)) == 2
     except HoldemError as error:
         assert str(error)
 
@@ -116,8 +115,8 @@ def test_a_policy_is_asked_with_its_own_sizes_and_the_given_cards():
             self.seen = observations
             return np.tile([0.1, 0.2, 0.3, 0.4], (len(masks), 1))
 
-    policy = Recorder()
-    answer = choices(policy, [Spot.find(NO_LIMIT, "r6").hand("AsKd")])[0]
+    policy, state, held = Recorder(), find_decision(NO_LIMIT, "r6"), Range("AsKd")
+    answer = choices(state, play_of(policy, state, held), held)
     assert [c.label for c in answer] == ["fold", "call 4", "raise to 24", "all-in 200"]
     assert [c.probability for c in answer] == pytest.approx([0.1, 0.2, 0.3, 0.4])
     hand = Hand(NO_LIMIT, hole_cards=["AsKd", None])
@@ -126,8 +125,8 @@ def test_a_policy_is_asked_with_its_own_sizes_and_the_given_cards():
 
 
 def test_a_chart_leaves_out_what_the_board_rules_out():
-    chart = chart_of(load_agent("call"), Spot.find(NO_LIMIT, "c c", board="AsAdAh"))
-    assert set(chart.cells) == {name for row in GRID for name in row} - {"AA"}
+    chart = report("chart", "call", "--line", "c c", "--board", "AsAdAh")
+    assert set(chart["hands"]) == {name for row in GRID for name in row} - {"AA"}
 
 
 def test_chart_reports_each_cell_and_weighs_them_by_their_holdings(capsys, picky):

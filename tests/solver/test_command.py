@@ -75,7 +75,7 @@ def test_an_agent_is_graded_on_its_own_ranges_or_on_those_given():
     ],
 )
 def test_bad_input_is_refused_before_solving(options, message, monkeypatch):
-    monkeypatch.setattr("holdem_solver.cfr._iterate", None)
+    monkeypatch.setattr("holdem_solver.solving._iterate_to", None)
     with pytest.raises(HoldemError, match=message):
         run("solve", *RIVER, *options)
 

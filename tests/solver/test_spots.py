@@ -91,5 +91,5 @@ def test_an_agent_that_never_gets_there_has_no_range():
         def act(self, view):
             return 1
 
-    with pytest.raises(HoldemError, match="needs a policy"):
+    with pytest.raises(HoldemError, match="needs a policy or a range player"):
         agent_range(Bot(), "no-limit", "c")

@@ -11,9 +11,9 @@ from holdem_arena import grade_agent, play_spot
 from holdem_env import Hand, HoldemError, RaiseTo, Range, TableConfig, equity
 from holdem_env.game.lines import line_of
 from holdem_solver import Spot, solve
-from holdem_solver.layout import Layout
-from holdem_solver.sizes import Bets
-from holdem_solver.walker import Walker, bytes_needed
+from holdem_solver.cfr.solver import Solver, bytes_needed
+from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.sizes import Bets
 from tests.env.playing import random_action, random_table
 from tests.solver.support import IP, OOP, TABLE, TO_RIVER, TO_TURN, TOY, solved_turn
 
@@ -131,7 +131,7 @@ def test_sizes_go_by_street_and_progress_ends_complete():
 
 def test_the_estimate_of_memory_covers_the_arrays():
     layout = Layout(Spot(TABLE, TO_TURN, "KsTh7s4d"), Bets.of([1, "max"]))
-    held = sum(array.nbytes for array in Walker(layout, 1).game)
+    held = sum(array.nbytes for array in Solver(layout, 1).tree)
     assert 37e6 < held < bytes_needed(layout, 1) < 1.3 * held
 
 
@@ -158,6 +158,6 @@ def test_what_cannot_be_solved_is_refused_with_the_remedy(spot, keys, message):
 
 
 def test_a_tree_without_end_is_refused(monkeypatch):
-    monkeypatch.setattr("holdem_solver.layout.MAX_NODES", 2000)
+    monkeypatch.setattr("holdem_solver.tree.layout.MAX_NODES", 2000)
     with pytest.raises(HoldemError, match=r"more than 2,000 nodes.*max_raises"):
         solve(Spot({"stacks": "unlimited"}, TO_RIVER, "2c2d7h8s3c"), ["min"])

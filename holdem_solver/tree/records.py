@@ -6,6 +6,7 @@ import numpy as np
 
 from holdem_env.arrays import Array
 
+WIDTH = 16  # the holdings in a block, which is one SIMD vector
 END, DEAL = 2, 3  # the kinds of node besides a decision of player 0 or 1
 
 # A node's number within its street is also its row in the street's working array. On the way down
@@ -28,7 +29,7 @@ BOARD = np.dtype(
     [
         ("nodes", "i8", 2),  # this and the next two are a start and a stop
         ("children", "i8", 2),
-        ("deals", "i8", 2),  # in Game.places. The first is its own card
+        ("deals", "i8", 2),  # in FlatTree.places. The first is its own card
         ("roots", "i8"),
         ("holdings", "i8", 2),  # by player, how many
         ("start", "i8", 2),  # by player, the first block of their regrets
@@ -38,38 +39,12 @@ BOARD = np.dtype(
 )
 
 
-class Game(NamedTuple):
+class FlatTree(NamedTuple):
+    """A spot's tree and boards, and the numbers that a solve works on."""
+
     nodes: Array
     boards: Array
     line_ups: Array  # by board and player
     places: Array  # by deal, player and holding: its place on the board before
     regrets: Array
     totals: Array  # the weighted sum of all strategies so far, each times its own reach
-
-
-# What the walking player does at their decisions.
-LEARN, FOLLOW, RESPOND = range(3)
-
-
-class Walk(NamedTuple):
-    """One walk of the tree, which finds one player's values.
-
-    To LEARN, both play by their regrets. Otherwise the opponent plays the average strategy, and
-    the player does too (FOLLOW) or takes the best actions (RESPOND).
-    """
-
-    player: int
-    aim: int
-    keep_positive: float = 1.0  # the share of the regrets so far that is kept
-    keep_negative: float = 1.0
-    weight: float = 0.0  # what the opponent's strategy counts for in the average
-
-
-class Room(NamedTuple):
-    """A thread's working space for WIDTH ends at once, one in each lane."""
-
-    starts: Array  # where their rows start: the reach to read, the values to write, and 0, 1, 2...
-    payoffs: Array
-    reach: Array
-    values: Array
-    by_card: Array

@@ -16,12 +16,11 @@ from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.showdowns import RANKED
 from holdem_env.errors import HoldemError
-from holdem_solver.boards import Board
-from holdem_solver.lanes import WIDTH
-from holdem_solver.records import BOARD, DEAL, END, NODE, Game
-from holdem_solver.sizes import Bets
-from holdem_solver.spot import Spot, public_hand
-from holdem_solver.tree import Node
+from holdem_solver.tree.boards import Board
+from holdem_solver.tree.nodes import Node
+from holdem_solver.tree.records import BOARD, DEAL, END, NODE, WIDTH, FlatTree
+from holdem_solver.tree.sizes import Bets
+from holdem_solver.tree.spot import Spot
 
 MAX_NODES = 50_000
 # Beyond this, 32-bit floats cannot tell a pot from the rounding of the largest result.
@@ -57,7 +56,7 @@ class Layout:
     """
 
     def __init__(self, spot: Spot, bets: Bets) -> None:
-        self.spot, self.bets, self.root = spot, bets, Node.root(public_hand(spot), bets)
+        self.spot, self.bets, self.root = spot, bets, Node.root(spot.state(), bets)
         if next(islice(self.root.walk(), MAX_NODES, None), None):
             raise HoldemError(f"the betting tree has more than {MAX_NODES:,} nodes; {_FEWER}")
         weights = np.array([each.weights for each in spot.ranges])
@@ -115,7 +114,7 @@ class Layout:
         blocks = flat[start : start + actions * padded(holdings)].reshape(-1, actions, WIDTH)
         return blocks.transpose(0, 2, 1).reshape(-1, actions)[:holdings]
 
-    def game(self, regrets: Array, totals: Array) -> Game:
+    def flat(self, regrets: Array, totals: Array) -> FlatTree:
         """The arrays for the kernels."""
         boards = [board for street in self.streets for board in street.boards]
         numbers = {board: number for number, board in enumerate(boards)}
@@ -146,7 +145,7 @@ class Layout:
             for player, each in enumerate(deal):
                 flat[row, player, : len(each)] = each
         nodes = np.concatenate([street.nodes for street in self.streets], dtype=NODE)
-        return Game(nodes, records, line_ups, flat, regrets, totals)
+        return FlatTree(nodes, records, line_ups, flat, regrets, totals)
 
 
 def _places_in(board: Board) -> dict[Board, list[list[Array]]]:

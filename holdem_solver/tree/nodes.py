@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.events import played_actions
 from holdem_env.game.hand import Hand
+from holdem_env.game.public import PublicState, with_cards
 from holdem_env.table.sizes import RaiseSize
+from holdem_solver.ranges.strategy import live_seats
 
 Menu: TypeAlias = Callable[["Node"], Sequence[RaiseSize]]  # the sizes that may be bet at a node
 
@@ -17,12 +18,9 @@ _DEALS = (("AsAd", "KsKd"), ("AsKd", "AhKs"), ("KsKd", "AsAd"))
 _BOARD = "2c7d9hJc3s"
 
 
-def players_of(hand: Hand) -> tuple[int, int]:
+def players_of(state: PublicState) -> tuple[int, int]:
     """The seats of the two who are left: first the one that acts first after the flop."""
-    seats, status = hand.table.num_players, hand.status
-    clockwise = ((hand.button + step) % seats for step in range(1, seats + 1))
-    left = [seat for seat in clockwise if status[seat] in ("active", "all_in")]
-    if len(left) != 2:
+    if len(left := live_seats(state)) != 2:
         raise HoldemError(f"the line leaves {len(left)} players in the hand, and a spot has two")
     return left[0], left[1]
 
@@ -44,37 +42,38 @@ class Node:
     ) -> None:
         self._hands, self._menu, self.hand = hands, menu, hands[0]
         self.seats, self.depth, self.raises = seats, depth, raises
-        self.street = self.hand.street
+        self.street, self._after = self.hand.street, dict[Action, Node]()
         self.player = None if self.hand.actor is None else seats.index(self.hand.actor)
 
     @classmethod
-    def root(cls, hand: Hand, menu: Menu) -> "Node":
-        """The tree from a hand that began with its table's own stacks and button."""
-        seats, events, hands = players_of(hand), hand.events(), []
-        for deal in _DEALS:
-            holes = dict(zip(seats, deal, strict=True))
-            cards = [holes.get(seat) for seat in range(hand.table.num_players)]
-            hands.append(Hand(hand.table, 0, hole_cards=cards, board=_BOARD))
-            for action in played_actions(events):
-                hands[-1].step(action)
-        raises = sum(event.kind == "raise" and event.street == hand.street for event in events)
+    def root(cls, state: PublicState, menu: Menu) -> "Node":
+        """The tree from any decision at which two players are left."""
+        seats, every_seat = players_of(state), range(state.table.num_players)
+        deals = (dict(zip(seats, deal, strict=True)) for deal in _DEALS)
+        hands = [with_cards(state.hand(), _BOARD, [*map(deal.get, every_seat)]) for deal in deals]
+        raises = sum(
+            each.kind == "raise" and each.street == state.street for each in state.events()
+        )
         return cls(hands, seats, menu, 0, raises)
+
+    def after(self, action: Action) -> "Node":
+        """The node that any legal action leads to, whether or not the menu has it."""
+        if action not in self._after:
+            hands = [hand.copy() for hand in self._hands]
+            for hand in hands:
+                hand.step(action)
+            raises = (self.raises + isinstance(action, RaiseTo)) * (hands[0].street == self.street)
+            child = Node(hands, self.seats, self._menu, self.depth + 1, raises)
+            self._after.setdefault(action, child)  # another thread may have been quicker
+        return self._after[action]
 
     @cached_property
     def children(self) -> dict[Action, "Node"]:
-        """By action, from the fold to the largest raise."""
+        """Those of the menu, from the fold to the largest raise."""
         if self.player is None:
             return {}
-        sizes, children = self._menu(self), {}
-        for action in self.hand.legal_actions(sizes or None).values():
-            if sizes or not isinstance(action, RaiseTo):
-                hands = [hand.copy() for hand in self._hands]
-                for hand in hands:
-                    hand.step(action)
-                same_street = hands[0].street == self.street
-                raises = (self.raises + isinstance(action, RaiseTo)) * same_street
-                children[action] = Node(hands, self.seats, self._menu, self.depth + 1, raises)
-        return children
+        actions = self.hand.legal_actions((sizes := self._menu(self)) or None).values()
+        return {each: self.after(each) for each in actions if sizes or each in (0, 1)}
 
     @cached_property
     def payoffs(self) -> tuple[list[int], list[int]]:

@@ -1,4 +1,4 @@
-"""Lanes: 16 floats that a kernel adds, multiplies or divides as one number.
+"""SIMD vectors: 16 floats that a kernel adds, multiplies or divides as one number.
 
 Numba makes vector instructions only out of long, plain loops, and the solver's are neither. LLVM
 turns these into whatever instructions the processor has.
@@ -13,30 +13,32 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-WIDTH = 16
+from holdem_solver.tree.records import WIDTH
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _PLACES = ir.VectorType(ir.IntType(32), WIDTH)
 
 
-class LanesType(types.Type):
+class _VectorType(types.Type):
     def __init__(self) -> None:
-        super().__init__("Lanes")
+        super().__init__("Vector")
 
 
-_LANES = LanesType()
+_TYPE = _VectorType()
 
 
-@register_model(LanesType)
+@register_model(_VectorType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)
 
 
 def _define(function: Any, build: Callable[..., Any]) -> Any:
-    """Lets kernels call the function on two Lanes."""
-    type_callable(function)(lambda _: lambda a, b: _LANES if a == b == _LANES else None)
-    lower_builtin(function, LanesType, LanesType)(lambda _, builder, __, ab: build(builder, *ab))
+    """Lets kernels call the function on two vectors."""
+    type_callable(function)(lambda _: lambda a, b: _TYPE if a == b == _TYPE else None)
+    lower_builtin(function, _VectorType, _VectorType)(
+        lambda _, builder, __, ab: build(builder, *ab)
+    )
     return function
 
 
@@ -58,31 +60,31 @@ def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @_instruction
-def each_lane(typing_context: Any, number: Any) -> Any:
-    """The number in every lane."""
+def broadcast(typing_context: Any, number: Any) -> Any:
+    """The number in every item."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         value = context.cast(builder, arguments[0], number, types.float32)
         first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
         return builder.shuffle_vector(first, first, _PLACES(None))
 
-    return _LANES(number), generate
+    return _TYPE(number), generate
 
 
 @_instruction
-def as_lanes(typing_context: Any, array: Any, start: Any) -> Any:
-    """A float32 array from `aligned_zeros` as a flat list of Lanes, from number `start` on."""
+def as_vectors(typing_context: Any, array: Any, start: Any) -> Any:
+    """A float32 array from `aligned_zeros` as a flat list of vectors, from number `start` on."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
         return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [arguments[1]])
 
-    return types.CPointer(_LANES)(array, types.int64), generate
+    return types.CPointer(_TYPE)(array, types.int64), generate
 
 
 @_instruction
 def transpose(typing_context: Any, source: Any, sources: Any, target: Any, targets: Any) -> Any:
-    """Sets lane i of `target[targets[j]]` to lane j of `source[sources[i]]`, for all i and j."""
+    """Sets item i of `target[targets[j]]` to item j of `source[sources[i]]`, for all i and j."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         def addresses(start: Any, places: Any, kind: Any) -> list[Any]:
@@ -95,7 +97,7 @@ def transpose(typing_context: Any, source: Any, sources: Any, target: Any, targe
             WIDTH // 2,
         )
         zips = [_PLACES([at + i // 2 + i % 2 * WIDTH for i in range(WIDTH)]) for at in (0, half)]
-        # A perfect shuffle turns a number's binary place one digit round; four swap row and lane.
+        # A perfect shuffle turns a number's binary place one digit round; four swap row and item.
         for _ in range(4):
             pairs = zip(rows[:half], rows[half:], strict=True)
             rows = [builder.shuffle_vector(a, b, places) for a, b in pairs for places in zips]

@@ -14,10 +14,11 @@ from holdem_env.game.events import played_actions
 from holdem_env.game.hand import Hand
 from holdem_env.game.lines import hand_after, line_of
 from holdem_env.game.protocols import AgentLike
+from holdem_env.game.public import PublicState
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.setup import seed_value
-from holdem_solver.asking import agent_range
-from holdem_solver.tree import players_of
+from holdem_solver.ranges.strategy import agent_range
+from holdem_solver.tree.nodes import players_of
 
 
 def _range_on(board: tuple[str, ...], given: RangeLike, name: str) -> Range:
@@ -65,7 +66,7 @@ class Spot:
                 "'r6 c', and the board"
             )
         self.line, self.board, self.pot = line_of(hand), hand.board, hand.pot
-        self.seats, self._actions = players_of(hand), played_actions(hand.events())
+        self.seats, self._actions = players_of(PublicState(hand)), played_actions(hand.events())
         self.ranges = _range_on(self.board, oop, "oop"), _range_on(self.board, ip, "ip")
         first, second = (HOLDING_SETS[each.weights > 0] for each in self.ranges)
         if (first[:, None] & second).all():
@@ -76,11 +77,15 @@ class Spot:
 
     @classmethod
     def of_agent(cls, agent: AgentLike, table: TableLike, line: str, board: Cards) -> "Spot":
-        """The spot with both ranges from a policy's own play of the line: see `agent_range`."""
+        """The spot with both ranges from an agent's own play of the line: see `agent_range`."""
         spot = cls(table, line, board)
-        policy = seated_agent(agent, spot.table)
-        ranges = (agent_range(policy, spot.table, line, spot.board, seat) for seat in spot.seats)
+        player = seated_agent(agent, spot.table)
+        ranges = (agent_range(player, spot.table, line, spot.board, seat) for seat in spot.seats)
         return cls(spot.table, line, spot.board, *ranges)
+
+    def state(self) -> PublicState:
+        """The spot without its ranges."""
+        return PublicState(hand_after(self.table, self.line, self.board))
 
     def deal(self, seed: int | None = None) -> Hand:
         """A hand at this spot, with the players' cards drawn from their ranges."""
@@ -97,17 +102,18 @@ class Spot:
 
 
 def require_spot(spot: object) -> Spot:
+    """The argument, if it is a Spot."""
     if not isinstance(spot, Spot):
         raise HoldemError(f"give a Spot(table, line, board, oop, ip), not {quoted(spot)}")
     return spot
 
 
-def public_hand(spot: Spot) -> Hand:
-    """The hand at a spot, whose hole cards mean nothing."""
-    return hand_after(spot.table, spot.line, spot.board)
-
-
 def starting_reaches(spot: Spot) -> tuple[list[Array], float]:
-    """The ranges' weights, each summing to 1, and the share of their pairs that can be dealt."""
-    reaches = [each.weights / each.combos for each in spot.ranges]
-    return reaches, float(reaches[0] @ Showdown(parse_cards(spot.board)).facing(reaches[1]))
+    """The ranges' weights, each summing to 1, and the share of their pairs that can be dealt.
+
+    A holding that the whole other range blocks gets no weight, or it could drown the rest.
+    """
+    facing, given = Showdown(parse_cards(spot.board)).facing, [r.weights for r in spot.ranges]
+    dealt = [own * (facing(other > 0) > 0) for own, other in (given, given[::-1])]
+    reaches = [each / each.sum() for each in dealt]
+    return reaches, float(reaches[0] @ facing(reaches[1]))

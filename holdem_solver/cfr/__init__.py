@@ -1,0 +1,1 @@
+"""Discounted CFR on the flat arrays: the kernels of one walk, and the iterations."""

@@ -1,0 +1,153 @@
+"""`solve`: checks that a spot fits in memory, and iterates until it is solved well enough."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import cache
+
+from loky import cpu_count
+
+from holdem_env.envs.threads import MAX_THREADS
+from holdem_env.errors import HoldemError
+from holdem_env.game.view import STREET_NAMES
+from holdem_env.settings import positive_number, whole_number
+from holdem_solver.cfr.solver import Solver, bytes_needed
+from holdem_solver.memory import GB, free_bytes, in_words
+from holdem_solver.solution import Outcome, Solution
+from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.sizes import DEFAULT_SIZES, Bets, Sizes
+from holdem_solver.tree.spot import Spot, require_spot
+
+_FIRST_CHECK = 10  # iterations
+_DECAY = 1.5  # exploitability falls about as fast as the iterations to this power
+_SECONDS_BETWEEN_NOTES = 5
+
+_log = logging.getLogger("holdem_solver")
+
+
+@cache
+def _load_kernels() -> None:
+    """Compiles them, or reads them from the cache, which is no part of a solve's time."""
+    spot = Spot("no-limit", "c k k k", "2c3c4c5c", "AsAh", "KsKh")
+    Solver(Layout(spot, Bets.of([])), 1).values()
+
+
+def _too_large(layout: Layout, needed: int, limit: str) -> HoldemError:
+    streets = STREET_NAMES[layout.root.street :][: len(layout.streets)]
+    cuts = [
+        f"use fewer sizes on the {street} (now {len(layout.bets.sizes[street])})"
+        for street in reversed(streets)
+        if len(layout.bets.sizes[street]) > 1 and layout.spot.table.betting != "fixed_limit"
+    ]
+    first, second = map(len, layout.spot.ranges)
+    cuts += [
+        "cap the bets and raises of a street with max_raises",
+        f"narrow the ranges (now {first:,} and {second:,} holdings)",
+        *(f"start on the {street}" for street in streets[1:2]),
+    ]
+    last = layout.streets[-1]
+    return HoldemError(
+        f"this tree needs {in_words(needed)} of memory, and {limit}. The {streets[-1]} has "
+        f"{sum(last.actions):,} actions on {len(last.boards):,} boards. To make it smaller, "
+        f"{', '.join(cuts[:-1])}, or {cuts[-1]}"
+    )
+
+
+def _tell_moved_sizes(layout: Layout) -> None:
+    """At each street's first bet. Deeper in the tree, a size that becomes an all-in is no news."""
+    node, told = layout.root, set[str]()
+    while node.player is not None and layout.spot.table.betting != "fixed_limit":
+        hand, (least, most) = node.hand, node.hand.legal.raise_to or (0, 0)
+        for size in layout.bets(node) if most else ():
+            if isinstance(size, float):
+                total = max(hand.bets) + int(size * (hand.pot + hand.legal.call_amount) + 0.5)
+                legal = f"least, {least:,}" if total < least else f"most, {most:,}"
+                text = f"On the {STREET_NAMES[node.street]}, {100 * size:g}% of the pot ({total:,})"
+                if not least <= total <= most and text not in told:
+                    _log.warning("%s is moved to the legal %s.", text, legal)
+                    told.add(text)
+        node = node.children[1]
+
+
+def _iterate_to(
+    target: float, most: int, solver: Solver, progress: Callable[[float, float], object]
+) -> float:
+    """Returns the exploitability that it reached."""
+    noted, check, expected = time.perf_counter(), min(_FIRST_CHECK, most), float(most)
+    while True:
+        solver.iterate()
+        if (done := solver.iterations) == check:
+            if (exploitability := solver.exploitability()) <= target or done == most:
+                progress(done, done)
+                return exploitability
+            expected = min(done * (exploitability / target) ** (1 / _DECAY), most)
+            # A check costs about an iteration, so they come closer only as the end does.
+            check = min(done + max(5, int(min(expected - done, 2 * done) / 2)), most)
+            if time.perf_counter() > noted + _SECONDS_BETWEEN_NOTES:
+                noted = time.perf_counter()
+                _log.info("Iteration %d: exploitable for %.3g%% of the pot", done, exploitability)
+        progress(done, max(expected, check))
+
+
+def solve(
+    spot: Spot,
+    sizes: Sizes = DEFAULT_SIZES,
+    target: float = 0.5,
+    *,
+    max_raises: int | None = None,
+    max_iterations: int = 10_000,
+    memory: float | None = None,
+    threads: int | None = None,
+    progress: Callable[[float, float], object] | None = None,
+) -> Solution:
+    """Finds a pair of strategies that is close to an equilibrium, for every holding.
+
+    >>> spot = Spot("no-limit", "c k / k k / k k", "2c2d7h8s3c", oop="AA,QQ", ip="KK")
+    >>> [round(chips, 1) for chips in solve(spot, [1], target=0.05, max_raises=1).values]
+    [3.0, 1.0]
+
+    Args:
+        spot: Where play starts, and with which ranges.
+        sizes: The bets and raises: pot fractions such as 0.5 or "50%", "min" and "max". Give one
+            list, or a dict with lists for "flop", "turn" and "river". An empty list allows no bet.
+        target: It stops at this exploitability, in percent of the pot.
+        max_raises: The most bets and raises on a street, if fewer than the table allows.
+        max_iterations: It stops after so many, even short of the target.
+        memory: The gigabytes that it may take; by default, what is free.
+        threads: By default one for each core. They never change the result.
+        progress: Called with the iterations done, and an estimate of how many it will take.
+
+    Raises:
+        HoldemError: For bad input, and for a tree that is too large, with what to cut.
+        KeyboardInterrupt: At Ctrl-C, with the Solution as it stands in its `result_so_far`.
+    """
+    spot, bets = require_spot(spot), Bets.of(sizes, max_raises)
+    target = positive_number(target, "target")
+    memory = None if memory is None else positive_number(memory, "memory")
+    most = whole_number(max_iterations, 1, 10**6, "max_iterations")
+    threads = min(cpu_count(), MAX_THREADS) if threads is None else threads
+    threads = whole_number(threads, 1, MAX_THREADS, "threads")
+    _load_kernels()
+
+    started, layout = time.perf_counter(), Layout(spot, bets)
+    needed, limit = bytes_needed(layout, threads), free_bytes() if memory is None else memory * GB
+    if needed > limit:
+        raise _too_large(layout, needed, f"{in_words(limit)} is {'allowed' if memory else 'free'}")
+    _log.info("The tree needs %s of memory.", in_words(needed))
+    _tell_moved_sizes(layout)
+
+    def solution(exploitability: float) -> Solution:
+        first, second = (spot.pot * share for share in solver.values())
+        outcome = (first, second), exploitability, solver.iterations, time.perf_counter() - started
+        return Solution(layout, solver.tree.totals, Outcome(*outcome))
+
+    try:
+        solver = Solver(layout, threads)
+        try:
+            return solution(_iterate_to(target, most, solver, progress or (lambda *_: None)))
+        except KeyboardInterrupt as stop:
+            if solver.iterations:
+                vars(stop)["result_so_far"] = solution(solver.exploitability())
+            raise
+    except MemoryError:
+        raise _too_large(layout, needed, "the system refused that") from None
