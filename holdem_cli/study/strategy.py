@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from holdem_env import Action, Agent, Hand, PublicState, RaiseTo, Range
-from holdem_env.cards.holdings import HOLDINGS
+from holdem_env.cards.notation import parse_cards
+from holdem_env.cards.range_notation import HOLDING_NAMES
 from holdem_env.game.actions import action_of
 from holdem_env.game.agents import bot_move, tell
 from holdem_env.game.protocols import is_bot
@@ -40,12 +41,10 @@ def choice_of(hand: Hand | PublicState, action: Action, probability: float) -> C
 
 
 def _sampled_play(bot: Agent, state: PublicState, held: Range, samples: int) -> Play:
-    none = np.zeros(len(HOLDINGS)).copy
+    none, board = np.zeros(len(HOLDING_NAMES)).copy, parse_cards(state.board)
     counts: Play = defaultdict(none, {n: none() for n in state.legal_actions() if n < 2})
     for holding in np.flatnonzero(held.weights)[::-1]:
-        cards = HOLDINGS[holding].tolist()[::-1]
-        holes = [cards if seat == state.actor else None for seat in range(len(state.bets))]
-        hand = with_cards(state.hand(), state.board, holes)
+        hand = with_cards(state.hand(), board, {state.actor: HOLDING_NAMES[holding]})
         for _ in range(samples):
             tell(bot, "reset")
             counts[action_of(bot_move(bot, hand))][holding] += 1

@@ -1,7 +1,7 @@
 """PublicState: a decision as everybody at the table sees it."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,16 +23,21 @@ from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import RaiseSize
 
 
-def with_cards(hand: Hand, board: Cards, hole_cards: Sequence[Cards | None] | None = None) -> Hand:
-    """A copy of a hand in play with these cards, and the lowest of the rest in every other place.
+@lru_cache(maxsize=256)
+def _filled(players: int, board: tuple[int, ...], holes: tuple[str | None, ...] | None) -> Array:
+    cards, unused = fixed_cards(players, holes, board), np.ones(UNKNOWN + 1, bool)
+    unused[cards] = False
+    cards[cards == UNKNOWN] = np.flatnonzero(unused)[: np.count_nonzero(cards == UNKNOWN)]
+    return cards
+
+
+def with_cards(hand: Hand, board: Sequence[int], holes: Mapping[int, str] | None = None) -> Hand:
+    """A copy of a hand in play with this board, these seats' cards, and the lowest of the rest.
 
     Nothing in it follows from the cards that the hand had, or from its seed.
     """
-    cards = fixed_cards(hand.table.num_players, hole_cards, board)
-    unused = np.ones(UNKNOWN + 1, bool)
-    unused[cards] = False
-    places = cards == UNKNOWN
-    cards[places] = np.flatnonzero(unused)[: places.sum()]
+    seats = range(hand.table.num_players)
+    cards = _filled(len(seats), tuple(board), tuple(map(holes.get, seats)) if holes else None)
     record = (twin := hand.copy())._record
     record["cards"] = cards
     record["stream"] = record["random"] = record["hand_number"] = record["mucks"] = 0
@@ -71,6 +76,8 @@ class PublicState:
         self._board = parse_cards(hand.board if board is None else board)
         require_decision(hand, len(self._board))
         self._hand = with_cards(hand, self._board)
+        cards = *sorted(self._board[:3]), *self._board[3:]
+        self._key = hand.button, cards, tuple(hand.stacks), tuple(hand._log())
 
     if not TYPE_CHECKING:  # or any misspelt name would pass
 
@@ -110,13 +117,10 @@ class PublicState:
             yield PublicState(hand), action
             hand._step_also_by(action, recorded.step, recorded.dealers_step)
 
-    @cached_property
-    def _key(self) -> str:
-        return self._hand.information_key(self.actor)
-
     def __eq__(self, other: object) -> bool:
-        same_play = isinstance(other, PublicState) and self._key == other._key
-        return same_play and self.table == other.table  # type: ignore[attr-defined]
+        if not isinstance(other, PublicState):
+            return NotImplemented
+        return self._key == other._key and (self.table is other.table or self.table == other.table)
 
     def __hash__(self) -> int:
         return hash(self._key)

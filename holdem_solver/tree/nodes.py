@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from holdem_env.cards.notation import parse_cards
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
@@ -15,7 +16,7 @@ Menu: TypeAlias = Callable[["Node"], Sequence[RaiseSize]]  # the sizes that may 
 
 # Deals in which the first player wins, ties and loses, whenever the showdown comes.
 _DEALS = (("AsAd", "KsKd"), ("AsKd", "AhKs"), ("KsKd", "AsAd"))
-_BOARD = "2c7d9hJc3s"
+_BOARD = parse_cards("2c7d9hJc3s")
 
 
 def players_of(state: PublicState) -> tuple[int, int]:
@@ -48,9 +49,9 @@ class Node:
     @classmethod
     def root(cls, state: PublicState, menu: Menu) -> "Node":
         """The tree from any decision at which two players are left."""
-        seats, every_seat = players_of(state), range(state.table.num_players)
+        seats = players_of(state)
         deals = (dict(zip(seats, deal, strict=True)) for deal in _DEALS)
-        hands = [with_cards(state.hand(), _BOARD, [*map(deal.get, every_seat)]) for deal in deals]
+        hands = [with_cards(state.hand(), _BOARD, deal) for deal in deals]
         raises = sum(
             each.kind == "raise" and each.street == state.street for each in state.events()
         )

@@ -9,10 +9,10 @@ import torch
 from holdem_agents import load_agent
 from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy
 from holdem_agents.networks.saved import save_agent
-from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_agents.shipped import FOLDER, SHIPPED_NAMES, shipped_agent
 from holdem_env import Hand, HoldemError, IllegalAction, TableConfig, choose_action
 from holdem_env.table.presets import PRESETS
+from holdem_env.tensor_file import read_arrays, write_arrays
 
 
 @pytest.fixture
@@ -73,8 +73,8 @@ def test_a_pickle_is_never_opened(tmp_path):
     ],
 )
 def test_metadata_is_checked_and_chooses_no_code(saved, change, message, capsys):
-    weights, about = read_tensors(saved[1], "agent", 1)
-    write_tensors(saved[1], "agent", 1, weights, about | change)
+    weights, about = read_arrays(saved[1], "agent", 2)
+    write_arrays(saved[1], "agent", 2, weights, about | change)
     with pytest.raises(HoldemError, match=message):
         load_agent(saved[1])
     assert not capsys.readouterr().out  # importing `this` would print

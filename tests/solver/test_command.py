@@ -3,11 +3,9 @@ import re
 
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
-from holdem_cli.main import app
-from holdem_env import HoldemError
-from tests.command import report
+from holdem_solver.cfr.solver import Solver
+from tests.command import holdem, refusal, report
 from tests.solver.support import IP, OOP, TO_RIVER
 
 RIVER = ["--line", TO_RIVER, "--board", "2c2d7h8s3c"]
@@ -15,8 +13,9 @@ TOY = [*RIVER, "--oop", "aa, qq", "--ip", "KK", "--sizes", "100%", "--max-raises
 
 
 def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    return json.loads(result.stdout) if "--json" in arguments else result.stdout
+    done = holdem(*arguments)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout) if "--json" in arguments else done.stdout
 
 
 def test_the_command_gives_the_published_value(tmp_path):
@@ -63,6 +62,7 @@ def test_an_agent_is_graded_on_its_own_ranges_or_on_those_given():
         (["--ip", "2c2d,2c2h"], "ip: the board rules out the whole range '2h2c,2d2c'"),
         (["--oop", "@nowhere.txt"], "--oop: cannot read nowhere.txt"),
         (["--sizes", "half"], "--sizes: 'half' is no raise size"),
+        (["--sizes", "33,75"], "--sizes: a size of 33 would bet 33 pots; write 33%"),
         (["--river-sizes", ","], "--river-sizes: ',' lists no size"),
         (["--then", "k k"], "--then and --deal: the line ends the hand"),
         (["--then", "r5"], "--then and --deal: action 1 .* not in the solved tree"),
@@ -76,8 +76,47 @@ def test_an_agent_is_graded_on_its_own_ranges_or_on_those_given():
 )
 def test_bad_input_is_refused_before_solving(options, message, monkeypatch):
     monkeypatch.setattr("holdem_solver.solving._iterate_to", None)
-    with pytest.raises(HoldemError, match=message):
-        run("solve", *RIVER, *options)
+    assert re.search(message, refusal("solve", *RIVER, *options))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "bets", "moved"),
+    [
+        ("33%,75 %", [4, 9], []),
+        ("0.1,2500%", [4, 194], ["10% of the pot (1) is moved to the legal least, 4", "most, 194"]),
+    ],
+)
+def test_sizes_may_be_percentages_and_a_moved_one_is_told(sizes, bets, moved):
+    spot = ["--line", "r6 c / k k / k k", "--board", "2c2d7h8s3c", "--oop", "AA", "--ip", "KK"]
+    done = holdem("solve", *spot, "--sizes", sizes, "--json")
+    assert [each["amount"] for each in json.loads(done.stdout)["strategy"]["actions"][1:]] == bets
+    assert done.stderr.count("moved") == len(moved) and all(text in done.stderr for text in moved)
+
+
+def test_an_interrupted_solve_is_saved_and_shown(tmp_path, monkeypatch):
+    def iterate(solver, usual=Solver.iterate):
+        if solver.iterations == 3:
+            raise KeyboardInterrupt
+        usual(solver)
+
+    monkeypatch.setattr(Solver, "iterate", iterate)
+    done = holdem("solve", *TOY, "--save", tmp_path / "toy.solution")
+    assert done.returncode == 130 and "after 3 iterations" in done.stdout
+    assert report("solve", "--load", tmp_path / "toy.solution")["iterations"] == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["solve", *TOY],
+        ["ask", "call", "--cards", "AA"],
+        ["chart", "call"],
+        ["exploit", "fold", "--hands", "4"],
+    ],
+)
+def test_the_table_is_named(command):
+    assert "pot-limit" in run(*command, "--table", "pot-limit")
+    assert report(*command, "--table", "pot-limit")["table"] == "pot-limit"
 
 
 def test_a_chart_can_weigh_by_the_agents_range():

@@ -9,8 +9,9 @@ import pytest
 import safetensors.numpy
 
 from holdem_arena import play_match, play_spot
-from holdem_env import Hand, HoldemError, RaiseTo, choose_action
-from holdem_solver import Solution, solve
+from holdem_env import Hand, HoldemError, PublicState, RaiseTo, Range, choose_action
+from holdem_solver import Solution, Spot, agent_range, agent_strategy, solve
+from holdem_solver.ranges.asking import ask
 from holdem_solver.stored import read_solution, write_solution
 from tests.env.playing import play
 from tests.solver.support import TABLE, TOY, solved_turn
@@ -68,16 +69,42 @@ def test_a_line_that_it_lacks_is_refused(line, cards, message):
         solved_turn().strategy(line, cards)
 
 
-def test_it_takes_an_unknown_bet_for_the_nearest_and_calls_past_its_tree():
+def test_it_translates_an_unknown_bet_and_calls_past_its_tree():
     solution = solve(TOY, [0.5, 2], 0.05, max_raises=1)
-    for real, known in [(600, 500), (990, 500), (1010, 2000), (9500, 2000)]:
-        told = solution.strategy(f"r{known}").holdings["KsKh"]
+    small, large = (np.array(solution.strategy(f"r{n}").holdings["KsKh"]) for n in (500, 2000))
+    # A bet of the pot is half the pot with the chance (2 - 1)(1 + 0.5) / ((2 - 0.5)(1 + 1)).
+    for real, told in [(500, small), (1000, (small + large) / 2), (9500, large)]:
         hand = Hand(TABLE, hole_cards=["AsAh", "KsKh"], board=TOY.board)
         answer = chances(solution, play(hand, f"c c c c c c {real}"))
         assert (answer[0], answer[1]) == pytest.approx(told)
+        asked = agent_strategy(solution, TABLE, f"{TOY.line} r{real}", TOY.board)
+        assert asked.holdings["KsKh"] == pytest.approx(told)
     assert choose_action(solution, play(TOY.deal(0), "2000 4000")) == 1
-    outsider = Hand(TABLE, hole_cards=["AsAh", "9s9h"], board=TOY.board)
-    assert choose_action(solution, play(outsider, "c c c c c c 2000")) == 0
+
+
+@pytest.mark.parametrize(("cards", "action"), [("2s2h", 1), ("8d8h", 1), ("9s9h", 0), ("4s5s", 0)])
+def test_outside_its_range_it_calls_with_what_beats_the_bettors_range(cards, action):
+    solution = solve(TOY, [1], 0.05, max_raises=1)
+    hand = Hand(TABLE, hole_cards=["AsAh", cards], board=TOY.board)
+    assert choose_action(solution, play(hand, "c c c c c c 1000")) == action
+
+
+def test_nowhere_in_its_tree_does_it_fold_the_nuts():
+    spot = Spot("no-limit", "r6 c / k k / k k", "KsQsJs4d2c", "22+,AQ,AsTs", "55+,KQ,AsTs")
+    solution = solve(spot, [0.5, 2, "max"])
+    facing = [n for n in solution._layout.root.walk() if n.player is not None and 0 in n.children]
+    nuts = Range("AsTs").weights
+    folds = [ask(solution, PublicState(node.hand, spot.board))[0] @ nuts for node in facing]
+    assert len(folds) > 20 and max(folds) < 1e-3
+
+
+def test_as_a_range_player_it_gives_the_strategy_that_it_was_solved_for():
+    solution = solved_turn()
+    told = solution.strategy("k r1000 c / k", "2s")
+    assert agent_strategy(solution, solution.table, told.line, told.board) == told
+    assert told.holdings.keys() == set(solution.spot.ranges[1].without("2s"))
+    with pytest.raises(HoldemError, match=r"only from its spot.*another line"):
+        agent_range(solution, solution.table, "r1000 c / k k", solution.spot.board)
 
 
 def test_it_gets_its_value_from_any_opponent():

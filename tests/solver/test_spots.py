@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from holdem_agents import load_agent
-from holdem_env import Hand, HoldemError, Range, TableBatch, TableConfig, choose_action
+from holdem_env import Hand, HoldemError, RaiseTo, Range, TableBatch, TableConfig, choose_action
 from holdem_env.cards.holdings import holding_index
-from holdem_solver import Spot, agent_range
+from holdem_solver import Spot, agent_range, agent_strategy
 from tests.solver.support import TABLE, TO_RIVER
 
 
@@ -60,8 +60,32 @@ def test_an_agents_range_is_its_chance_of_playing_the_line():
     assert agent_range(ByRank(), "no-limit", "r6 c / k k", "Ks7d2c9h")["Qd3d"] == pytest.approx(
         (3 / 13) ** 2
     )
-    # It never moves in, so that is not the raise that is nearest to this one.
+    # It never moves in, so this raise stands for the one that it makes.
     assert agent_range(ByRank(), "no-limit", "r150", seat=1)["AsAd"] == pytest.approx(12 / 13)
+
+
+def test_a_raise_that_the_agent_lacks_counts_as_its_neighbours():
+    class TwoSizes:
+        def range_strategy(self, state):
+            aces, kings = Range("AA").weights, Range("KK").weights
+            return {RaiseTo(4): aces, RaiseTo(10): kings, 1: 1 - aces - kings}
+
+    # Raises by 0.5 and 2 pots share one by the pot evenly, and one by 1.5 pots as 1 to 4.
+    assert str(agent_range(TwoSizes(), "no-limit", "r6", seat=1)) == "KK+:0.5"
+    later = agent_range(TwoSizes(), "no-limit", "r8", seat=1)
+    assert (later["AsAd"], later["KsKd"]) == pytest.approx((0.2, 0.8))
+
+
+def test_an_agents_strategy_has_its_actions_its_range_and_every_holding():
+    play = agent_strategy(ByRank(), "no-limit", "r6 c / k", "Ks7d2c")
+    assert (play.line, play.board, play.player) == ("r6 c / k", ("Ks", "7d", "2c"), 1)
+    assert play.actions == (1, RaiseTo(12), RaiseTo(194)) and len(play.holdings) == 1176
+    assert play.holdings["QdJd"] == pytest.approx((3 / 13, 10 / 13, 0))
+    assert play.range == agent_range(ByRank(), "no-limit", "r6 c / k", "Ks7d2c")
+    raises = sum(weight * play.holdings[cards][1] for cards, weight in play.range.items())
+    assert play.overall[1] == pytest.approx(raises / play.range.combos)
+    # It answers in a line that it never plays, and at a full table.
+    assert agent_strategy("call", "six-max", "r250 c c c c r900").overall[1] == 1
 
 
 def test_an_agents_range_is_what_it_holds_in_real_hands():

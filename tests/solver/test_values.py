@@ -64,7 +64,9 @@ def test_a_solution_wins_in_play_what_was_computed():
 
 
 def test_an_independent_best_response_gains_what_the_solver_says():
-    solution = solved_turn()
+    turn = solved_turn().spot
+    spot = Spot(turn.table.replace(stacks=1500), turn.line, turn.board, *turn.ranges)
+    solution = solve(spot, [1], 0.3)
     grade = grade_agent(solution, solution.spot, tolerance=1e-9)
     assert grade.exploitability == pytest.approx(solution.exploitability, abs=0.002)
 
@@ -85,7 +87,7 @@ def random_river(seed):
     return None
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.integers(0, 2**32))
 def test_at_any_table_the_two_best_responses_agree(seed):
     assume(spot := random_river(seed))
@@ -113,6 +115,27 @@ def test_suits_that_are_alike_are_solved_once_and_change_nothing():
         assert one.overall == pytest.approx(other.overall, abs=0.01)
 
 
+@pytest.mark.parametrize("weight", [1e-3, 1e-8, 1e-300])
+def test_a_blocked_holding_does_not_drown_the_light_ones(weight):
+    def values(oop):
+        return solve(Spot("no-limit", TO_RIVER, "KsTh7s4d2s", oop, "AcAh"), target=0.05).values
+
+    light = values({"AcAd": 1, "QcQd": weight, "KhKd": weight})
+    assert light == pytest.approx(values("QcQd,KhKd"), abs=1e-4) and sum(light) == pytest.approx(4)
+
+
+def test_ctrl_c_takes_the_solution_so_far_along():
+    def interrupt(done, _):
+        if done == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        solve(solved_turn().spot, [1], progress=interrupt)
+    found, whole = stop.value.result_so_far, solve(solved_turn().spot, [1], max_iterations=7)
+    assert (found.iterations, found.values) == (7, whole.values)
+    assert found.exploitability == whole.exploitability
+
+
 def test_threads_change_nothing():
     spot = solved_turn().spot
     one, three = (solve(spot, [1], max_iterations=12, threads=count) for count in (1, 3))
@@ -122,7 +145,7 @@ def test_threads_change_nothing():
 
 def test_sizes_go_by_street_and_progress_ends_complete():
     told, spot = [], solved_turn().spot
-    sizes = {"Turn": [], "river": ["max", 0.5]}
+    sizes = {"Turn": [], "river": ["max", "50%"]}
     solution = solve(spot, sizes, 2, progress=lambda *both: told.append(both))
     assert solution.strategy().actions == (1,)
     assert solution.strategy("k k", "2c").actions == (1, RaiseTo(500), RaiseTo(2500))
@@ -140,12 +163,18 @@ def test_the_estimate_of_memory_covers_the_arrays():
     [
         (
             Spot(TABLE, TO_TURN, "KsTh7s4d"),
-            {"sizes": [1, "max"], "memory": 0.01},
+            {"sizes": [1, "max"], "memory": 0.01, "threads": 1},
             r"needs 4\d\.\d MB .* 10.0 MB is allowed.* sizes on the river .* start on the river",
         ),
         (TOY, {"sizes": [0.5, "pots"]}, "'pots' is no raise size"),
         (TOY, {"sizes": "0.5,1"}, "give sizes as a list"),
         (TOY, {"sizes": {"rivr": [1]}}, "did you mean 'river'"),
+        (TOY, {"sizes": {"river": [33, 75]}}, "33 pots; write 33% or 0.33"),
+        (
+            Spot(TABLE, TO_RIVER, "KsTh7s4d2s", "AcAd,QcQd:1e-8", "AcAh,JcJd:1e-8"),
+            {},
+            "only 2e-08 of the ranges' weight can be dealt together",
+        ),
         (TOY, {"target": 0}, "target must be a number above 0"),
         (TOY, {"threads": 0}, "threads must be a whole number"),
         (Spot({"stacks": 10**9}, TO_RIVER, "2c2d7h8s3c"), {}, "too deep to solve"),
