@@ -1,5 +1,6 @@
 """Pins how well each shipped agent plays. The figures in the docs come from the benchmarks."""
 
+import hashlib
 import random
 
 import pytest
@@ -33,6 +34,7 @@ AGAINST_EQUITY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "at"), AGAINST_EQUITY)
 def test_it_wins_what_it_is_known_to_from_equity(name, at):
     table = TableConfig.load(at)
@@ -48,11 +50,30 @@ def test_every_shipped_file_is_pinned_and_they_are_small_together():
     assert sum(file.stat().st_size for file in files) < 10_000_000
 
 
+@pytest.mark.parametrize(
+    ("folder", "digest"), [("v1", "aa4b9d26fd3cab70"), ("v2", "0fbbe7b6f67af12a")]
+)
+def test_the_files_are_those_whose_strength_was_measured(folder, digest):
+    data = b"".join(file.read_bytes() for file in sorted(FOLDER.glob(f"{folder}/*.safetensors")))
+    assert hashlib.sha256(data).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(("name", "at"), AGAINST_EQUITY)
+def test_each_file_loads_and_likes_aces_better_than_seven_deuce(name, at):
+    table, folds = TableConfig.load(at), []
+    for cards in ("AsAd", "7c2d"):
+        hand = Hand(table, 0)
+        holes = [cards if seat == hand.actor else None for seat in range(table.num_players)]
+        folds.append(mean_chance(load_agent(name, table), [Hand(table, 0, hole_cards=holes)], FOLD))
+    assert folds[0] < 0.01 and folds[0] < folds[1]
+
+
 @pytest.mark.parametrize(("name", "mbb"), [("pretrained", 0.27), ("pretrained-v1", 1.7)])
 def test_push_fold_is_all_but_solved(name, mbb):
     assert exact_best_response(name, "push-fold").mbb_per_hand == pytest.approx(mbb, abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "hands", "known", "widest"),
     [
@@ -66,6 +87,7 @@ def test_a_heads_up_agent_beats_the_first_releases(table, hands, known, widest):
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "players", "known", "widest"),
     [(RING_LIMIT, 3, 127.7, 20), (RING_POT_LIMIT, 11, 686.5, 80)],
@@ -76,12 +98,14 @@ def test_a_ring_agent_stands_up_to_constant_raising(ring, players, known, widest
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
+@pytest.mark.slow
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
     seats = ["pretrained", *["pretrained-v1"] * 5]
     won = play_match(seats, "six-max", 120_000, seed=1).players[0]
     assert won.bb_per_100 == pytest.approx(4.3, abs=2 * won.ci95) and won.ci95 < 2.1
 
 
+@pytest.mark.slow
 def test_the_ring_agent_beats_tight_players_who_only_move_in_or_fold():
     table = TableConfig.load("no-limit", num_players=6, stacks=20)
     won = play_match(["pretrained", *["tag"] * 5], table, 60_000, seed=1).players[0]

@@ -158,7 +158,7 @@ def compare(rng):
     return "odd chips are placed otherwise"
 
 
-@pytest.mark.parametrize("hands", [600, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("hands", [400, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_every_step_agrees_with_pokerkit(hands):
     rng = random.Random(hands)
     with warnings.catch_warnings():

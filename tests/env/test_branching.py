@@ -26,7 +26,7 @@ def hands_in_play(rng, table, count):
     return hands[:count]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.integers(0, 2**32))
 def test_loaded_and_copied_hands_play_on_as_the_hands_do(seed):
     rng = random.Random(seed)

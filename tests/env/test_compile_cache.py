@@ -1,52 +1,51 @@
 import errno
+import importlib
 import os
 import runpy
-import shutil
-import subprocess
 import sys
-from pathlib import Path
+from types import SimpleNamespace
 
 import numba
+import numpy as np
 import platformdirs
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
-import holdem_env
 from holdem_env.engine import cache, jit
 from holdem_env.engine.jit import compiled
+from holdem_env.engine.state import TABLE
 
-PROGRAM = """
-import sys, holdem_env
-print(holdem_env.rank_hand("AsKsQsJs9s").strength >> 26, "torch" in sys.modules)
-"""
+KERNEL = "from holdem_env.engine.jit import compiled\n{}\n@compiled\ndef {}(): return {}\n"
 
 
-def test_the_cache_is_outside_the_install_and_an_edit_anywhere_misses_it(tmp_path):
-    package = tmp_path / "site" / "holdem_env"
-    shutil.copytree(
-        Path(holdem_env.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
-    )
-    files = set(package.rglob("*"))
+def start_afresh():
+    """Forgets what a new process would not know."""
+    for remembered in (cache.cache_root, jit._fingerprint, jit._digest_and_imports):
+        remembered.cache_clear()
+    for name in [name for name in sys.modules if name.startswith("holdem_toy")]:
+        del sys.modules[name]
 
-    def run():
-        settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        done = subprocess.run(
-            [sys.executable, "-B", "-c", PROGRAM],
-            cwd=package.parent,
-            env=settings,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        return done.stdout.split(), "compiling" in done.stderr
 
-    assert run() == (["5", "False"], True)
-    assert set(package.rglob("*")) == files
-    package = package.parent.rename(tmp_path / "moved") / package.name
-    assert run() == (["5", "False"], False)
-    ranking = package / "engine" / "ranking.py"  # called by the kernel, from another file
-    ranking.write_text(ranking.read_text().replace("= range(9)", "= range(1, 10)"))
-    assert run() == (["6", "False"], True)
+def test_a_copy_of_the_source_finds_the_cache_and_an_edit_anywhere_misses_it(root, monkeypatch):
+    def run(site, answer):
+        (package := root.with_name(site) / "holdem_toy").mkdir(parents=True)
+        calling = KERNEL.format("from holdem_toy.inner import inner", "outer", "inner()")
+        (package / "__init__.py").write_text(calling)
+        (package / "inner.py").write_text(KERNEL.format("", "inner", answer))
+        start_afresh()
+        monkeypatch.syspath_prepend(package.parent)
+        outer = importlib.import_module("holdem_toy").outer
+        return outer(), outer.stats.cache_hits.total()
+
+    assert [run("a", 5), run("copy", 5), run("edited", 6)] == [(5, 0), (5, 1), (6, 0)]
+    assert all(root in file.parents for file in root.parent.rglob("*.nb?"))
+
+
+def test_the_first_compile_of_ours_is_announced_once(capsys):
+    notice = jit._CompileNotice()
+    for function, lines in [(half, 0), (compiled, 1), (compiled, 0)]:
+        notice.on_start(SimpleNamespace(data={"dispatcher": SimpleNamespace(py_func=function)}))
+        assert capsys.readouterr().err.count("compiling for this machine") == lines
 
 
 def half(number):
@@ -56,9 +55,9 @@ def half(number):
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    cache.cache_root.cache_clear()
+    start_afresh()
     yield tmp_path / "holdem-env"
-    cache.cache_root.cache_clear()
+    start_afresh()
 
 
 def hits_after(number):
@@ -106,26 +105,15 @@ def test_turning_the_compiler_off_is_refused_by_name(monkeypatch):
         runpy.run_path(jit.__file__)
 
 
-PAST_THE_CARDS = """
-import numpy as np
-from holdem_env.engine.jit import compiled
-from holdem_env.engine.state import TABLE
-
-@compiled
 def card(tables, place):
     return tables[0].cards[place]
 
-try:
-    print(card(np.zeros(1, TABLE), 30))
-except IndexError:
-    print("caught")
-"""
 
-
-def test_bounds_are_checked_on_request_though_the_cache_is_warm(tmp_path):
-    (script := tmp_path / "past.py").write_text(PAST_THE_CARDS)
-    for checked, printed in [("0", "0"), ("1", "caught")]:
-        settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_BOUNDSCHECK": checked}
-        assert subprocess.check_output([sys.executable, script], env=settings).split() == [
-            printed.encode()
-        ]
+def test_bounds_are_checked_on_request_though_the_cache_is_warm(root, monkeypatch):
+    assert compiled(card)(np.zeros(1, TABLE), 30) == 0
+    start_afresh()
+    with monkeypatch.context() as patch, pytest.raises(IndexError):
+        patch.setenv("NUMBA_BOUNDSCHECK", "1")
+        numba.config.reload_config()
+        compiled(card)(np.zeros(1, TABLE), 30)
+    numba.config.reload_config()

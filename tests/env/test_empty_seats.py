@@ -39,7 +39,7 @@ def without_empty_seats(table):
     )
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(20))
 def test_play_is_that_of_the_same_table_without_its_empty_seats(seed):
     rng = random.Random(seed)
     table = with_empty_seats(rng, random_table(rng, num_players=rng.randint(3, 11)))

@@ -96,28 +96,34 @@ def test_a_folder_that_is_no_working_environment_is_named_and_never_deleted(proj
     assert os.listdir(".venv") == [file]
 
 
-def test_make_finds_an_environment_that_is_laid_out_as_on_windows(project):
-    Path(".venv/Scripts").mkdir(parents=True)
+def stand_in(folder, *programs):
+    """A virtual environment whose programs only say how they were called."""
+    Path(".venv", folder).mkdir(parents=True)
     Path(".venv/pyvenv.cfg").touch()
-    for name in ("python", "pip", "holdem"):
-        Path(".venv/Scripts", name).write_text('#!/bin/sh\necho "ran $0 $1"\n')
-        Path(".venv/Scripts", name).chmod(0o755)
+    for name in programs:
+        Path(".venv", folder, name).write_text('#!/bin/sh\necho "ran $0 $*" | tee -a calls\n')
+        Path(".venv", folder, name).chmod(0o755)
+
+
+def test_make_finds_an_environment_that_is_laid_out_as_on_windows(project):
+    stand_in("Scripts", "python", "pip", "holdem")
     shutil.copytree(CI, ".ci")
     done = run("make", "-f", CI.parent / "Makefile", "demo", "VENV=.venv", "PYTHON=absent")
     assert "ran .venv/Scripts/python .ci/install.py" in done.stdout
     assert "ran .venv/Scripts/holdem train" in done.stdout
 
 
-def test_an_environment_without_pip_is_kept_and_gets_it(project):
-    assert run(sys.executable, "-m", "venv", "--without-pip", ".venv").returncode == 0
-    Path(".venv/mine").touch()
-    assert make_venv("absent").returncode == 0
-    assert Path(".venv/mine").exists() and Path(".venv/bin/pip").exists()
+def test_an_environment_whose_pip_cannot_be_mended_is_kept(project):
+    stand_in("bin", "python")
+    done = make_venv()
+    assert done.returncode == 1 and "pip does not run" in done.stderr
+    assert "ensurepip" in Path("calls").read_text() and Path(".venv/bin/python").exists()
 
 
 @pytest.mark.slow
-def test_a_new_environment_gets_the_versions_asked_for(project):
-    assert make_venv().returncode == 0
+def test_an_environment_without_pip_gets_it_and_then_the_versions_asked_for(project):
+    assert run(sys.executable, "-m", "venv", "--without-pip", ".venv").returncode == 0
+    assert make_venv("absent").returncode == 0
     assert install("web", "pinned", "heavy==1.7").returncode == 1
     assert "finds no heavy==1.7" in install("web", "preferred", "heavy==1.7").stdout
     assert installed() == ["heavy-2.0"]

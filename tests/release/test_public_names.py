@@ -81,14 +81,23 @@ def test_every_public_name_and_member_has_a_docstring(module):
     assert [gap for name, thing in found.items() for gap in undocumented(name, thing)] == []
 
 
-@pytest.mark.parametrize("module", PUBLIC)
-def test_the_examples_in_docstrings_are_right(module, tmp_path, monkeypatch):
+def source_files():
+    return [(name, file) for name, folder in PACKAGES.items() for file in folder.rglob("*.py")]
+
+
+def test_every_example_in_a_docstring_runs_and_is_right(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    runner, names = doctest.DocTestRunner(), public_objects(module)
-    for name, thing in names.items():
-        for example in doctest.DocTestFinder().find(thing, name, extraglobs=names):
-            runner.run(example)
+    runner, written = doctest.DocTestRunner(verbose=False), 0
+    names = {name: thing for each in PUBLIC for name, thing in public_objects(each).items()}
+    for package, file in source_files():
+        if prompts := len(re.findall(r"^ *>>> ", file.read_text("utf-8"), re.M)):
+            parts = file.relative_to(PACKAGES[package].parent).with_suffix("").parts
+            module = importlib.import_module(".".join(parts).removesuffix(".__init__"))
+            for example in doctest.DocTestFinder().find(module, extraglobs=names):
+                runner.run(example)
+            written += prompts
     assert runner.failures == 0
+    assert runner.tries == written > 30
 
 
 def keywords(function):
@@ -229,7 +238,6 @@ def test_the_search_finds_a_private_member_of_another_package():
 def test_no_package_touches_another_packages_private_members():
     sources = [
         (package, file.relative_to(ROOT), file.read_text("utf-8"))
-        for package, folder in PACKAGES.items()
-        for file in folder.rglob("*.py")
+        for package, file in source_files()
     ]
     assert len(PACKAGES) >= 5 and trespasses(sources) == []
