@@ -30,6 +30,8 @@ async def stand_in(prompt: str) -> str:
 class LanguageModelBot:
     """Each prompt stands alone, so the bot has no memory and can be in many hands at once."""
 
+    remembers = False
+
     def __init__(self, model: Callable[[str], Awaitable[str]] = stand_in) -> None:
         self.model = model
 

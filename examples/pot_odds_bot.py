@@ -1,12 +1,11 @@
-"""A bot that weighs its equity against the pot odds. Try it with
-
-holdem match examples/pot_odds_bot.py:PotOddsBot equity --hands 2000
-"""
+"""A bot that weighs its equity against the pot odds. Its name is pot_odds_bot.py:PotOddsBot."""
 
 from holdem_env import RaiseTo, View, equity
 
 
 class PotOddsBot:
+    remembers = False  # so a match may deal the same cards again
+
     def act(self, view: View) -> int | RaiseTo:
         rivals = sum(status in ("active", "all_in") for status in view.status) - 1
         chance = equity([view.hole_cards] + [None] * rivals, view.board, samples=200, seed=0)[0]

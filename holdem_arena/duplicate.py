@@ -1,30 +1,19 @@
 """Duplicate play: every deal is played once with each player in each seat, where that is fair."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from holdem_arena.dealing.in_turn import play_in_turn
 from holdem_arena.dealing.schedule import Schedule
-from holdem_arena.dealing.tally import Progress, Recorder, Tally, Values
+from holdem_arena.dealing.tally import Deals, Progress, Recorder, Tally
 from holdem_arena.dealing.together import find_grain, play_together
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import PolicyPlayer
-from holdem_env.arrays import Array
+from holdem_env.game.agents import one_torch_thread
 from holdem_env.table.config import TableConfig
 
 
-class Deals(NamedTuple):
-    """What the players won, and how."""
-
-    raw: Array  # big blinds a hand, by deal and player
-    corrected: Array  # the same with the luck taken out
-    counts: Array  # each player's of `variance.style`
-    fresh: bool  # whether each hand had cards of its own, and so has a row of its own
-    first_sights: Values | None  # from each deal's first hand, if users' code met it again
-    unsteady: list[int]  # the players that failed the spot check of policies
-
-
+@one_torch_thread()
 def play_deals(
     players: Sequence[Player],
     table: TableConfig,
@@ -36,10 +25,12 @@ def play_deals(
     at_once: int = 1,
     record: Recorder | None = None,
     progress: Progress | None = None,
+    on_stop: Callable[[BaseException, Deals], object] | None = None,
 ) -> Deals:
     """Plays a hand from every seat for each of the numbered deals.
 
-    Each hand has cards of its own with `fresh`, and wherever a player is known to have a memory.
+    Each hand has cards of its own with `fresh`, and wherever a player may have a memory.
+    `on_stop` is given an error that ends the play, and the hands so far.
     """
     for player in players:
         player.start_afresh()
@@ -48,17 +39,22 @@ def play_deals(
     memory = bool(unsteady) or not all(player.forgets for player in players)
     fresh = fresh or memory
     watched = not fresh and any(player.is_user_code for player in players)
-    tally = Tally(Schedule(table, seed, deals, fresh, watched), record, progress)
+    tally = Tally(Schedule(table, seed, deals, fresh, watched), unsteady, record, progress)
     policies = [player for player in players if isinstance(player, PolicyPlayer)]
     together, grain = len(policies) == len(players), math.inf
     # Side lines would show a memory how its opponent answers, and add faults that never happened.
     if together and side_lines and not memory and not any(each.plays_on for each in policies):
         grain = find_grain(policies, table, seed)
-    for sights in tally.schedule.passes:
-        for player in players if sights.start else ():
-            player.start_afresh()
-        if together:
-            play_together(policies, tally, sights, grain)
-        else:
-            play_in_turn(players, tally, sights, at_once)
-    return Deals(*tally.values, tally.counts, fresh, tally.first_sights, unsteady)
+    try:
+        for plays in tally.schedule.passes:
+            for player in players if plays.start else ():
+                player.start_afresh()
+            if together:
+                play_together(policies, tally, plays, grain)
+            else:
+                play_in_turn(players, tally, plays, at_once)
+    except BaseException as error:
+        if on_stop:
+            on_stop(error, tally.played)
+        raise
+    return tally.played

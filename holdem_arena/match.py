@@ -10,10 +10,10 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from holdem_arena.dealing.schedule import hands_a_deal
-from holdem_arena.dealing.tally import Values
-from holdem_arena.duplicate import Deals, Progress, play_deals
-from holdem_arena.fairness.sights import later_gains, standing_out
-from holdem_arena.fairness.warnings import FairnessWarning, about_policy, about_sights
+from holdem_arena.dealing.tally import Deals, Progress, Values
+from holdem_arena.duplicate import play_deals
+from holdem_arena.fairness.repeats import later_gains, standing_out
+from holdem_arena.fairness.warnings import FairnessWarning, about_policy, about_repeats
 from holdem_arena.players.faults import by_kind
 from holdem_arena.players.player import Player
 from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
@@ -28,14 +28,15 @@ from holdem_env.game.protocols import AgentLike
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.naming import table_name
 
 REPORT_VERSION = 1
 MAX_HANDS = 10**7
 MAX_AT_ONCE = 1024
 
 
-def _ratio(part: int, whole: int) -> float | None:
-    return int(part) / int(whole) if whole else None
+def _ratio(part: int, whole: float) -> float | None:
+    return int(part) / float(whole) if whole else None
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class PlayerResult:
         corrected: tuple[float, float],
         raw: tuple[float, float],
         counts: Array,
-        hands: int,
+        hands: float,
     ) -> Self:
         """Makes one from two (bb/100, half its interval) pairs and the arena's counts of style."""
         return cls(
@@ -120,8 +121,9 @@ class MatchResult:
         deals: The different deals. Each is played once with each player in each seat or, with
             `fresh_deals`, only once.
         seed: The seed that repeats the match.
-        fresh_deals: Whether no deal came twice: on request, or as an agent has a memory.
+        fresh_deals: Whether no deal came twice: on request, or as an agent may have a memory.
         warnings: A sentence for each sign of a memory that no agent declared.
+        table: The table, as a preset's name with any keys that differ from it.
     """
 
     players: list[MatchPlayer]
@@ -130,6 +132,7 @@ class MatchResult:
     seed: int
     fresh_deals: bool = False
     warnings: tuple[str, ...] = ()
+    table: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values with a `version`: what `holdem match --json` prints."""
@@ -163,28 +166,17 @@ def deals_for(hands: int, players: int) -> int:
     return max(2, -(-check_hands(hands) // players))
 
 
-def _heed_programs(agents: Sequence[AgentLike], players: Sequence[Player], at_once: int) -> None:
-    """An ACPC program follows one hand at a time, and one on a port cannot be made to forget."""
-    from holdem_arena.acpc import AcpcBot  # whose package imports this module
-
-    for agent, player in zip(agents, players, strict=True):
-        if isinstance(agent, AcpcBot):
-            if at_once > 1:
-                raise HoldemError("an ACPC program plays one hand at a time; leave at_once at 1")
-            player.forgets = player.forgets and agent.command is not None
-
-
 def _counted(
     played: Deals, players: Sequence[Player], names: Sequence[str]
 ) -> tuple[Array, dict[int, str]]:
     """The corrected values that the result rests on, and a warning for each flagged player."""
     counted = every = Values(played.raw, played.corrected)
     flags = {number: about_policy(names[number]) for number in played.unsteady}
-    if played.first_sights:
-        gains = later_gains(every, played.first_sights)
+    if played.first_plays:
+        gains = later_gains(every, played.first_plays)
         suspects = [number for number, player in enumerate(players) if player.is_user_code]
         if (number := standing_out(gains, suspects)) is not None:
-            counted, flags[number] = played.first_sights, about_sights(names, number, gains)
+            counted, flags[number] = played.first_plays, about_repeats(names, number, gains)
     return blend(*counted), flags
 
 
@@ -194,7 +186,7 @@ def _result(
     values, flags = _counted(played, players, names)
     corrected, raw, count = Moments.of(values), Moments.of(played.raw), len(players)
     hands = len(values) * (1 if played.fresh else count)
-    dealt_in, results = hands // count * hands_a_deal(table), []
+    dealt_in, results = played.hands * hands_a_deal(table) / count, []
     for number, (player, own) in enumerate(zip(players, 100 * np.eye(count), strict=True)):
         figures = (corrected.estimate(own), raw.estimate(own), played.counts[number], dealt_in)
         results.append(
@@ -207,7 +199,8 @@ def _result(
                 flagged=number in flags,
             )
         )
-    return MatchResult(results, hands, len(values), seed, played.fresh, tuple(flags.values()))
+    said = tuple(flags.values())
+    return MatchResult(results, hands, len(values), seed, played.fresh, said, table_name(table))
 
 
 def play_match(
@@ -230,12 +223,12 @@ def play_match(
         result = play_match(["equity", "random"], "no-limit", hands=2000)
         print(result.players[0].bb_per_100, "±", result.players[0].ci95)
 
-    That is fair only if the agents forget the cards between two seats. One that does not declares
-    `remembers = True`, and gets fresh deals. Signs of an undeclared memory are issued as warnings,
-    and kept in the result's `warnings`.
+    That is fair only if the agents forget the cards between two seats. So a bot gets fresh deals,
+    unless it declares `remembers = False`, and so does any agent that declares `remembers = True`.
+    Signs of an undeclared memory are issued as warnings, and kept in the result's `warnings`.
 
     Args:
-        agents: 2 to 11 policies or bots, or anything that names one to `load_agent`.
+        agents: 2 to 11 agents, or anything that names one to `load_agent`.
         table: A preset's name, a table file or a TableConfig. It gets a seat for each agent,
             unless it states `num_players`.
         hands: Rounded up to whole deals, and to at least two. At most 10 million.
@@ -255,7 +248,8 @@ def play_match(
 
     Raises:
         HoldemError: For bad input, for a hand that passes 20,000 actions, and by default when an
-            agent raises an exception or acts illegally.
+            agent raises an exception or acts illegally. Whatever stops the play, Ctrl-C too, has
+            a MatchResult as its `result_so_far` once there are enough hands for one.
     """
     if isinstance(agents, str) or not 2 <= len(agents) <= MAX_PLAYERS:
         raise HoldemError(f"a match takes a list of 2 to {MAX_PLAYERS} agents")
@@ -271,8 +265,14 @@ def play_match(
         seat_agent(agent, config, names[index] if names else None, networks[index], plays_on)
         for index, agent in enumerate(agents)
     ]
-    _heed_programs(agents, players, at_once)
+    if at_once > 1 and any(player.speaks_acpc for player in players):
+        raise HoldemError("an ACPC program plays one hand at a time; leave at_once at 1")
     apart = numbered_apart([player.name for player in players])
+
+    def keep_result(error: BaseException, played: Deals) -> None:
+        if len(played.raw) > 1:
+            vars(error)["result_so_far"] = _result(played, players, apart, config, seed)
+
     with kept_history(record) as writer:
 
         def write(hand: Hand, order: list[int]) -> None:
@@ -289,6 +289,7 @@ def play_match(
             at_once=at_once,
             record=write if writer else None,
             progress=progress,
+            on_stop=keep_result,
         )
     result = _result(played, players, apart, config, seed)
     for text in result.warnings:

@@ -79,6 +79,19 @@ def stopping_as_at_ctrl_c() -> Iterator[None]:
             signal.signal(ending, signal.SIG_DFL)
 
 
+@contextlib.contextmanager
+def shown_if_stopped(show: Callable[[Any], object]) -> Iterator[None]:
+    """Gives `show` the `result_so_far` of an error, Ctrl-C or `kill` that ends the block."""
+    try:
+        with stopping_as_at_ctrl_c():
+            yield
+    except BaseException as error:
+        if (result := getattr(error, "result_so_far", None)) is not None:
+            print("Stopped early. This is the result so far.", file=sys.stderr)
+            show(result)
+        raise
+
+
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr)

@@ -68,7 +68,7 @@ def _before_flop(inputs: Array, call: Array, stack: Array) -> Array:
 
     # Each further raise, and a very large one, stands for a much narrower range.
     reraises = situation[:, Situation.FACING_RAISE] + situation[:, Situation.FACING_RERAISE]
-    theirs = _opening_share(situation[:, Situation.RIVAL_POSITION :]) * 0.3**reraises
+    theirs = _opening_share(situation[:, Situation.VILLAIN_POSITION :]) * 0.3**reraises
     theirs *= (_SHORT_STACK / np.maximum(call, _SHORT_STACK)) ** 0.7
     price = np.clip(2.2 - situation[:, Situation.POT_ODDS], 0.3, 1.2)
 

@@ -9,15 +9,16 @@ import time
 import numpy as np
 
 from holdem_agents.loading import as_agent
-from holdem_arena.acpc.lines import Junk, Lines
+from holdem_arena.acpc.connection import Connection, Junk
 from holdem_arena.acpc.messages import VERSION, action_text
 from holdem_arena.players.player import agent_choice
 from holdem_arena.players.seating import NetworkLike
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import Action
+from holdem_env.game.agents import tell
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import AgentLike, is_policy
+from holdem_env.game.protocols import AgentLike, is_bot
 from holdem_env.histories.acpc_notation import add_betting, load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback
 from holdem_env.histories.script import Mismatch
@@ -42,7 +43,7 @@ class AcpcClient:
         print(sum(client.payoffs))
 
     Args:
-        agent: A policy, a bot or a name that `load_agent` takes.
+        agent: An agent, or a name that `load_agent` takes.
         table: The dealer's game, which the protocol does not tell: a preset's name, an ACPC game
             file, a table file or a TableConfig.
         seed: Fixes a policy's random choices.
@@ -87,8 +88,7 @@ class AcpcClient:
         if playback.finished and hand.payoffs:
             self._in_hand = False
             self.payoffs.append(hand.payoffs[seat])
-            if callable(hand_over := getattr(self.agent, "hand_over", None)):
-                hand_over(hand.view(seat))
+            tell(self.agent, "hand_over", hand.view(seat))
         elif playback.unasked == seat:
             return f"{line}:c"
         return None
@@ -137,11 +137,11 @@ class AcpcClient:
         out of either, or a hang-up within a hand, raises HoldemError.
         """
         self._warm_up()
-        with contextlib.closing(Lines(_connect(host, port, wait))) as lines:
+        with contextlib.closing(Connection(_connect(host, port, wait))) as link:
             try:
-                lines.send([VERSION], time.monotonic() + timeout)
+                link.send([VERSION], time.monotonic() + timeout)
                 while True:
-                    self._take_turn(lines, time.monotonic() + timeout)
+                    self._take_turn(link, time.monotonic() + timeout)
             except ConnectionError:
                 if self._in_hand or not self.payoffs:
                     when = f"in hand {len(self.payoffs) + 1}" if self._in_hand else "before a deal"
@@ -153,21 +153,21 @@ class AcpcClient:
         """Compiles and loads off the dealer's clock. A bot is not asked, as it might remember."""
         hand, rng = Hand(self.table, 0), np.random.default_rng(0)
         while not hand.done:
-            if is_policy(self.agent):
+            if not is_bot(self.agent):
                 agent_choice(self.agent, hand).draw(rng)
             hand.step(min(hand.legal_actions().keys() - {0}, default=0))
         hand.events()
         with contextlib.suppress(Mismatch):  # a raise past the cap is put to the dealer's rules
             Playback(parse_state(load_acpc_table("acpc-limit"), "rrrr", "|")).run()
 
-    def _take_turn(self, lines: Lines, deadline: float) -> None:
+    def _take_turn(self, link: Connection, deadline: float) -> None:
         try:
-            line = lines.receive(deadline)
+            line = link.receive(deadline)
         except Junk:
             self.junk += 1
             return
         if answer := self.respond(line):
-            lines.send([answer], deadline)
+            link.send([answer], deadline)
 
 
 def _connect(host: str, port: int, wait: float) -> socket.socket:

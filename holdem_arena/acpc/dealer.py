@@ -7,6 +7,7 @@ import numpy as np
 
 from holdem_arena.acpc.links import DealerLink
 from holdem_arena.acpc.remote import START_SECONDS, AcpcBot
+from holdem_arena.long_hands import turns_until, within_protocol
 from holdem_arena.match import REPORT_VERSION, check_hands
 from holdem_arena.players.clock import TimeBank, named_clock
 from holdem_arena.players.guard import GuardedPlayer
@@ -19,6 +20,7 @@ from holdem_env.game.protocols import AgentLike
 from holdem_env.histories.acpc_notation import load_acpc_table
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.naming import table_name
 
 
 def _seat_program(name: str, bot: AcpcBot, bank: TimeBank) -> Player:
@@ -109,10 +111,12 @@ class AcpcDealer:
         count, played = len(self._players), len(self.payoffs)
         order = [(seat + played) % count for seat in range(count)]
         seated = [self._players[index] for index in order]
-        while hand.actor is not None:
+        for _ in turns_until(lambda: hand.done):
+            assert hand.actor is not None
             for seat, player in enumerate(seated):
                 player.watch(hand, seat)
-            hand.step(seated[hand.actor].choose(hand).draw(self._moves))
+            choice = within_protocol(seated[hand.actor].choose(hand), hand, seated)
+            hand.step(choice.draw(self._moves))
         for seat, player in enumerate(seated):
             player.hand_over(hand, seat)
         payoffs = hand.payoffs
@@ -132,7 +136,7 @@ class AcpcDealer:
                 on_hand(hand, names)
 
     def report(self) -> dict[str, Any]:
-        """The result so far as plain values: `version`, `hands`, `seed` and `players`.
+        """The result so far as plain values: `version`, `table`, `hands`, `seed` and `players`.
 
         Each player has its `name`, net `chips`, `bb_per_100` (big blinds won per 100 hands), `ci95`
         (half its 95% interval; None after one hand) and `faults`, which counts those of timeout,
@@ -152,7 +156,8 @@ class AcpcDealer:
             }
             for index, player in enumerate(self._players)
         ]
-        return {"version": REPORT_VERSION, "hands": hands, "seed": self.seed, "players": players}
+        about = {"version": REPORT_VERSION, "table": table_name(self.table), "hands": hands}
+        return about | {"seed": self.seed, "players": players}
 
     def close(self) -> None:
         """Hangs up on every program, which ends its match, and ends those that were started."""

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from holdem_arena.acpc.lines import Junk
+from holdem_arena.acpc.connection import Junk
 from holdem_arena.acpc.remote import AcpcBot
 from holdem_arena.players.faults import FaultError, out_of_time
 from holdem_arena.players.guard import Link
@@ -21,9 +21,12 @@ class TournamentLink(Link):
     One on a port stays connected until its owner closes `bot`.
     """
 
-    def __init__(self, bot: AcpcBot, start_seconds: float) -> None:
+    speaks_acpc = True
+
+    def __init__(self, bot: AcpcBot, start_seconds: float, said_to_forget: bool) -> None:
+        super().__init__()
         self._bot, self._start_seconds = bot, start_seconds
-        self.forgets = bot.command is not None
+        self.forgets = said_to_forget and bot.command is not None
 
     @contextlib.contextmanager
     def _within(self, seconds: float) -> Iterator[None]:
@@ -41,7 +44,7 @@ class TournamentLink(Link):
         """Runs the command, or waits for the program on the port."""
         with self._within(self._start_seconds):
             self._bot.start(self._start_seconds)
-            if not self.forgets:
+            if self._bot.command is None:
                 self._bot.reset()  # leaves behind a hand that it dropped out of
 
     def choose(self, hand: Hand, seconds: float) -> Choice:
@@ -56,7 +59,7 @@ class TournamentLink(Link):
 
     def stop(self) -> None:
         """Ends a program that was started by its command."""
-        if self.forgets:
+        if self._bot.command is not None:
             self._bot.close()
 
 
@@ -73,9 +76,10 @@ class DealerLink(Link):
     The dealer starts and closes `bot`. A lost connection counts only when a decision is missed.
     """
 
-    forgets = False
+    forgets, speaks_acpc = False, True
 
     def __init__(self, bot: AcpcBot) -> None:
+        super().__init__()
         self._bot = bot
 
     def watch(self, hand: Hand, seat: int) -> None:

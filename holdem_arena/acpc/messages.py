@@ -2,7 +2,7 @@
 
 import re
 
-from holdem_arena.acpc.lines import Junk
+from holdem_arena.acpc.connection import Junk
 from holdem_env.files import quoted
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.view import View

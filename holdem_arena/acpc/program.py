@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from collections.abc import Sequence
 
@@ -24,6 +25,15 @@ def split_command(command: str) -> list[str]:
     return [word.replace("\0", "\\") for word in shlex.split(hidden)]
 
 
+def find_program(program: str, cwd: PathLike | None) -> str | None:
+    """The program's whole path: from `cwd` if it has a folder, and otherwise by the PATH."""
+    # Windows would look for a relative path in our own folder, not in the new process's.
+    has_folder = os.path.dirname(program)
+    return shutil.which(
+        os.path.abspath(os.path.join(cwd or "", program)) if has_folder else program
+    )
+
+
 def start_program(command: Sequence[str], host: str, port: int, cwd: PathLike | None) -> Process:
     """`{host}` and `{port}` in the command are filled in; without `{port}`, both are appended."""
     words = [str(word) for word in command]
@@ -31,7 +41,8 @@ def start_program(command: Sequence[str], host: str, port: int, cwd: PathLike | 
         words += ["{host}", "{port}"]
     words = [word.replace("{host}", host).replace("{port}", str(port)) for word in words]
     try:
-        return Process(words, stdin=subprocess.DEVNULL, stdout=_STDERR, cwd=cwd)
+        program = find_program(words[0], cwd) or words[0]
+        return Process([program, *words[1:]], stdin=subprocess.DEVNULL, stdout=_STDERR, cwd=cwd)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         shown = f"'{words[0]}'" if words[0].isprintable() else quoted(words[0])

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from holdem_arena.acpc.lines import Junk, Lines, seconds_until
+from holdem_arena.acpc.connection import Connection, Junk, seconds_until
 from holdem_arena.acpc.messages import check_version, match_states, parse_action
 from holdem_arena.acpc.program import start_program
 from holdem_arena.loopback import LOOPBACK
@@ -47,7 +47,11 @@ class AcpcBot:
 
     Attributes:
         timeout: The seconds that the program has for its next answer: 600 unless you set it.
+        remembers: Set it to False for a command that keeps nothing once it ends, and matches
+            repeat their deals. One on a port cannot be made to forget, so leave that alone.
     """
+
+    speaks_acpc = True
 
     def __init__(
         self,
@@ -65,11 +69,11 @@ class AcpcBot:
         self.table = load_acpc_table(table)
         self.command, self.host, self.cwd = command, host, cwd
         self.port = whole_number(port or 0, 0, 65_535, "port")
-        self.timeout = 600.0
+        self.timeout, self.remembers = 600.0, True
         self._start_seconds: float | None = None
         self._listener: socket.socket | None = None
         self._program: Process | None = None
-        self._lines: Lines | None = None
+        self._link: Connection | None = None
         self._hand_number = self._sent = 0
         self._betting = BettingText()
         self._recent: deque[str] = deque(maxlen=4096)
@@ -89,7 +93,7 @@ class AcpcBot:
     def start(self, timeout: float = START_SECONDS) -> None:
         """Runs a command afresh, and waits `timeout` seconds for the program to greet."""
         self._start_seconds = timeout
-        if self._lines is not None and self.command is None:
+        if self._link is not None and self.command is None:
             return
         self._hang_up()
         self.listen()
@@ -97,21 +101,21 @@ class AcpcBot:
             self._program = start_program(self.command, self.host, self.port, self.cwd)
             self._hand_number = 0
         try:
-            self._lines = self._greet(time.monotonic() + timeout)
+            self._link = self._greet(time.monotonic() + timeout)
         except BaseException:
             self._hang_up()
             raise
 
-    def _greet(self, deadline: float) -> Lines:
+    def _greet(self, deadline: float) -> Connection:
         turned_away = ""
         while True:
             try:
                 with contextlib.ExitStack() as unless_greeted:
-                    lines = Lines(self._accept(deadline))
-                    unless_greeted.callback(lines.close)
-                    check_version(lines.receive(deadline))
+                    link = Connection(self._accept(deadline))
+                    unless_greeted.callback(link.close)
+                    check_version(link.receive(deadline))
                     unless_greeted.pop_all()
-                    return lines
+                    return link
             except TimeoutError:
                 raise TimeoutError(
                     f"no ACPC program greeted on port {self.port} within "
@@ -132,13 +136,13 @@ class AcpcBot:
                 raise ConnectionError(f"the program ended with status {status} before connecting")
 
     @contextlib.contextmanager
-    def _connection(self) -> Iterator[Lines]:
+    def _connection(self) -> Iterator[Connection]:
         if self._start_seconds is None:
             self.start()
-        if self._lines is None:
+        if self._link is None:
             raise ConnectionError("the program is not connected")
         try:
-            yield self._lines
+            yield self._link
         except ConnectionError:
             self._hang_up()
             raise
@@ -146,12 +150,12 @@ class AcpcBot:
     def tell(self, view: View) -> str:
         """Sends the states of this hand that the program has not had, and returns the latest."""
         count = len(self._betting.follow(view))
-        with self._connection() as lines:
+        with self._connection() as link:
             # A forced check ends a hand without an action, and so changes its one state.
             unsent = min(self._sent, count - view.done)
             states = match_states(view, self._hand_number, self._betting, min(unsent, count - 1))
             if fresh := states if unsent < count else []:
-                lines.send(fresh, time.monotonic() + min(self.timeout, _SECONDS_TO_SEND))
+                link.send(fresh, time.monotonic() + min(self.timeout, _SECONDS_TO_SEND))
         self._recent.extend(fresh)
         self._sent = count
         return states[-1]
@@ -163,10 +167,10 @@ class AcpcBot:
         state = self.tell(view)
         deadline = time.monotonic() + self.timeout
         junk: Junk | None = None
-        with self._connection() as lines:
+        with self._connection() as link:
             while True:
                 try:
-                    answered, _, action = (line := lines.receive(deadline)).rpartition(":")
+                    answered, _, action = (line := link.receive(deadline)).rpartition(":")
                     if answered == state:
                         return parse_action(action, view, self._betting.earlier)
                     if answered not in self._recent:  # else an answer that came too late
@@ -187,17 +191,17 @@ class AcpcBot:
     def reset(self) -> None:
         """Runs a command afresh. A program on a port cannot be made to forget, and plays on."""
         if self.command is not None and self._start_seconds is not None:
-            if self._recent or self._lines is None:
+            if self._recent or self._link is None:
                 self.start(self._start_seconds)
         elif self._sent:
             self._hand_number, self._sent = self._hand_number + 1, 0
 
     def _hang_up(self) -> None:
-        if self._lines is not None:
-            self._lines.close()
+        if self._link is not None:
+            self._link.close()
         if self._program is not None:
             self._program.end(_SECONDS_TO_LEAVE)
-        self._lines = self._program = None
+        self._link = self._program = None
         self._sent = 0
         self._recent.clear()
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from holdem_arena.dealing.tally import Dealt, Tally
-from holdem_arena.long_hands import turns_until
+from holdem_arena.long_hands import turns_until, within_protocol
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import PolicyPlayer
 from holdem_arena.variance.batch import LineBatch
@@ -15,32 +15,32 @@ from holdem_arena.workers.threads import work_in_threads
 from holdem_env.game.actions import action_of
 
 
-def play_in_turn(players: Sequence[Player], tally: Tally, sights: range, at_once: int) -> None:
-    """Plays every deal's first of these sights, then the next, with `at_once` hands under way.
+def play_in_turn(players: Sequence[Player], tally: Tally, plays: range, at_once: int) -> None:
+    """Deals these plays of each deal in turn, with `at_once` hands under way.
 
-    Players keep their order round the table, and so their seats through a sight of all the deals.
+    Players keep their order round the table.
     """
     schedule, stop = tally.schedule, threading.Event()
     row, order = np.zeros(1, np.int64), np.arange(len(players))[None]
     # Only bots are asked from several threads at once: a policy need not be safe in them.
     lock, no_lock = threading.Lock(), contextlib.nullcontext()
 
-    def play(number: int) -> Dealt | None:
-        sight, deal = divmod(number, len(schedule.deals))
+    def play_hand(number: int) -> Dealt | None:
+        deal, play = divmod(number, len(plays))
         batch, deals = LineBatch(schedule.table, 1), np.array([schedule.deals[deal]])
-        dealt = Dealt(schedule, batch, deals, np.array([sights[sight]]), order, follow=True)
+        dealt = Dealt(schedule, batch, deals, np.array([plays[play]]), order, follow=True)
         (hand,), seated = dealt.hands, [players[index] for index in dealt.seating[0].tolist()]
         for _ in turns_until(lambda: hand.done):
             if stop.is_set():  # a decision may cost money
                 return None
             assert hand.actor is not None
             with lock if isinstance(actor := seated[hand.actor], PolicyPlayer) else no_lock:
-                choice = actor.choose(hand)
+                choice = within_protocol(actor.choose(hand), hand, seated)
             batch.advance(row, *choice)
             hand.step(action_of(batch.lines["move"][0]))
         for seat, player in enumerate(seated):
             player.hand_over(hand, seat)
         return dealt
 
-    count = len(sights) * len(schedule.deals)
-    work_in_threads(play, count, at_once, stop, take=tally.add, salvage=tally.record)
+    count = len(plays) * len(schedule.deals)
+    work_in_threads(play_hand, count, at_once, stop, take=tally.add, salvage=tally.record)

@@ -13,10 +13,10 @@ def hands_a_deal(table: TableConfig) -> int:
 
 @dataclass(frozen=True)
 class Schedule:
-    """Each numbered deal has a hand for each seat. These are its sights, numbered from 0.
+    """Each numbered deal is played once for each seat. These are its plays, numbered from 0.
 
-    With `fresh`, each sight has cards of its own. With `watched`, the cards repeat before agents
-    that might remember them, so all first sights come before any second one, and are kept apart.
+    With `fresh`, each play has cards of its own. With `watched`, the cards repeat before agents
+    that might remember them, so all first plays come before any repeat, and are kept apart.
     """
 
     table: TableConfig
@@ -27,17 +27,17 @@ class Schedule:
 
     @property
     def passes(self) -> list[range]:
-        """The sights of each pass through the deals. Players start afresh between two passes."""
-        sights = range(self.table.num_players)
-        return [range(sight, sight + 1) for sight in sights] if self.watched else [sights]
+        """The plays of each pass through the deals. Players start afresh between two passes."""
+        plays = range(self.table.num_players)
+        return [range(play, play + 1) for play in plays] if self.watched else [plays]
 
-    def rotations(self, deals: Array, sights: Array) -> Array:
+    def rotations(self, deals: Array, plays: Array) -> Array:
         """By how many seats the players have moved round in each of these hands."""
         seats = self.table.num_players
         if not self.watched or len(set(self.table.starting_stacks)) == 1:
-            return sights
-        # Where seats differ, a player's first sights must come from each of them alike.
-        return (sights + (deals - self.deals.start) * seats // len(self.deals)) % seats
+            return plays
+        # Where seats differ, a player's first plays must come from each of them alike.
+        return (plays + (deals - self.deals.start) * seats // len(self.deals)) % seats
 
     def cards(self, deals: Array, rotations: Array) -> Array:
         """The number that each hand is dealt by. No fresh one is a duplicate match's too."""

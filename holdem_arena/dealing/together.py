@@ -19,7 +19,7 @@ _BATCH_HANDS = 4096
 _PILOT_HANDS = (64, 256, 512)
 
 
-def _batches(schedule: Schedule, sights: range, grain: float, follow: bool) -> Iterator[Dealt]:
+def _batches(schedule: Schedule, plays: range, grain: float, follow: bool) -> Iterator[Dealt]:
     count, deals = schedule.table.num_players, schedule.deals
     step = min(_BATCH_HANDS // count, len(deals))
     batch = LineBatch(schedule.table, step * count, grain)
@@ -31,9 +31,9 @@ def _batches(schedule: Schedule, sights: range, grain: float, follow: bool) -> I
         yield Dealt(
             schedule,
             batch,
-            numbers.repeat(len(sights)),
-            np.tile(sights, len(numbers)),
-            orders.repeat(len(sights), axis=0),
+            numbers.repeat(len(plays)),
+            np.tile(plays, len(numbers)),
+            orders.repeat(len(plays), axis=0),
             follow,
         )
 
@@ -70,9 +70,9 @@ def find_grain(players: Sequence[PolicyPlayer], table: TableConfig, seed: int) -
 
 
 def play_together(
-    players: Sequence[PolicyPlayer], tally: Tally, sights: range, grain: float
+    players: Sequence[PolicyPlayer], tally: Tally, plays: range, grain: float
 ) -> None:
-    """Plays these sights of every deal. An infinite `grain` follows no side lines."""
-    for dealt in _batches(tally.schedule, sights, grain, follow=bool(tally.recorder)):
+    """Deals these plays of every deal. An infinite `grain` follows no side lines."""
+    for dealt in _batches(tally.schedule, plays, grain, follow=bool(tally.recorder)):
         _play_out(players, dealt)
         tally.add(dealt)

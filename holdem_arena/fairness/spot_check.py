@@ -9,34 +9,37 @@ import numpy as np
 from holdem_arena.variance.estimates import Moments
 from holdem_env.arrays import Array
 from holdem_env.game.agents import distributions, sample
-from holdem_env.game.protocols import is_policy, raise_sizes_of
+from holdem_env.game.protocols import is_bot, raise_sizes_of
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
+from holdem_env.layout import observation_layout
 from holdem_env.table.config import TableConfig
 from holdem_env.table.setup import set_up
 from holdem_env.table.sizes import RaiseSize, size_array
-from holdem_solver.asking import CARDS, HOLE
 
 MOST_SITUATIONS = 512
 _TOLERANCE = 1e-3  # in a chance; a network's sums may differ with a row's place in the batch
 _SURE = 5.0  # standard errors
 _SEED = 0x5C07_C4EC_0000  # so that these deals are unlikely to be any match's
 _RAISE_ODDS, _NO_ODDS = 1 / 3, 1e-9  # against a call; an action with none is played only if forced
+_HOLE, _RIVER = (observation_layout(2)[cards] for cards in ("hole", "river"))
 _OUR_PACKAGES = ("holdem_agents.", "holdem_arena.", "holdem_solver.")
 
 
 def is_ours(agent: Any) -> bool:
-    """Whether it is a policy of this project's, and so is known to have no memory."""
+    """Whether it is an agent of this project's, and so is known to have no memory."""
     made_here = type(agent).__module__.startswith(_OUR_PACKAGES)
-    return made_here and is_policy(agent) and not getattr(agent, "own_class", None)
+    return made_here and not is_bot(agent) and not getattr(agent, "own_class", None)
 
 
 def _with_any_holdings(observations: Array, rng: np.random.Generator) -> Array:
-    on_board = observations[:, HOLE.stop : CARDS.stop].reshape(len(observations), 3, 52).any(axis=1)
+    on_board = (
+        observations[:, _HOLE.stop : _RIVER.stop].reshape(len(observations), 3, 52).any(axis=1)
+    )
     holdings = (rng.random(on_board.shape) + on_board).argsort(axis=1)[:, :2]
     out = observations.copy()
-    out[:, HOLE] = 0
-    np.put_along_axis(out[:, HOLE], holdings, 1, axis=1)
+    out[:, _HOLE] = 0
+    np.put_along_axis(out[:, _HOLE], holdings, 1, axis=1)
     return out
 
 

@@ -11,15 +11,15 @@ class FairnessWarning(UserWarning):
     """An agent seems to have a memory that it did not declare."""
 
 
-def about_sights(names: Sequence[str], player: int, gains: Moments) -> str:
+def about_repeats(names: Sequence[str], player: int, gains: Moments) -> str:
     """For the player, among these, whose `later_gains` stand out."""
     gain, half = gains.estimate(100 * np.eye(len(names))[player])
     others = ", ".join(name for number, name in enumerate(names) if number != player)
     return (
         f"{names[player]} won {abs(gain):,.0f} ± {half:,.0f} bb/100 "
-        f"{'more' if gain > 0 else 'less'} against {others} on deals that came again than at "
-        "first sight, so an agent seems to remember cards. Apart from the raw result and the "
-        "rates of style, only first sights are counted. Declare that it remembers, or ask for "
+        f"{'more' if gain > 0 else 'less'} against {others} on deals that came again than in "
+        "their first play, so an agent seems to remember cards. Apart from the raw result and the "
+        "rates of style, only first plays are counted. Declare that it remembers, or ask for "
         "fresh deals."
     )
 

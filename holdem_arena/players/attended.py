@@ -12,12 +12,11 @@ from collections.abc import Callable
 from typing import Any
 
 from holdem_agents import load_agent
-from holdem_agents.baselines import BASELINES
 from holdem_arena.players.faults import FaultError, out_of_time, trace_of, traced_fault_of
-from holdem_arena.players.host import Host
+from holdem_arena.players.host import Host, compile_for_bots  # noqa: F401
 from holdem_arena.players.process import ProcessLink
 from holdem_arena.workers.child import Child
-from holdem_env import Hand, HoldemError, TableConfig, choose_action, equity, rank_hand
+from holdem_env import HoldemError, TableConfig
 
 _GRACE = 10.0  # seconds for a process whose time is up to say where it hangs, and to leave
 
@@ -49,14 +48,6 @@ def host_attended_agent() -> Callable[[Any], bytes]:
     faulthandler.enable()
     sys.stdout = sys.stderr  # which holds no line back, so that a crash loses none
     return _AttendedHost()
-
-
-def compile_for_bots() -> None:
-    """Fills the compile cache with what bots are likely to call, which spares their time."""
-    rank_hand("AsKsQsJsTs")
-    equity(["AsKs", "2c2d"], "QsJsTs")
-    equity(["AsKs", None], samples=1)
-    choose_action(BASELINES["equity"]("no-limit"), Hand())
 
 
 class AttendedLink(ProcessLink):

@@ -21,6 +21,10 @@ class Link:
     """
 
     forgets = True  # whether `start` brings up an agent that remembers nothing
+    speaks_acpc = False
+
+    def __init__(self) -> None:
+        self.imports: dict[str, str | None] = {}  # as a Player has them
 
     def start(self) -> None:
         """Brings the agent up: at first, after a fatal fault, and to make it forget."""
@@ -62,7 +66,7 @@ class GuardedPlayer(Player):
         restarts: int = RESTARTS,
     ) -> None:
         super().__init__(name)
-        self.forgets = link.forgets
+        self.forgets, self.speaks_acpc, self.imports = link.forgets, link.speaks_acpc, link.imports
         self._link, self._bank, self._on_fault = link, bank, on_fault
         self._up, self._restarts, self._most_restarts = False, 0, restarts
 

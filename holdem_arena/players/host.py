@@ -7,19 +7,32 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from holdem_agents import load_agent
+from holdem_agents import BASELINES, load_agent
+from holdem_agents.user_code import file_digest, loaded_user_files
 from holdem_arena.fairness.spot_check import answers_vary
 from holdem_arena.players.faults import FaultError, fault_of
+from holdem_arena.players.player import may_remember
+from holdem_env import Hand, choose_action, equity, rank_hand
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo, split_action
-from holdem_env.game.agents import distributions, tell
+from holdem_env.game.agents import distributions, range_chances, tell
 from holdem_env.game.awaiting import awaited
-from holdem_env.game.protocols import is_policy, raise_sizes_of, remembers
+from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of
+from holdem_env.game.public import PublicState
 from holdem_env.game.view import Event, View
 from holdem_env.table.config import TableConfig
+
+
+def compile_for_bots() -> None:
+    """Fills the compile cache with what bots are likely to call, which spares their time."""
+    rank_hand("AsKsQsJsTs")
+    equity(["AsKs", "2c2d"], "QsJsTs")
+    equity(["AsKs", None], samples=1)
+    choose_action(BASELINES["equity"]("no-limit"), Hand())
 
 
 class _Stdout(io.TextIOWrapper):
@@ -56,6 +69,7 @@ class Host:
         self._stdout = stdout
         self._agent: Any = None
         self._events: tuple[Event, ...] = ()  # of the latest view that it acted on
+        self._spec, self._modules, self._files = "", 0, set[str]()  # as last reported
 
     def __call__(self, request: tuple[Any, ...]) -> bytes:
         name, *arguments = request
@@ -67,15 +81,24 @@ class Host:
         # Libraries may greet as they are imported, which is no fault of the agent.
         if self._stdout and self._stdout.was_used() and name != "load" and not fault:
             fault = FaultError("print", f"it printed to stdout in {name}()", "printed to stdout")
+        reply = {"value": value, "imports": self._new_imports()}
         if fault:
-            told = [fault.kind, fault.detail, fault.summary]
-            return json.dumps({"fault": told, "trace": fault.trace}).encode()
-        return json.dumps({"value": value}).encode()
+            reply |= {"fault": [fault.kind, fault.detail, fault.summary], "trace": fault.trace}
+        return json.dumps(reply).encode()
+
+    def _new_imports(self) -> dict[str, str | None]:
+        """The digest of each of the user's files that has been loaded since the last call."""
+        if self._modules == len(sys.modules):
+            return {}
+        self._modules, known = len(sys.modules), self._files
+        self._files = loaded_user_files(self._spec)
+        return {file: file_digest(Path(file)) for file in self._files - known}
 
     def _fault(self, error: BaseException) -> FaultError:
         return fault_of(error)
 
     def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
+        self._spec = spec
         try:
             self._agent, self._table = load_agent(spec, table), table
         except HoldemError as error:
@@ -88,8 +111,10 @@ class Host:
     def _traits(self) -> dict[str, Any]:
         return {
             "policy": is_policy(self._agent),
+            "ranges": is_range_player(self._agent),
             "raise_sizes": raise_sizes_of(self._agent, self._table),
-            "remembers": remembers(self._agent),
+            "remembers": may_remember(self._agent),
+            "declares": hasattr(self._agent, "remembers"),
             "watches": hasattr(self._agent, "hand_over"),
         }
 
@@ -109,6 +134,9 @@ class Host:
 
     def probabilities(self, observations: Array, masks: Array) -> list[list[float]]:
         return distributions(self._agent, observations, masks).tolist()
+
+    def range_strategy(self, state: PublicState) -> list[tuple[int, list[float]]]:
+        return [(move, each.tolist()) for move, each in range_chances(self._agent, state).items()]
 
     def hand_over(self, view: View) -> None:
         tell(self._agent, "hand_over", view)

@@ -3,7 +3,6 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,10 @@ import numpy as np
 from holdem_arena.players.faults import FaultError, FaultKind
 from holdem_env.arrays import Array
 from holdem_env.game.actions import Action, action_of
-from holdem_env.game.agents import bot_move, distributions, sample
+from holdem_env.game.agents import move_chances, sample
 from holdem_env.game.hand import Hand
 from holdem_env.game.moves import offered_moves
-from holdem_env.game.protocols import Agent, is_policy, raise_sizes_of
+from holdem_env.game.protocols import Agent, is_bot
 from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.sizes import RaiseSize
 
@@ -60,10 +59,13 @@ def policy_choice(
 
 
 def agent_choice(agent: Agent, hand: Hand) -> Choice:
-    """The choice of a policy or a bot in this process. An illegal answer raises IllegalAction."""
-    if not is_policy(agent):
-        return certain(bot_move(agent, hand))
-    return policy_choice(hand, raise_sizes_of(agent, hand.table), partial(distributions, agent))
+    """The choice of any agent in this process. An illegal answer raises IllegalAction."""
+    return Choice(*move_chances(agent, hand))
+
+
+def may_remember(agent: Agent) -> bool:
+    """Whether it must meet no deal twice: as it declares, or else if it is a bot."""
+    return bool(getattr(agent, "remembers", is_bot(agent)))
 
 
 class Player:
@@ -72,12 +74,14 @@ class Player:
     `faults` counts by kind the faults that play went on after, and `first_fault` quotes the first.
     """
 
-    forgets = True  # False where `start_afresh` is known to leave it a memory
+    forgets = True  # False where `start_afresh` may leave it a memory
     is_user_code = True  # if so, it may have one all the same
+    speaks_acpc = False
 
     def __init__(self, name: str) -> None:
         self.name, self.faults = name, Counter[FaultKind]()
         self.first_fault: str | None = None
+        self.imports: dict[str, str | None] = {}  # digests of the user's files that it has loaded
 
     def count_fault(self, fault: FaultError) -> None:
         """Adds to `faults`."""

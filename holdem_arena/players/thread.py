@@ -9,7 +9,7 @@ from holdem_arena.players.guard import Link
 from holdem_arena.players.player import Choice, agent_choice
 from holdem_env.game.agents import tell
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent, is_policy
+from holdem_env.game.protocols import Agent, is_bot
 
 _Answer = TypeVar("_Answer")
 
@@ -20,7 +20,8 @@ class ThreadLink(Link):
     forgets = False
 
     def __init__(self, agent: Agent) -> None:
-        self._agent, self.is_policy = agent, is_policy(agent)
+        super().__init__()
+        self._agent, self.is_policy = agent, not is_bot(agent)
         self._thread: threading.Thread | None = None
 
     def ask(self, question: Callable[[Agent], _Answer], seconds: float) -> _Answer:

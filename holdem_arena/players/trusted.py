@@ -7,12 +7,19 @@ import numpy as np
 
 from holdem_arena.fairness.spot_check import answers_vary, is_ours
 from holdem_arena.players.faults import describe, fault_of
-from holdem_arena.players.player import Choice, Player, certain, check_or_fold, policy_choice
+from holdem_arena.players.player import (
+    Choice,
+    Player,
+    agent_choice,
+    check_or_fold,
+    may_remember,
+    policy_choice,
+)
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
-from holdem_env.game.agents import bot_move, distributions, tell
+from holdem_env.game.agents import distributions, tell
 from holdem_env.game.hand import Hand
-from holdem_env.game.protocols import Agent, raise_sizes_of, remembers
+from holdem_env.game.protocols import Agent, raise_sizes_of
 from holdem_env.game.tables import Tables
 from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import size_array
@@ -23,7 +30,8 @@ class _TrustedPlayer(Player):
 
     def __init__(self, name: str, agent: Agent, plays_on: bool) -> None:
         super().__init__(name)
-        self._agent, self.forgets = agent, not remembers(agent)
+        self._agent, self.forgets = agent, not may_remember(agent)
+        self.speaks_acpc = getattr(agent, "speaks_acpc", False)
         self.is_user_code = not is_ours(agent)
         self.plays_on = plays_on and self.is_user_code
 
@@ -80,7 +88,7 @@ class PolicyPlayer(_TrustedPlayer):
 
 
 class BotPlayer(_TrustedPlayer):
-    """A bot. `rebuild`, if there is a way to, makes another that remembers nothing."""
+    """A bot or a range player. `rebuild`, where that can be, makes one that remembers nothing."""
 
     def __init__(
         self, name: str, bot: Agent, rebuild: Callable[[], Agent] | None, plays_on: bool
@@ -101,9 +109,9 @@ class BotPlayer(_TrustedPlayer):
             tell(self._agent, "reset")
 
     def choose(self, hand: Hand) -> Choice:
-        """The bot's answer to its view."""
+        """Its answer for the seat whose turn it is."""
         with self._blamed():
-            return certain(bot_move(self._agent, hand))
+            return agent_choice(self._agent, hand)
         return check_or_fold(hand)
 
     def hand_over(self, hand: Hand, seat: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from holdem_arena.reports.sheets import interval, marked_name
 from holdem_arena.tournament.results import TournamentResult
+from holdem_env.table.naming import table_name
 
 _MOST_NAMED = 6  # in one sentence
 
@@ -17,16 +18,15 @@ def _listed(items: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 
 def summary(result: TournamentResult) -> str:
-    """The format, game, length and seed, and any prizes."""
-    table, seats = result.table, result.table["num_players"]
-    game = f"{seats}-player {table['betting'].replace('_', ' ')}"
+    """The format, table, length and seed, and any prizes."""
+    game, seats = table_name(result.table), result.table["num_players"]
     group = "pair" if seats == 2 else "group"
     each = f" for each {group}" if len(result.players) > seats else ""
     if result.format != "freeze-out":
-        return f"Round-robin, {game}, {result.samples * seats:,} hands{each}, seed {result.seed}."
+        return f"Round-robin of {game}: {result.samples * seats:,} hands{each}, seed {result.seed}."
     paid = [f"{prize:,.15g} for #{n}" for n, prize in enumerate(result.prizes, 1) if prize]
     prizes = f"Prizes in each game: {_listed(paid, seats)}" if paid else "There were no prizes"
-    return f"Freeze-outs, {game}, {result.samples:,} games{each}, seed {result.seed}. {prizes}."
+    return f"Freeze-outs of {game}: {result.samples:,} games{each}, seed {result.seed}. {prizes}."
 
 
 def goes_by_place(result: TournamentResult) -> bool:

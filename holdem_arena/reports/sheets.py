@@ -166,7 +166,8 @@ def fault_sheets(players: Sequence[MatchPlayer | Standing], names: Sequence[str]
 def match_sheets(result: MatchResult) -> list[Sheet]:
     """A match's result, a row for each player, and any faults."""
     kind = "fresh" if result.fresh_deals else "duplicate"
-    title = f"{result.hands:,} hands: {result.deals:,} {kind} deals, seed {result.seed}"
+    deals = f"{result.deals:,} {kind} deals, seed {result.seed}"
+    title = f"{result.hands:,} hands of {result.table}: {deals}"
     rows = [[marked_name(player), *winnings(player), *style(player)] for player in result.players]
     note = (
         "bb/100 is corrected for luck, and Raw is the chips won. ± is a 95% interval over whole "

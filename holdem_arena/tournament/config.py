@@ -49,7 +49,7 @@ class Entrant(Settings):
     network: str | None = None
     command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     port: Annotated[int, Field(ge=1, le=65_535)] | None = None
-    remembers: bool = False
+    remembers: bool | None = None  # by default, as the agent's kind or its own word has it
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

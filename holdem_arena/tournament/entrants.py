@@ -3,7 +3,6 @@
 import importlib.machinery
 import importlib.util
 import os
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,29 +10,40 @@ from pathlib import Path
 from holdem_agents import BASELINES
 from holdem_agents.loading import AGENT_FILE, is_user_code
 from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
+from holdem_agents.user_code import file_digest
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.acpc.links import TournamentLink
+from holdem_arena.acpc.program import find_program
 from holdem_arena.players.clock import Clock, TimeBank
 from holdem_arena.players.faults import FaultError
 from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.players.host import compile_for_bots
 from holdem_arena.players.player import Player
 from holdem_arena.players.process import ProcessLink
 from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.config import Entrant
+from holdem_arena.tournament.imports import imported_files
 from holdem_arena.tournament.keys import entrant_digest
-from holdem_env import Hand, choose_action, equity, rank_hand
 from holdem_env.errors import HoldemError
 from holdem_env.table.config import TableConfig
 
 
+def path_from(folder: Path | str, file: Path | str) -> str:
+    """A file's path from the config's folder if it lies there, as that folder may be moved."""
+    path, bases = Path(file), (Path(folder), Path(folder).resolve())
+    inside = (path.relative_to(base) for base in bases if path.is_relative_to(base))
+    return next(inside, path).as_posix()
+
+
 @dataclass(frozen=True)
 class Located:
-    """An entrant whose paths are absolute. `digest` changes when it or its files do."""
+    """An entrant whose paths are absolute. `digest` changes when it or its own files do."""
 
     name: str
     entrant: Entrant
     folder: str
     digest: str
+    imports: tuple[tuple[str, str | None], ...]  # each file that those import, with its digest
 
     @property
     def is_user_code(self) -> bool:
@@ -53,23 +63,16 @@ class Located:
     def _player(self, table: TableConfig, clock: Clock, connected: AcpcBot | None) -> Player:
         agent, network = self.entrant.agent, self.entrant.network
         bank = TimeBank(clock.bank, per_hand=clock.per_hand)
+        said_to_forget = self.entrant.remembers is False
         if agent is None:
             bot = connected or self.acpc_bot(table)
-            return GuardedPlayer(self.name, TournamentLink(bot, clock.start), bank)
+            return GuardedPlayer(self.name, TournamentLink(bot, clock.start, said_to_forget), bank)
         if self.is_user_code:
-            link = ProcessLink(agent, table, self.folder, clock.start)
+            link = ProcessLink(agent, table, self.folder, clock.start, said_to_forget)
             return GuardedPlayer(self.name, link, bank)
         if network and self.folder not in sys.path:
             sys.path.append(self.folder)
         return seat_agent(agent, table, self.name, network)
-
-
-def _compile_for_bots() -> None:
-    """Fills the compile cache with what bots are likely to call, which spares their time banks."""
-    rank_hand("AsKsQsJsTs")
-    equity(["AsKs", "2c2d"], "QsJsTs")
-    equity(["AsKs", None], samples=1)
-    choose_action(BASELINES["equity"]("no-limit"), Hand())
 
 
 def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
@@ -79,7 +82,7 @@ def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
         if not located.is_user_code:
             located.seat(table, clock).close()
             return
-        _compile_for_bots()
+        compile_for_bots()
         link = ProcessLink(str(located.entrant.agent), table, located.folder, clock.start)
         try:
             link.start()
@@ -132,17 +135,17 @@ def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None
 
 def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Located:
     """Finds an entrant's files, or says what is missing. Paths start from the config's `folder`."""
-    files: list[Path | None] = [folder / word for word in entrant.command or ()]
+    files = [folder / word for word in entrant.command or ()]
     changes = {}
     try:
         for key in ("agent", "network"):
             if spec := getattr(entrant, key):
                 changes[key], file = _find(spec, table, folder)
-                files.append(file)
-        if entrant.command:
-            program = entrant.command[0]
-            if not shutil.which(folder / program if os.path.dirname(program) else program):
-                raise HoldemError(f"{program!r} is no program that can be run from {folder}")
+                files += [file] if file else []
+        if entrant.command and not find_program(program := entrant.command[0], folder):
+            raise HoldemError(f"{program!r} is no program that can be run from {folder}")
     except HoldemError as error:
         raise HoldemError(f"entrant {name!r}: {error}") from None
-    return Located(name, entrant.replace(**changes), str(folder), entrant_digest(entrant, files))
+    imports = [(path_from(folder, f), file_digest(f)) for f in imported_files(files, folder)]
+    digest = entrant_digest(entrant, files)
+    return Located(name, entrant.replace(**changes), str(folder), digest, tuple(sorted(imports)))

@@ -14,15 +14,16 @@ import numpy as np
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.dealing.tally import Recorder, Values
 from holdem_arena.duplicate import play_deals
-from holdem_arena.fairness.sights import later_gains
+from holdem_arena.fairness.repeats import later_gains
 from holdem_arena.players.player import Player
+from holdem_arena.recording import transcribe
 from holdem_arena.tournament.config import TournamentConfig
-from holdem_arena.tournament.entrants import Located
+from holdem_arena.tournament.entrants import Located, path_from
 from holdem_arena.tournament.freeze_out import play_freeze_out
 from holdem_arena.tournament.keys import group_seed, match_keys
-from holdem_arena.transcripts import transcribe
 from holdem_arena.variance.estimates import Moments, blend
 from holdem_env.arrays import Array
+from holdem_env.game.agents import one_torch_thread
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
 from holdem_env.table.config import TableConfig
@@ -91,14 +92,15 @@ def _play_match(job: Job, players: list[Player], record: Recorder | None) -> Job
         "hands_so_far": (ends * count).tolist(),
         "fresh": played.fresh,
         "unsteady": played.unsteady,
+        "first_plays": played.first_plays and winnings(played.first_plays),
     }
-    if played.first_sights:
-        result["first_sights"] = winnings(played.first_sights)
-        result["later_gains"] = _plain(later_gains(every, played.first_sights))
+    if played.first_plays:
+        result["later_gains"] = _plain(later_gains(every, played.first_plays))
         result["suspects"] = [number for number, each in enumerate(players) if each.is_user_code]
     return result
 
 
+@one_torch_thread()
 def _play_games(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
     game = Game(job.config.session(job.table))
     for player in players:
@@ -139,4 +141,9 @@ def run_job(job: Job, connected: Mapping[str, AcpcBot] | None = None) -> JobResu
         play = _play_games if job.config.format == "freeze-out" else _play_match
         result = play(job, players, record if job.record else None)
     result["faults"] = [[player.faults, player.first_fault] for player in players]
+    folder = job.entrants[0].folder
+    loaded = [pair for player in players for pair in player.imports.items()]
+    loaded += [pair for each in job.entrants for pair in each.imports]
+    result["imports"] = {path_from(folder, file): digest for file, digest in loaded}
+    result["remembers"] = [each.entrant.remembers for each in job.entrants]
     return result | {"transcripts": transcripts} if job.record else result

@@ -1,4 +1,4 @@
-"""The key of a saved match: a digest of all that its result depends on, and of nothing else.
+"""The key of a saved match: a digest of the settings and entrants that its result depends on.
 
 Users' folders are full of files named by these keys, so the text that is hashed must stay the same
 from release to release. It holds the settings that release 1 had, in release 1's order. A later
@@ -7,11 +7,11 @@ setting joins them only where it differs from its default, so its default must p
 
 import hashlib
 import json
-import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from holdem_agents.user_code import file_digest
 from holdem_arena.players.clock import Clock
 from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_env.game.session_rules import BlindLevel
@@ -65,14 +65,14 @@ def _digest(*values: Any) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 
 
-def entrant_digest(entrant: Entrant, files: Iterable[Path | None]) -> str:
+def entrant_digest(entrant: Entrant, files: Iterable[Path]) -> str:
     """Changes with the entrant's settings, and with the bytes of those `files` that can be read."""
-    text = json.dumps(_described(entrant), separators=(",", ":"), ensure_ascii=False)
+    # `remembers = false` was once the default, so the store tells it from a missing key.
+    described = _described(entrant, () if entrant.remembers else ["remembers"])
+    text = json.dumps(described, separators=(",", ":"), ensure_ascii=False)
     digest = hashlib.sha256(text.encode())
     for file in files:
-        if file and os.path.isfile(file) and os.access(file, os.R_OK):
-            with open(file, "rb") as opened:
-                digest.update(hashlib.file_digest(opened, "sha256").digest())
+        digest.update(bytes.fromhex(file_digest(file) or ""))
     return digest.hexdigest()
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from holdem_arena.fairness.sights import standing_out
-from holdem_arena.fairness.warnings import about_policy, about_sights
+from holdem_arena.fairness.repeats import standing_out
+from holdem_arena.fairness.warnings import about_policy, about_repeats
 from holdem_arena.match import PlayerResult
 from holdem_arena.tournament.jobs import JobResult
 from holdem_arena.tournament.leads import leads
@@ -56,14 +56,13 @@ def _joined(results: list[JobResult], key: str) -> Array:
 
 
 def _meeting(group: tuple[int, ...], names: list[str], results: list[JobResult]) -> _Meeting:
-    """The matches that release 1 saved say nothing of fresh deals or of memories."""
-    unsteady = {number for result in results for number in result.get("unsteady", ())}
+    unsteady = {number for result in results for number in result["unsteady"]}
     warnings = {group[number]: about_policy(names[number]) for number in sorted(unsteady)}
-    if watched := [result for result in results if "first_sights" in result]:
+    if watched := [result for result in results if result["first_plays"]]:
         gains = _merged(watched, "later_gains")
         if (number := standing_out(gains, watched[0]["suspects"])) is not None:
-            warnings[group[number]] = about_sights(names, number, gains)
-            results = [result | result.get("first_sights", {}) for result in results]
+            warnings[group[number]] = about_repeats(names, number, gains)
+            results = [result | (result["first_plays"] or {}) for result in results]
     return _Meeting(
         group,
         _merged(results, "corrected"),
@@ -71,7 +70,7 @@ def _meeting(group: tuple[int, ...], names: list[str], results: list[JobResult])
         np.sum([result["counts"] for result in results], axis=0),
         _joined(results, "hands_so_far"),
         _joined(results, "won_so_far"),
-        sum(result["hands_so_far"][-1] for result in results if result.get("fresh")),
+        sum(result["hands_so_far"][-1] for result in results if result["fresh"]),
         warnings,
     )
 

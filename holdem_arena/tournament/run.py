@@ -4,13 +4,14 @@ import contextlib
 import logging
 import tempfile
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from holdem_arena.duplicate import Progress
 from holdem_arena.fairness.warnings import FairnessWarning
-from holdem_arena.recording import kept_history
+from holdem_arena.recording import kept_history, replay
 from holdem_arena.reports.files import write_reports
 from holdem_arena.tournament.config import TournamentConfig
 from holdem_arena.tournament.entrants import check_entrant, locate
@@ -19,12 +20,12 @@ from holdem_arena.tournament.places import freeze_out_result
 from holdem_arena.tournament.results import TournamentResult
 from holdem_arena.tournament.round_robin import round_robin_result
 from holdem_arena.tournament.store import Store
-from holdem_arena.transcripts import replay
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.histories import HistoryWriter
+from holdem_env.histories.awards import repay_main_pot_first
 from holdem_env.settings import whole_number
 
 log = logging.getLogger(__name__)
@@ -64,36 +65,52 @@ def _without_hands(result: JobResult) -> JobResult:
     return {key: value for key, value in result.items() if key != "transcripts"}
 
 
+def _write_hands(job: Job, store: Store, writer: HistoryWriter) -> None:
+    if (saved := store.read(job)) is None:
+        raise HoldemError("a saved match has changed meanwhile; run the same command again")
+    tables = tables_of(job)
+    for level, order, transcript in saved["transcripts"]:
+        hand = replay(transcript, tables[level])
+        if saved.get("main_pot_pays_rake"):
+            repay_main_pot_first(hand)
+        writer.write(hand, [job.entrants[index].name for index in order])
+
+
 def _finish(
     jobs: Sequence[Job],
     store: Store,
     workers: LocalWorkers | RayWorkers,
-    fresh: bool,
+    record: Callable[[Job], object],
     progress: Progress,
 ) -> list[tuple[Job, JobResult]]:
-    if fresh:
-        store.forget(jobs)
-    done = {job.key: _without_hands(saved) for job in jobs if (saved := store.load(job))}
+    """Plays the jobs that the store lacks. Each goes to `record` once all before it have."""
+    saved = ((job, result) for job in jobs if (result := store.read(job)))
+    done = {job.key: _without_hands(each) for job, each in saved if store.still_holds(job, each)}
     if done:
         log.info("%d of %d matches were saved by an earlier run", len(done), len(jobs))
-    progress(len(done), len(jobs))
-    if pending := [job for job in jobs if job.key not in done]:
-        with contextlib.closing(_play(pending, workers)) as finishing:
-            for job, result in finishing:
-                store.save(job, result)
-                done[job.key] = _without_hands(result)
-                progress(len(done), len(jobs))
+    unrecorded = deque(jobs)
+
+    def report() -> None:
+        progress(len(done), len(jobs))
+        while unrecorded and unrecorded[0].key in done:
+            record(unrecorded.popleft())
+
+    try:
+        report()
+        if pending := [job for job in jobs if job.key not in done]:
+            with contextlib.closing(_play(pending, workers)) as finishing:
+                for job, result in finishing:
+                    store.save(job, result)
+                    done[job.key] = _without_hands(result)
+                    report()
+    except BaseException:
+        if done:
+            log.info("Stopped with %d of %d matches saved", len(done), len(jobs))
+        with contextlib.suppress(HoldemError):  # the first error is the one to tell of
+            for job in filter(lambda job: job.key in done, unrecorded):
+                record(job)
+        raise
     return [(job, done[job.key]) for job in jobs]
-
-
-def _write_hands(jobs: Sequence[Job], store: Store, writer: HistoryWriter) -> None:
-    for job in jobs:
-        if (saved := store.load(job)) is None:
-            raise HoldemError("a saved match has changed meanwhile; run the same command again")
-        tables = tables_of(job)
-        for level, order, transcript in saved["transcripts"]:
-            names = [job.entrants[index].name for index in order]
-            writer.write(replay(transcript, tables[level]), names)
 
 
 def run_tournament(
@@ -146,13 +163,19 @@ def run_tournament(
         kept = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
         store = Store(Path(kept) / "matches")
         pool = LocalWorkers(size) if ray is None else RayWorkers(ray)
-        finished = _finish(jobs, store, pool, fresh, progress or (lambda done, total: None))
+        if fresh:
+            store.forget(jobs)
+        finished = _finish(
+            jobs,
+            store,
+            pool,
+            lambda job: _write_hands(job, store, writer) if writer else None,
+            progress or (lambda done, total: None),
+        )
         summarise = freeze_out_result if settings.format == "freeze-out" else round_robin_result
         result = summarise(finished)
         if out is not None:
             write_reports(result, Path(out))
-        if writer:
-            _write_hands(jobs, store, writer)
     for text in result.warnings:
         warnings.warn(text, FairnessWarning, stacklevel=2)
     return result

@@ -73,7 +73,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
             cwd=folder,
-            # One thread each: the cores are shared out by process, and sums repeat exactly.
+            # With one thread, a network's sums repeat exactly.
             env=os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "1"},
         )
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()

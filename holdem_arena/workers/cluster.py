@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 from unittest import mock
 
+import loky
+
 from holdem_arena.loopback import LOOPBACK
-from holdem_env.envs.threads import usable_cores
 from holdem_env.errors import HoldemError
 
 RETRIES = 8  # of a task whose worker or node died
@@ -104,7 +105,7 @@ class RayWorkers:
         options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
         if self.address == "local":
             options |= {
-                "num_cpus": usable_cores(),
+                "num_cpus": loky.cpu_count(),
                 "num_gpus": 0,
                 "include_dashboard": False,
                 "object_store_memory": _STORE_BYTES,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json
+from holdem_cli.output import print_json, stopping_as_at_ctrl_c
 
 
 def command(
@@ -29,13 +29,19 @@ def command(
 ) -> None:
     """Play an agent at a dealer that speaks the ACPC protocol, until the dealer hangs up."""
     from holdem_arena.acpc import AcpcClient
+    from holdem_env.table.naming import table_name
 
     with contextlib.redirect_stdout(sys.stderr):
         client = AcpcClient(agent, table, seed, network=network)
-        client.play(host, port, wait=wait, timeout=timeout)
-    hands, chips = len(client.payoffs), sum(client.payoffs)
-    if as_json:
-        print_json({"hands": hands, "chips": chips, "ignored_lines": client.junk})
-    else:
-        ignored = f"; {client.junk:,} lines were ignored" if client.junk else ""
-        print(f"{chips:+,} chips in {hands:,} hands{ignored}")
+    try:
+        with contextlib.redirect_stdout(sys.stderr), stopping_as_at_ctrl_c():
+            client.play(host, port, wait=wait, timeout=timeout)
+    finally:
+        hands, chips, name = len(client.payoffs), sum(client.payoffs), table_name(client.table)
+        if hands and as_json:
+            print_json(
+                {"table": name, "hands": hands, "chips": chips, "ignored_lines": client.junk}
+            )
+        elif hands:
+            ignored = f"; {client.junk:,} lines were ignored" if client.junk else ""
+            print(f"{chips:+,} chips in {hands:,} hands of {name}{ignored}")

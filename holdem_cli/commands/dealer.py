@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress
+from holdem_cli.output import print_json, progress, stopping_as_at_ctrl_c
 
 if TYPE_CHECKING:
     from holdem_arena.acpc import AcpcBot
@@ -58,7 +58,8 @@ def _print(report: dict[str, Any]) -> None:
     ]
     header = ["Player", "Chips", "bb/100", "Faults"]
     note = "± is half a 95% interval."
-    print(Sheet(f"{report['hands']:,} hands", header, rows, note, words=(0, 3)).as_text())
+    title = f"{report['hands']:,} hands of {report['table']}"
+    print(Sheet(title, header, rows, note, words=(0, 3)).as_text())
 
 
 def command(
@@ -117,10 +118,13 @@ def command(
         ]:
             print(*ports, file=sys.stderr if as_json else sys.stdout, flush=True)
         dealer.start(wait)
-        with progress("Dealing") as report:
-            for played in range(1, hands + 1):
-                hand, names = dealer.play_hand()
-                if writer:
-                    writer.write(hand, names)
-                report(played, hands)
-    (print_json if as_json else _print)(dealer.report())
+        try:
+            with progress("Dealing") as report, stopping_as_at_ctrl_c():
+                for played in range(1, hands + 1):
+                    hand, names = dealer.play_hand()
+                    if writer:
+                        writer.write(hand, names)
+                    report(played, hands)
+        finally:
+            if dealer.payoffs:
+                (print_json if as_json else _print)(dealer.report())

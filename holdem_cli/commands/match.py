@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress, stopping_as_at_ctrl_c
+from holdem_cli.output import print_json, progress, shown_if_stopped
 
 
 class OnFault(StrEnum):
@@ -46,10 +46,17 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
-    from holdem_arena.match import play_match
+    from holdem_arena.match import MatchResult, play_match
     from holdem_cli.standings import print_match, print_warnings, warnings_left_to_the_result
 
-    with progress("Playing") as report, warnings_left_to_the_result(), stopping_as_at_ctrl_c():
+    def show(result: MatchResult) -> None:
+        if as_json:
+            print_json(result.to_dict())
+            print_warnings(result.warnings, beside_json=True)
+        else:
+            print_match(result)
+
+    with shown_if_stopped(show), progress("Playing") as report, warnings_left_to_the_result():
         result = play_match(
             agents,
             table,
@@ -63,8 +70,4 @@ def command(
             record=record,
             progress=report,
         )
-    if as_json:
-        print_json(result.to_dict())
-        print_warnings(result.warnings, beside_json=True)
-    else:
-        print_match(result)
+    show(result)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import notices, print_json, progress
+from holdem_cli.output import notices, print_json, progress, stopping_as_at_ctrl_c
 
 
 def command(
@@ -38,7 +38,12 @@ def command(
     from holdem_cli.standings import print_tournament, print_warnings, warnings_left_to_the_result
 
     out = out or Path("runs", f"{config.stem}-results")
-    with progress("Matches") as report, notices("holdem_arena"), warnings_left_to_the_result():
+    with (
+        progress("Matches") as report,
+        notices("holdem_arena"),
+        warnings_left_to_the_result(),
+        stopping_as_at_ctrl_c(),
+    ):
         result = run_tournament(
             config, out, workers=workers, ray=ray, record=record, fresh=fresh, progress=report
         )

@@ -1,12 +1,14 @@
 """HistoryWriter: records hands in a file."""
 
+import contextlib
 import warnings
 from collections.abc import Sequence
+from io import FileIO
 from pathlib import Path
 from typing import Self
 
 from holdem_env.errors import HoldemError
-from holdem_env.files import Draft, PathLike
+from holdem_env.files import Draft, PathLike, write_atomically
 from holdem_env.game.hand import Hand
 from holdem_env.histories.formats import FORMATS
 from holdem_env.histories.reader import MAX_HISTORY_BYTES
@@ -19,8 +21,9 @@ PART_BYTES = MAX_HISTORY_BYTES - 20 * MAX_HAND_CHARACTERS
 class HistoryWriter:
     """Writes .phhs (many hands), .phh (one), .log (ACPC) or .txt (PokerStars), by the suffix.
 
-    The file appears on `close`, or when a `with` block ends without an error, and never in part.
-    Before it grows too large to be read, at 1 GB, the hands go on in NAME_part002 and so on.
+    Each hand is in the file once `write` returns, so an error, a kill or a full disk loses none
+    that came before. The first hand replaces an older file of that name. Before the file grows
+    too large to be read, at 1 GB, the hands go on in NAME_part002 and so on.
 
     Attributes:
         path: The first file.
@@ -36,45 +39,52 @@ class HistoryWriter:
             raise HoldemError(
                 f"cannot tell the format of {path}: end it in {', '.join(others)} or {last}"
             )
+        Draft(path).discard()  # no hand is played for a file that cannot be written
         self._text = writers[suffix]()
-        self._drafts = [Draft(path)]
-        self._bytes = 0  # in the last draft
+        self._file: FileIO | None = None  # until a part has its first hand
+        self._part, self._parts, self._closed = self.path, 1, False
 
     def write(self, hand: Hand, players: Sequence[str] | None = None) -> None:
         """Adds a hand. `players` are names by seat.
 
         A hand that the format cannot hold raises HoldemError, and leaves the writer as it was.
+        A full disk raises it too, and closes the writer.
         """
-        if self._drafts[-1].closed:
+        if self._closed:
             raise HoldemError(f"the writer of {self.path} is closed")
-        if self._bytes >= PART_BYTES:
-            self._begin_part()
-        data = self._text.hand(self.hands, hand, players).encode(errors="replace")
-        self._drafts[-1].write(data)
-        self._bytes += len(data)
+        if self._file and self._file.tell() >= PART_BYTES:
+            self._append(self._text.end())
+            self._file.close()
+            self._file, self._parts, full = None, self._parts + 1, self._part
+            self._part = self.path.with_stem(f"{self.path.stem}_part{self._parts:03}")
+            warnings.warn(f"{full} is full; the hands go on in {self._part}", stacklevel=2)
+        self._append(self._text.hand(self.hands, hand, players))
         self.hands += 1
 
-    def _begin_part(self) -> None:
-        path = self.path.with_stem(f"{self.path.stem}_part{len(self._drafts) + 1:03}")
-        warnings.warn(f"{self._drafts[-1].path} is full; the hands go on in {path}", stacklevel=3)
-        self._drafts.append(Draft(path))
-        self._bytes = 0
-        self._drafts[-2].write(self._text.end())
+    def _append(self, text: str) -> None:
+        """Adds all of the text or none of it."""
+        data = text.encode(errors="replace")
+        if self._file is None:
+            write_atomically(self._part, data)
+            self._file = FileIO(self._part, "a")
+            return
+        size = self._file.tell()
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self._closed = True
+            with self._file, contextlib.suppress(OSError):
+                self._file.truncate(size)
+            raise HoldemError(f"cannot write {self._part}: {error.strerror}") from None
 
     def close(self) -> None:
-        """Finishes the file and puts it in place. A second call does nothing."""
-        try:
-            if not self._drafts[-1].closed:
-                self._drafts[-1].write(self._text.end())
-                for draft in self._drafts:
-                    draft.commit()
-        finally:
-            self._discard()
-
-    def _discard(self) -> None:
-        """Removes the drafts that have not been put in place."""
-        for draft in self._drafts:
-            draft.discard()
+        """Finishes the file. A second call does nothing."""
+        if not self._closed and (self._file or not self.hands):
+            self._append(self._text.end())
+        self._closed = True
+        if self._file:
+            self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -82,5 +92,7 @@ class HistoryWriter:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if error_type is None:
             self.close()
-        else:
-            self._discard()
+        elif self.hands:  # with none, an older file stays
+            with contextlib.suppress(HoldemError):  # the first error is the one to tell of
+                self.close()
+        self._closed = True

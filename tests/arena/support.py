@@ -1,7 +1,5 @@
 """Agents and shortcuts for the arena's tests."""
 
-import subprocess
-import sys
 import textwrap
 import time
 from pathlib import Path
@@ -12,12 +10,6 @@ from holdem_env import observation_layout
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EXAMPLE_BOT = f"{EXAMPLES}/pot_odds_bot.py:PotOddsBot"
-HOLDEM = [sys.executable, "-m", "holdem_cli"]
-
-
-def holdem(*arguments, cwd=None):
-    command = [*HOLDEM, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, timeout=300)
 
 
 def write(path, text):

@@ -21,7 +21,8 @@ from holdem_arena.tournament.run import run_tournament
 from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig
 from holdem_env.kernels import CALL
-from tests.arena.support import HOLDEM, wait_for, write
+from tests.arena.support import wait_for, write
+from tests.command import HOLDEM
 
 TABLE = TableConfig.load("no-limit")
 PATIENT = {"bank": 300, "start": 300}  # a clock that no busy machine runs out
@@ -96,6 +97,7 @@ def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
 
 class FakeLink(Link):
     def __init__(self, thinks):
+        super().__init__()
         self.thinks, self.starts, self.banks = thinks, 0, []
 
     def start(self):
@@ -170,6 +172,7 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
     source = """
         import json, os
         class Spy:
+            remembers = False
             def act(self, view):
                 seen = {c for e in view.events for c in e.cards} | {*sum(view.shown, ())}
                 assert seen == {*view.hole_cards, *view.board}
@@ -233,9 +236,12 @@ def program(tmp_path, monkeypatch):
     return [sys.executable, write(tmp_path / "program.py", ACPC_PROGRAM).name]
 
 
-def test_a_program_started_by_a_command_plays_duplicate(program):
-    config = {"hands": 20, "entrants": [{"name": "p", "command": [*program, "c"]}, "raise"]}
-    player = run_tournament(config | {"clock": PATIENT}, workers=1).players[0]
+def test_a_program_started_by_a_command_plays_duplicate_if_it_is_said_to_forget(program):
+    entrant = {"command": [*program, "c"]}
+    config = {"hands": 20, "entrants": [entrant, "raise"], "clock": PATIENT}
+    assert run_tournament(config, workers=1).players[0].fresh_hands == 20
+    config["entrants"][0] = entrant | {"remembers": False}
+    player = run_tournament(config, workers=1).players[0]
     assert (player.bb_per_100, player.ci95, player.showdown, faults(player)) == (0, 0, 1, {})
 
 

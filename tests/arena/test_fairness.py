@@ -1,4 +1,4 @@
-"""An agent with a memory gets fresh deals if it says so, and is found out if it does not."""
+"""An agent that may have a memory gets fresh deals, and one that denies it is found out."""
 
 import csv
 import json
@@ -21,7 +21,8 @@ from holdem_arena.variance.estimates import mean_and_half
 from holdem_cli.standings import print_match, print_tournament
 from holdem_env import HoldemError, TableConfig
 from holdem_env.histories import read_histories
-from tests.arena.support import Mixed, Shover, holdem, push_fold_value, write
+from tests.arena.support import Mixed, Shover, push_fold_value, write
+from tests.command import holdem
 
 pytestmark = pytest.mark.filterwarnings("error::holdem_arena.fairness.warnings.FairnessWarning")
 
@@ -36,7 +37,13 @@ RECALL = """
         first = seen.setdefault(str(flop), list(hole))
         return not {*first} & {*hole} and rank_hand([*hole, *flop]) > rank_hand([*first, *flop])
 
+    class Silent:
+        seen = {}
+        def act(self, view):
+            return Bot.act(self, view)
+
     class Bot:
+        remembers = False
         def __init__(self):
             self.seen = {}
         def act(self, view):
@@ -75,11 +82,15 @@ def recall(tmp_path, monkeypatch):
 
 
 class Caller:
+    remembers = False
+
     def act(self, view):
         return 1
 
 
 class Folder:
+    remembers = False
+
     def act(self, view):
         return int(not view.legal.can_fold)
 
@@ -141,6 +152,23 @@ def test_the_correction_of_fresh_deals_has_a_mean_of_zero(stacks):
         assert abs(mean) < 1.7 * half
 
 
+def test_a_bot_that_declares_nothing_meets_no_deal_twice(recall):
+    result = play_match([recall["Silent"](), "call"], hands=200)
+    assert result.fresh_deals and is_even(result.players[0])
+    assert (result.players[0].vpip, result.players[0].aggression) == (0.5, None)
+    assert not play_match([Mixed(), "call"], hands=4).fresh_deals
+
+
+def test_an_entrant_can_be_said_to_forget_unless_it_says_otherwise(recall):
+    def fresh_hands(**entrant):
+        config = {"hands": 4, "entrants": [{"name": "a"} | entrant, "call"], "clock": PATIENT}
+        return run_tournament(config, "out", workers=1).players[0].fresh_hands
+
+    assert fresh_hands(agent="recall.py:Silent", remembers=False) == 0
+    assert fresh_hands(agent="recall.py:Silent") == 4
+    assert fresh_hands(agent="recall.py:Declared", remembers=False) == 4
+
+
 def test_a_bot_that_declares_a_memory_gets_fresh_deals_and_keeps_it(recall):
     result = play_match(["recall.py:Declared", "call"], hands=200)
     assert result.fresh_deals and is_even(result.players[0])
@@ -156,7 +184,7 @@ def test_a_bot_that_declares_a_memory_gets_fresh_deals_and_keeps_it(recall):
 
 
 @pytest.mark.parametrize("kept", ["in the object", "in a file"])
-def test_an_undeclared_memory_is_flagged_and_only_first_sights_count(recall, kept, capsys):
+def test_a_denied_memory_is_flagged_and_only_first_plays_count(recall, kept, capsys):
     bot = recall["Bot"]() if kept == "in the object" else "recall.py:InAFile"
     with pytest.warns(UserWarning, match=r"Ada won [\d,]+ ± \d+ bb/100 more against call"):
         result = play_match([bot, "call"], hands=200, names=["Ada", "call"])
@@ -187,7 +215,7 @@ def test_a_policy_that_remembers_cards_fails_the_spot_check(recall, opponent):
     assert result.fresh_deals and result.players[0].flagged and is_even(result.players[0])
 
 
-def test_one_that_slips_through_the_spot_check_is_found_by_its_later_sights(recall):
+def test_one_that_slips_through_the_spot_check_is_found_by_its_later_plays(recall):
     class Sly(recall["Policy"]):
         calls = 0
 

@@ -7,7 +7,8 @@ import pytest
 from holdem_arena.match import play_match
 from holdem_env import HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import read_histories
-from tests.arena.support import EXAMPLE_BOT, Mixed, holdem, write
+from tests.arena.support import EXAMPLE_BOT, Mixed, write
+from tests.command import holdem, in_own_process
 
 
 def recorded(path):
@@ -31,6 +32,8 @@ def test_duplicate_deals_cancel_the_cards_between_fixed_strategies(agents, hands
 
 
 class Caller:
+    remembers = False
+
     def act(self, view):
         return 1
 
@@ -142,6 +145,8 @@ def test_agents_with_different_raise_sizes_meet(tmp_path):
 
 def test_a_bot_starts_afresh_before_it_meets_a_deal_again(tmp_path):
     class Watcher:
+        remembers = False
+
         def __init__(self):
             self.sessions = []
 
@@ -165,6 +170,7 @@ def test_a_bot_from_a_file_loses_even_its_globals(tmp_path):
     source = """
         boards = set()
         class Bot:
+            remembers = False
             def act(self, view):
                 return 1
             def hand_over(self, view):
@@ -234,7 +240,7 @@ def test_json_stays_clean_whatever_an_agent_prints(tmp_path):
                 return 1
     """
     write(tmp_path / "loud.py", source)
-    done = holdem("match", "loud.py:Bot", "fold", "--hands", 10, "--json", cwd=tmp_path)
+    done = in_own_process("match", "loud.py:Bot", "fold", "--hands", 10, "--json", cwd=tmp_path)
     players = json.loads(done.stdout)["players"]
     assert [player["name"] for player in players] == ["loud.py:Bot", "fold"]
     assert {"bb_per_100", "ci95", "raw_bb_per_100", "three_bet"} < set(players[0])
@@ -243,5 +249,6 @@ def test_json_stays_clean_whatever_an_agent_prints(tmp_path):
 
 def test_the_terminal_shows_the_raw_result_beside_the_corrected_one():
     lines = holdem("match", "fold", "raise", "--hands", 10).stdout.splitlines()
+    assert lines[0] == "10 hands of no-limit: 5 duplicate deals, seed 0"
     assert lines[1].split()[:4] == ["Player", "bb/100", "Raw", "bb/100"]
     assert lines[3].split()[:7] == ["fold", "-75.0", "±", "0.0", "-75.0", "±", "0.0"]

@@ -15,7 +15,8 @@ from holdem_arena import play_match, run_tournament
 from holdem_cli.standings import print_match
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, choose_action
 from holdem_env.histories import HistoryWriter, read_histories
-from tests.arena.support import EXAMPLES, HOLDEM, Mixed, wait_for, write
+from tests.arena.support import EXAMPLES, Mixed, wait_for, write
+from tests.command import HOLDEM
 
 PATIENCE = 300  # seconds that no busy machine needs
 LanguageModelBot = runpy.run_path(str(EXAMPLES / "language_model_bot.py"))["LanguageModelBot"]
@@ -32,6 +33,8 @@ def faults(player):
 
 
 class Picky:
+    remembers = False
+
     def act(self, view):
         if view.hole_cards[0] > "J" and view.legal.raise_to:
             return RaiseTo(view.legal.raise_to[0])
@@ -39,6 +42,8 @@ class Picky:
 
 
 class AsyncPicky:
+    remembers = False
+
     def __init__(self):
         self.loops, self.calls = set(), []
 
@@ -75,6 +80,8 @@ def test_32_hands_wait_at_once_and_no_deal_is_met_again_before_a_reset(is_async)
     barrier, flops = (asyncio if is_async else threading).Barrier(32), []
 
     class Bot:
+        remembers = False
+
         def reset(self):
             flops.append([])
 
@@ -119,6 +126,8 @@ def test_an_async_bot_enters_a_tournament():
 @pytest.mark.parametrize("at_once", [1, 8])
 def test_on_request_a_mistake_is_a_fault_and_checks_or_folds(at_once, capsys):
     class Clumsy:
+        remembers = False
+
         def act(self, view):
             return 1 / 0 if view.seat == view.button else "call"
 

@@ -14,7 +14,8 @@ from holdem_arena.tournament.run import run_tournament
 from holdem_cli.standings import print_tournament
 from holdem_env import HoldemError
 from holdem_env.histories import read_histories
-from tests.arena.support import EXAMPLES, HOLDEM, holdem, wait_for, write
+from tests.arena.support import EXAMPLES, wait_for, write
+from tests.command import HOLDEM, holdem
 
 NAMES = ["<b>x</b>", "=1+1", "[red]a\x1b[2J", 'ü;@"&']
 LEAGUE = {

@@ -15,7 +15,8 @@ from holdem_arena.tournament.run import run_tournament
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env import HoldemError
-from tests.arena.support import holdem, wait_for, write
+from tests.arena.support import wait_for, write
+from tests.command import holdem
 from tests.ray_cluster import ray_cluster  # noqa: F401
 
 # While the file "hold" exists, it names the worker that started it, and waits.
@@ -137,5 +138,12 @@ def test_a_wrong_address_or_a_missing_ray_is_said_at_once(monkeypatch):
 
 
 def test_an_error_in_a_local_task_arrives_with_its_traceback():
-    with LocalWorkers(1) as workers, pytest.raises(RuntimeError, match="FileNotFoundError"):
+    with LocalWorkers(1) as workers, pytest.raises(FileNotFoundError) as raised:
         list(workers.map(Path.read_text, [Path("no such file")]))
+    assert "in read_text" in str(raised.value.__cause__)
+
+
+def test_a_task_that_kills_every_worker_is_given_up(monkeypatch):
+    monkeypatch.setattr("holdem_arena.workers.local.RETRIES", 1)
+    with LocalWorkers(1) as workers, pytest.raises(HoldemError, match="died 2 times"):
+        list(workers.map(os._exit, [1]))

@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from holdem_agents import load_agent
+from holdem_arena import play_match
 from holdem_arena.acpc import AcpcBot, AcpcClient, AcpcDealer
-from holdem_arena.acpc.lines import MAX_LINE_BYTES, Junk, Lines
-from holdem_arena.acpc.program import split_command
+from holdem_arena.acpc.connection import MAX_LINE_BYTES, Connection, Junk, seconds_until
+from holdem_arena.acpc.program import find_program, split_command
 from holdem_arena.players.clock import TimeBank
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories
@@ -137,7 +138,7 @@ def test_a_bot_that_is_asked_only_on_its_turn_still_sends_every_state(seat):
 
 def test_a_line_may_arrive_in_pieces_and_an_overlong_one_is_skipped():
     near, far = socket.socketpair()
-    with contextlib.closing(Lines(near)) as lines, far:
+    with contextlib.closing(Connection(near)) as lines, far:
         far.sendall(b"fir")
         with pytest.raises(TimeoutError):
             lines.receive(time.monotonic() + 0.01)
@@ -325,3 +326,34 @@ def test_a_clock_is_chosen_by_name(monkeypatch, keys, seconds):
 )
 def test_a_command_keeps_the_backslashes_of_a_windows_path(command, words):
     assert split_command(command) == words
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("through", ["the dealer", "a match"])
+def test_no_round_has_more_actions_than_the_competitions_programs_hold(players, through):
+    table = TableConfig(betting="fixed_limit", num_players=players, max_raises="none", stacks=10**6)
+    longest = []
+
+    class Client(AcpcClient):
+        def respond(self, line):
+            longest.append(max(map(len, line.split(":")[3].split("/"))))
+            return super().respond(line)
+
+    with ThreadPoolExecutor(1) as pool, AcpcBot(table, port=0) as bot:
+        pool.submit(Client("raise", table).play, "127.0.0.1", bot.listen())
+        agents = [bot] + ["raise"] * (players - 1)
+        if through == "a match":
+            play_match(agents, table, 1)
+        else:
+            AcpcDealer(agents, table, bank=60).play(1)
+    assert max(longest) == 64
+
+
+def test_no_wait_overflows_a_timeout_in_milliseconds():
+    assert seconds_until(math.inf) * 1000 < 2**31
+
+
+def test_a_relative_command_is_run_by_its_whole_path(tmp_path):
+    (tmp_path / "bot").touch(0o755)
+    assert find_program("./bot", tmp_path) == str(tmp_path / "bot")
+    assert find_program("bot", tmp_path) is None

@@ -33,7 +33,7 @@ def test_records_are_matched_by_the_names_of_their_fields():
     records = current_records(stored, 1)
     assert records.dtype == TABLE and records["pot"].tolist() == [5, 6]
     assert records["seats"]["stack"][1, :4].tolist() == [4, 5, 6, 0]
-    assert not records["price"].any()
+    assert not records["current_bet"].any()
 
 
 def test_a_table_pickled_before_a_key_existed_gets_its_default():

@@ -153,15 +153,21 @@ def test_a_stored_tournament_is_read_and_not_played_again(name, tmp_path, monkey
         assert player["faults"] == row.pop("faults")
         for place, figures in enumerate(row.pop("places", ())):
             assert player["places"][place] == pytest.approx(figures)
+        # The stored intervals took Student's t to four decimals.
+        intervals = {key: row.pop(key) for key in list(row) if key.endswith("ci95")}
+        assert {key: player[key] for key in intervals} == pytest.approx(intervals, rel=1e-4)
         assert {key: player[key] for key in row} == pytest.approx(row)
 
 
-@pytest.mark.parametrize("fresh", [False, True])
-def test_stored_freeze_outs_give_their_hands_and_are_played_the_same_again(fresh, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "fresh"),
+    [("v1/freeze-outs", False), ("v1/freeze-outs", True), ("v2/raked-freeze-outs", False)],
+)
+def test_stored_freeze_outs_give_their_hands_and_are_played_the_same_again(name, fresh, tmp_path):
     def states(log):
         return [line for line in log.read_text("utf-8").splitlines() if line.startswith("STATE")]
 
-    folder = shutil.copytree(V1 / "freeze-outs", tmp_path / "freeze-outs")
+    folder = shutil.copytree(V1.parent / name, tmp_path / "freeze-outs")
     matches, log = saved_matches(folder), tmp_path / "hands.log"
     run_tournament(folder / "config.toml", folder / "results", record=log, fresh=fresh)
     assert (matches == saved_matches(folder)) != fresh

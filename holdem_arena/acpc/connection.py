@@ -6,7 +6,7 @@ import time
 from holdem_env.errors import HoldemError
 
 MAX_LINE_BYTES = 65_536
-_LONGEST_WAIT = 10**7  # seconds; a socket takes no infinite timeout
+_LONGEST_WAIT = 10**6  # seconds; Windows takes no timeout beyond 2**31 milliseconds
 
 
 class Junk(HoldemError):
@@ -20,7 +20,7 @@ def seconds_until(deadline: float) -> float:
     return min(left, _LONGEST_WAIT)
 
 
-class Lines:
+class Connection:
     """Raises TimeoutError past a deadline, and ConnectionError once the other side is gone."""
 
     def __init__(self, connected: socket.socket) -> None:

@@ -1,6 +1,6 @@
-"""Compares what players won at their first sight of each deal with what they won at later ones.
+"""Compares what players won in the first play of each deal with what they won in its repeats.
 
-Without a memory, the two are the same on average. With one, a later sight shows opponents' cards.
+Without a memory, the two are the same on average. With one, a repeat shows opponents' cards.
 """
 
 from collections.abc import Sequence
@@ -15,14 +15,14 @@ _SURE = 4.0  # standard errors, which chance reaches less than once in 10,000 ti
 
 
 def later_gains(every: Values, first: Values) -> Moments:
-    """Over the deals, the big blinds a hand that each player won more at later sights."""
+    """Over the deals, the big blinds a hand that each player won more in the repeats."""
     players = first.raw.shape[1]
     gaps = blend(every.raw - first.raw, every.corrected - first.corrected)
     return Moments.of((gaps * players / (players - 1)).round(8))
 
 
 def standing_out(gains: Moments, suspects: Sequence[int]) -> int | None:
-    """Of the suspects whose later sights went otherwise than their first, who gained most."""
+    """Of the suspects whose repeats went otherwise than their first plays, who gained most."""
     scores: Array = np.abs(gains.scores())
     sure = [player for player in suspects if scores[player] > _SURE]
     return max(sure, key=lambda player: gains.mean[player], default=None)
