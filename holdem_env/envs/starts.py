@@ -31,7 +31,9 @@ def _known(options: StartOptions) -> dict[str, Any]:
     for key in options:
         if key not in _KEYS:
             remedy = suggest(str(key), _KEYS)
-            warnings.warn(f"the option {quoted(str(key))} is ignored: {remedy}", stacklevel=4)
+            if remedy.endswith("?"):  # any other may be a wrapper's, or PettingZoo's test's
+                raise ConfigError(f"unknown option {quoted(key)}: {remedy}")
+            warnings.warn(f"the option {quoted(key)} is ignored: {remedy}", stacklevel=4)
     return {key: options[key] for key in _KEYS if options.get(key) is not None}
 
 

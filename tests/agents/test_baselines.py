@@ -10,7 +10,8 @@ from holdem_env.cards.holdings import holding_index
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
 from holdem_env.cards.symmetry import SUIT_SWAPS
-from holdem_solver.asking import by_holding
+from holdem_env.game.lines import line_of
+from holdem_solver import agent_strategy
 from tests.env.playing import play, random_action, random_table
 
 
@@ -88,9 +89,12 @@ def test_the_shipped_preflop_equities_are_exact(hands):
 )
 def test_tag_opens_more_hands_the_fewer_sit_behind(table, line, share):
     hand = play(Hand(TableConfig(**table)), line)
-    seen, mask = hand.observe(hand.actor).values()
-    chances = by_holding(load_agent("tag", table), seen, mask, np.ones(1326, bool))
-    assert chances.mean(axis=0)[[0, 1, 6]] == pytest.approx([1 - share, 0, share], abs=0.01)
+    strategy = agent_strategy("tag", hand.table, line_of(hand))
+    chances = dict(zip(strategy.actions, strategy.overall, strict=True))
+    raising = chances[hand.legal_actions([1.0])[2]]
+    assert [chances[0], chances.get(1, 0), raising] == pytest.approx(
+        [1 - share, 0, share], abs=0.01
+    )
 
 
 @pytest.mark.parametrize(

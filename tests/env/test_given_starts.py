@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from holdem_env import (
+from holdem_env import ConfigError, (
     Hand,
     HoldemError,
     HoldemGymEnv,
@@ -117,8 +117,10 @@ def test_in_a_session_only_the_first_hand_is_given(make):
 
 
 @pytest.mark.parametrize("make", [env, TableBatch, HoldemGymEnv, HoldemVectorEnv])
-def test_an_unknown_option_gets_a_warning(make):
-    with pytest.warns(UserWarning, match="'holecards' is ignored: did you mean 'hole_cards'"):
+def test_a_misspelt_option_is_refused_and_a_foreign_one_gets_a_warning(make):
+    with pytest.warns(UserWarning, match="'options' is ignored"):
+        make().reset(seed=0, options={"options": 1})
+    with pytest.raises(ConfigError, match="'holecards': did you mean 'hole_cards'"):
         make().reset(seed=0, options={"holecards": ["AsAd", None]})
 
 
