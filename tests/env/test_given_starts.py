@@ -5,7 +5,8 @@ import pickle
 import numpy as np
 import pytest
 
-from holdem_env import ConfigError, (
+from holdem_env import (
+    ConfigError,
     Hand,
     HoldemError,
     HoldemGymEnv,
