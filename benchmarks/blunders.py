@@ -1,7 +1,7 @@
 """How often an agent errs where the right play is certain: python benchmarks/blunders.py [AGENT]
 
 The spots come from random betting lines with bets of any size, at 20 to 200 big blinds, so most of
-them are unlike the agent's own play. Prints rows for docs/agents.md.
+them are unlike the agent's own play. Prints rows for docs/strength.md.
 """
 
 import argparse
@@ -12,12 +12,14 @@ from itertools import combinations
 import numpy as np
 
 from holdem_agents import load_agent
-from holdem_env import Hand, Policy, RaiseTo, TableConfig, rank_hands
+from holdem_env import Agent, Hand, RaiseTo, TableConfig, rank_hands
+from holdem_env.game.actions import action_of
+from holdem_env.game.agents import move_chances
 
 Cards = tuple[list[int], list[int]]  # the hole cards and the board, as card numbers
 Deal = Callable[[random.Random], Cards]
 
-FOLD, CALL = 0, 1
+FOLD, CALL, ALL_IN = 0, 1, -1
 FLOP, TURN, RIVER = 1, 2, 3
 _TEN, _KING, _ACE = 8, 11, 12
 _DEPTHS = (20, 50, 100, 200)
@@ -124,15 +126,17 @@ def early_raise(table: TableConfig, rng: random.Random) -> Hand:
             return hand
 
 
-def mean_chance(agent: Policy, hands: list[Hand], action: int) -> float:
-    """The agent's chance of one numbered action, over these hands."""
-    sizes = getattr(agent, "raise_sizes", None)
-    seen = [hand.observe(hand.actor, sizes).values() for hand in hands]
-    observations, masks = map(np.array, zip(*seen, strict=True))
-    return float(np.asarray(agent.probabilities(observations, masks))[:, action].mean())
+def mean_chance(agent: Agent, hands: list[Hand], action: int) -> float:
+    """Any agent's chance of FOLD, CALL or ALL_IN, over these hands."""
+    total = 0.0
+    for hand in hands:
+        wanted = RaiseTo(max(hand.legal.raise_to or [0])) if action == ALL_IN else action
+        (chances,), (moves,) = move_chances(agent, hand)
+        total += sum(p for p, move in zip(chances, moves, strict=True) if action_of(move) == wanted)
+    return total / len(hands)
 
 
-def blunders(agent: Policy, table: TableConfig, spots: int, seed: int) -> dict[str, float]:
+def blunders(agent: Agent, table: TableConfig, spots: int, seed: int) -> dict[str, float]:
     """The chance of each kind of blunder, over so many spots of each."""
     rng = random.Random(seed)
 
@@ -149,7 +153,7 @@ def blunders(agent: Policy, table: TableConfig, spots: int, seed: int) -> dict[s
     }
     if table.betting == "no_limit":
         hands = [early_raise(table, rng) for _ in range(10 * spots)]
-        found["Moves in early"] = mean_chance(agent, hands, -1)
+        found["Moves in early"] = mean_chance(agent, hands, ALL_IN)
     return found
 
 

@@ -78,7 +78,7 @@ class Solution:
         every_size = in_order(size for sizes in self.sizes.values() for size in sizes)
         one_size = self.table.betting == "fixed_limit" or not every_size
         self.raise_sizes = self.table.raise_sizes if one_size else every_size
-        self._board, self._depth = parse_cards(self.spot.board), len(list(self.spot.state().path()))
+        self._board, self._depth = parse_cards(self.spot.board), len(self.spot._actions)
         self._observed = lru_cache(maxsize=4096)(self._find_observed)
 
     def _chances(self, node: Node, cards: Sequence[int]) -> Array:

@@ -19,16 +19,16 @@ _SIDE_ROWS_PER_HAND = 6
 
 
 class LineBatch:
-    """Room for `size` real hands. With a finite `grain`, in chips, side lines branch off them."""
+    """Room for `size` real hands. Side lines branch off where `threshold` chips are in doubt."""
 
-    def __init__(self, table: TableConfig, size: int, grain: float = math.inf) -> None:
-        self.side_lines = math.isfinite(grain)
+    def __init__(self, table: TableConfig, size: int, threshold: float = math.inf) -> None:
+        self.side_lines = math.isfinite(threshold)
         rows = size + self.side_lines * (_SIDE_ROWS_PER_HAND * size + 4096)
         self.tables = Tables(set_up(table, ALL_IN_BOARDS), rows)
         self.lines = np.zeros(rows, LINE)
         self._pool = np.zeros(1, kernels.POOL)
         # Side lines average the noise of rough estimates away. A lone line needs finer ones.
-        self._pool["grain"], self._pool["samples"] = grain, 20 if self.side_lines else 128
+        self._pool["threshold"], self._pool["samples"] = threshold, 20 if self.side_lines else 128
         self._size, self._free_rows = size, np.empty(rows - size, np.int64)
         self._actors = np.full(rows, NOBODY, np.int8)
         self._state = (self.tables.records, self.lines, self._pool, self._free_rows, self._actors)

@@ -42,7 +42,7 @@ from holdem_env.kernels import (
 
 POOL = np.dtype(
     [
-        ("grain", "f8"),  # the weighted chips in doubt that merit a line; infinite for none
+        ("threshold", "f8"),  # the weighted chips in doubt that merit a line; infinite for none
         ("samples", "i8"),  # boards for an estimate of the shares
         ("free", "i8"),  # how many rows are free: the first so many of `free_rows`
     ]
@@ -107,7 +107,7 @@ def _turn_cards(r: Record, state: tuple[Array, ...], row: int, totals: Array) ->
     t, line, samples = tables[row], lines[row], pool[0].samples
     chips, doubt = riding_on_cards(r, t)
     _add_shares(r, line, chips, totals[line.hand])
-    others = min(int(line.weight * doubt / pool[0].grain), _MOST_DEALS, pool[0].free)
+    others = min(int(line.weight * doubt / pool[0].threshold), _MOST_DEALS, pool[0].free)
     line.weight /= 1 + others
     for other in range(others):
         twin = _fork(r, state, row, 128 + other, t.street - 1)
@@ -152,7 +152,7 @@ def _decide(
             continue
         q = p
         if roomy:
-            q = min(line.weight * p * move_doubt(r, t, moves[action]) / pool[0].grain, 1.0)
+            q = min(line.weight * p * move_doubt(r, t, moves[action]) / pool[0].threshold, 1.0)
             # The real line always goes on. A side line that matters little is often dropped.
             q = max(q, p if line.hand == row else p / 1000)
         spacing += min(q / p, 1.0) if action == chosen else (q - p) / (1 - p) if q > p else 0.0

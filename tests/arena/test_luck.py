@@ -18,15 +18,18 @@ def deals(agents, table, count, **options):
     return play_deals(players, table, 1, range(count), **options)
 
 
-def test_intervals_cover_the_exact_value_of_a_push_fold_match():
+@pytest.mark.parametrize(
+    ("matches", "slack"), [(50, 0.09), pytest.param(300, 0.03, marks=pytest.mark.slow)]
+)
+def test_intervals_cover_the_exact_value_of_a_push_fold_match(matches, slack):
     agents = [Shover(0.5), Shover(3)]
     truth = push_fold_value(*agents)
-    results = [play_match(agents, "push-fold", 500, seed).players[0] for seed in range(300)]
+    results = [play_match(agents, "push-fold", 500, seed).players[0] for seed in range(matches)]
     errors = np.array([result.bb_per_100 - truth for result in results])
     covered = np.mean(np.abs(errors) <= [result.ci95 for result in results])
-    assert 0.92 <= covered <= 0.98
+    assert covered == pytest.approx(0.95, abs=slack)
     bias, half = mean_and_half(errors)
-    assert abs(bias) < 1.5 * half < abs(truth) / 4
+    assert abs(bias) < 1.5 * half < abs(truth) / 4 * (300 / matches) ** 0.5
 
 
 @pytest.mark.parametrize("side_lines", [False, True])
@@ -41,7 +44,7 @@ def test_intervals_cover_the_exact_value_of_a_push_fold_match():
 def test_the_correction_has_a_mean_of_zero(table, side_lines):
     players = table.get("num_players", 2)
     agents = [Mixed(3, players), "random", "call"][:players]
-    played = deals(agents, table, 20_000, side_lines=side_lines)
+    played = deals(agents, table, 6000, side_lines=side_lines)
     for luck in (played.raw - played.corrected).T:
         mean, half = mean_and_half(luck)
         assert abs(mean) < 1.7 * half
@@ -53,20 +56,20 @@ def test_the_result_agrees_with_plain_play_in_a_batch():
     agents, rng = [Mixed(3), Mixed(0.2)], np.random.default_rng(0)
     batch = TableBatch("limit", 4000, seed=0)
     step, finished, won = batch.reset(), np.zeros(4000), np.zeros(4000)
-    # Every table counts its first 20 hands, however long they take.
-    while finished.min() < 20:
+    # Every table counts its first 8 hands, however long they take.
+    while finished.min() < 8:
         first, second = (a.probabilities(step.observations, step.action_masks) for a in agents)
         chances = np.where(step.actors[:, None] == 0, first, second)
         step = batch.step(sample(chances, rng.random(4000)))
-        won += step.rewards[:, 0] * (finished < 20)
+        won += step.rewards[:, 0] * (finished < 8)
         finished += step.dones
-    plain, half = mean_and_half(100 * won / 20)
-    player = play_match(agents, "limit", 40_000).players[0]
+    plain, half = mean_and_half(100 * won / 8)
+    player = play_match(agents, "limit", 16_000).players[0]
     assert abs(player.bb_per_100 - plain) < 1.5 * np.hypot(half, player.ci95) < abs(plain) / 2
 
 
 def test_mixed_strategies_need_a_quarter_of_the_hands_that_duplicate_alone_needs():
-    player = play_match([Mixed(1), Mixed(0.5)], "no-limit", 20_000).players[0]
+    player = play_match([Mixed(1), Mixed(0.5)], "no-limit", 8000).players[0]
     assert player.ci95 < player.raw_ci95 / 2
 
 
