@@ -1,11 +1,14 @@
 """A range player is told only what is public, and sits wherever an agent can."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from holdem_agents import load_agent
+from holdem_arena import play_match, run_tournament
+from holdem_arena.acpc import AcpcBot, AcpcClient, AcpcDealer
 from holdem_env import (
     Hand,
     HoldemError,
@@ -67,6 +70,51 @@ def test_it_is_loaded_from_a_file_and_opposes_a_learner():
             stakes.add(abs(reward))
             env.reset()
     assert 1 in stakes and max(stakes) > 3
+
+
+class Caller:
+    remembers = False
+
+    def act(self, view):
+        return 1
+
+
+class Uniform:
+    def range_strategy(self, state):
+        actions = state.legal_actions()
+        return dict.fromkeys(actions, 1 / len(actions))
+
+
+def test_a_match_takes_the_luck_out_of_its_choices_as_out_of_a_policys():
+    own, policy = (play_match([each, Caller()], "limit", 60) for each in (Uniform(), "random"))
+    assert own.players[0].by_deal == pytest.approx(policy.players[0].by_deal, abs=1e-3)
+    assert own.players[0].by_deal != own.players[0].raw_by_deal and not own.fresh_deals
+
+
+def test_it_enters_a_tournament_by_its_file(tmp_path):
+    (tmp_path / "odd.py").write_text(
+        "from holdem_env import RaiseTo\n"
+        "class Odd:\n"
+        "    def range_strategy(self, state):\n"
+        "        return {RaiseTo(state.legal.raise_to[0] + 3): 1}\n"
+    )
+    entrants = [{"name": "Odd", "agent": f"{tmp_path / 'odd.py'}:Odd"}, "fold"]
+    winner = run_tournament({"hands": 10, "entrants": entrants}, workers=1).players[0]
+    assert (winner.name, winner.raw_bb_per_100) == ("Odd", 75)
+
+
+def test_it_plays_over_the_acpc_protocol():
+    class Steals:
+        def range_strategy(self, state):
+            return {RaiseTo(333): 1}
+
+    table = "acpc-no-limit"
+    seat, client = AcpcBot(table, port=0), AcpcClient(Steals(), table)
+    with ThreadPoolExecutor() as pool, AcpcDealer([seat, "fold"], table, bank=60) as dealer:
+        pool.submit(client.play, "127.0.0.1", seat.listen())
+        dealer.start()
+        dealer.play(hands=4)
+    assert sum(client.payoffs) == 300
 
 
 @pytest.mark.parametrize(
