@@ -11,6 +11,7 @@ from typing import Any
 
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.core.sigutils import normalize_signature
 
 
@@ -57,8 +58,10 @@ class KernelCache(caching.FunctionCache):
         super().__init__(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own first readies the whole compiler, which takes far longer than a load.
+        rtsys.initialize(context)
         try:
-            found = super().load_overload(signature, context)
+            found = self._load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
             with contextlib.suppress(OSError):
                 self.flush()

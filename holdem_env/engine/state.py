@@ -72,7 +72,7 @@ SEAT = np.dtype(
 TABLE = np.dtype(
     [
         ("pot", "i8"),
-        (("price", "current_bet"), "i8"),  # the street total that a call matches
+        ("current_bet", "i8"),  # the street total that a call matches
         ("full_raise", "i8"),  # the street's last full bet or raise
         ("call_amount", "i8"),
         ("raise_min", "i8"),  # 0 where the actor may not raise

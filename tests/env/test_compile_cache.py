@@ -67,6 +67,12 @@ def hits_after(number):
     return kernel.stats.cache_hits.total()
 
 
+def test_loading_leaves_the_compiler_alone(root, monkeypatch):
+    hits_after(3)
+    monkeypatch.setattr(numba.core.cpu.CPUContext, "refresh", None)
+    assert hits_after(3) == 1
+
+
 def disk_is_full(*arguments):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

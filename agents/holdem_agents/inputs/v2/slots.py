@@ -85,7 +85,7 @@ class Situation(IntEnum):
     LAST_TO_ACT = 34  # this and the next go by the order after the flop
     OPPONENTS_BEHIND = 35
     POSITION = 36  # a Position
-    VILLAIN_POSITION = RIVAL_POSITION = 40  # likewise
+    VILLAIN_POSITION = 40  # likewise
     VILLAIN_BEHIND = 44
     VILLAIN_STACK_TO_POT = 45
 
