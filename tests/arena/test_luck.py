@@ -75,6 +75,8 @@ def test_mixed_strategies_need_a_quarter_of_the_hands_that_duplicate_alone_needs
 
 def test_an_all_in_is_paid_its_expected_value_even_between_bots():
     class Shoves:
+        remembers = False
+
         def act(self, view):
             return 0 if view.hole_cards[0][0] in "2345678" else 2 if view.legal.raise_to else 1
 
