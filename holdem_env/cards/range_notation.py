@@ -46,7 +46,7 @@ class _Hand(NamedTuple):
     kind: str
 
     def __str__(self) -> str:
-        one, other = self.kind if len(self.kind) == 2 else ("", self.kind)
+        one, other = tuple(self.kind) if len(self.kind) == 2 else ("", self.kind)
         return RANK_LETTERS[self.high] + one + RANK_LETTERS[self.low] + other
 
 

@@ -12,19 +12,18 @@ from pettingzoo import AECEnv
 from holdem_env.arrays import Array
 from holdem_env.earlier import release_1
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, substitutes
+from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, RuleOptions, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import Action
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
-from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.session_rules import session_rules
 from holdem_env.game.start import Start
 from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
-from holdem_env.table.config import TableConfig, TableLike
-from holdem_env.table.keys import TableKeys
+from holdem_env.table.config import TableLike
 
 _ENDLESS, _FOREVER = 2**63, repeat(None)  # counting down from such a number is slow
 
@@ -40,27 +39,20 @@ class HoldemEnv(AECEnv):
     }
     _start: Start | None = None
 
-    @spelled_out()
+    @spelled_out(passed_to=session_rules)
     def __init__(
         self,
         table: TableLike = "no-limit",
         *,
-        hands: int | None = None,
-        freeze_out: bool = False,
-        blind_schedule: BlindSchedule = (),
-        prizes: Sequence[float] = (),
-        icm: bool = False,
         start: StartOptions | None = None,
         keep_seats: bool = False,
-        all_in_ev: bool | int = False,
         on_illegal: OnIllegal = "raise",
         on_hand: OnHand | None = None,
         render_mode: str | None = None,
-        **table_keys: Unpack[TableKeys],
+        **options: Unpack[RuleOptions],
     ) -> None:
         super().__init__()
-        table = TableConfig.load(table, **table_keys)
-        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
+        rules = session_rules(table, **options)
         self._game = Game(rules)
         self.table = self._game.table
         self._start = read_start(start, rules)
@@ -69,22 +61,24 @@ class HoldemEnv(AECEnv):
         self._on_hand = on_hand
         self._keep_seats = keep_seats
         self.render_mode = check_render_mode(render_mode)
-        self.possible_agents = [f"player_{seat}" for seat in range(table.num_players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(self.table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.agents: list[str] = []
         self._work_out_ahead()
         self.state_space = state_box(self.table)
-        self.action_spaces = {agent: spaces.Discrete(table.num_actions) for agent in self._seats}
+        self.action_spaces = {
+            agent: spaces.Discrete(self.table.num_actions) for agent in self._seats
+        }
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=observation_box(self.table),
-                action_mask=spaces.Box(0, 1, (table.num_actions,), np.int8),
+                action_mask=spaces.Box(0, 1, (self.table.num_actions,), np.int8),
             )
             for agent in self._seats
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(release_1.env_state(state))
+        self.__dict__.update(release_1.env_state(state))
         self._work_out_ahead()
 
     def _work_out_ahead(self) -> None:

@@ -12,21 +12,21 @@ from holdem_env.earlier.records import own
 from holdem_env.engine import branching, lockstep
 from holdem_env.engine.stream import branch
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
-from holdem_env.envs.options import OnHand, OnIllegal, substitutes
+from holdem_env.envs.options import OnHand, OnIllegal, SessionOptions, substitutes
 from holdem_env.envs.starts import StartOptions, read_start
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
-from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.session_rules import session_rules
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.game.start import Start
 from holdem_env.game.tables import Tables, split_actions
 from holdem_env.keywords import spelled_out
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
-from holdem_env.table.config import TableConfig, TableLike
-from holdem_env.table.keys import RuleKeys, Stack
+from holdem_env.table.config import TableLike
+from holdem_env.table.keys import Stack
 from holdem_env.table.setup import Setup, seed_value, stack_array
 
 
@@ -95,7 +95,7 @@ class TableBatch:
     _copyings = 0  # since the seed was set, so that each draws other cards
     _start: Start | None = None
 
-    @spelled_out()
+    @spelled_out(passed_to=session_rules)
     def __init__(
         self,
         table: TableLike = "no-limit",
@@ -105,23 +105,16 @@ class TableBatch:
         *,
         stacks: Stack | Sequence[Stack] | Sequence[Sequence[int]] | Array | None = None,
         duplicates: int = 1,
-        hands: int | None = None,
-        freeze_out: bool = False,
-        blind_schedule: BlindSchedule = (),
-        prizes: Sequence[float] = (),
-        icm: bool = False,
         start: StartOptions | None = None,
-        all_in_ev: bool | int = False,
         states: bool = False,
         final_observations: bool = False,
         on_illegal: OnIllegal = "raise",
         on_hand: OnHand | None = None,
-        **table_keys: Unpack[RuleKeys],
+        **options: Unpack[SessionOptions],
     ) -> None:
         per_table = np.asarray(stacks, object).ndim == 2
         for_all: dict[str, Any] = {} if stacks is None or per_table else {"stacks": stacks}
-        table = TableConfig.load(table, **table_keys, **for_all)
-        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
+        rules = session_rules(table, **options, **for_all)
         setup = rules.setups[0]
         self.table, self._tables = setup.table, tables_for(rules, num_tables)
         self._start = read_start(start, rules)

@@ -11,21 +11,30 @@ from holdem_env.errors import ConfigError
 from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike
 from holdem_env.game.session_rules import BlindSchedule
-from holdem_env.table.keys import TableKeys
+from holdem_env.table.keys import RuleKeys, TableKeys
 
 OnIllegal: TypeAlias = Literal["raise", "check_fold"]
 OnHand: TypeAlias = Callable[[Hand], object]
 Opponents: TypeAlias = AgentLike | Sequence[AgentLike]
 
 
-class _PlayOptions(TableKeys, total=False):
+class SessionOptions(RuleKeys, total=False):
+    """The keywords of `session_rules`, but for `stacks`."""
+
     hands: int | None
     freeze_out: bool
     blind_schedule: BlindSchedule
     prizes: Sequence[float]
     icm: bool
-    start: StartOptions | None
     all_in_ev: bool | int
+
+
+class RuleOptions(SessionOptions, TableKeys):
+    """All its keywords."""
+
+
+class _PlayOptions(RuleOptions, total=False):
+    start: StartOptions | None
     on_illegal: OnIllegal
     on_hand: OnHand | None
 

@@ -14,17 +14,17 @@ from holdem_env.earlier.records import own
 from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
-from holdem_env.envs.options import OnHand, OnIllegal, Opponents, substitutes
+from holdem_env.envs.options import OnHand, OnIllegal, Opponents, RuleOptions, substitutes
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.agents import choose_moves, one_torch_thread, sample, seated_agent
-from holdem_env.game.session_rules import BlindSchedule, session_rules
+from holdem_env.game.session_rules import session_rules
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.game.start import Start
 from holdem_env.game.tables import split_actions
+from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import render
-from holdem_env.table.config import TableConfig, TableLike
-from holdem_env.table.keys import TableKeys
+from holdem_env.table.config import TableLike
 from holdem_env.table.setup import seed_value
 
 
@@ -70,25 +70,19 @@ class LearnerTables:
     _usual_start: Start | None = None
     _observed = True
 
+    @spelled_out(passed_to=session_rules)
     def __init__(
         self,
         table: TableLike,
         count: int,
         *,
         opponents: Opponents = "random",
-        hands: int | None = None,
-        freeze_out: bool = False,
-        blind_schedule: BlindSchedule = (),
-        prizes: Sequence[float] = (),
-        icm: bool = False,
         start: StartOptions | None = None,
-        all_in_ev: bool | int = False,
         on_illegal: OnIllegal = "check_fold",
         on_hand: OnHand | None = None,
-        **table_keys: Unpack[TableKeys],
+        **options: Unpack[RuleOptions],
     ) -> None:
-        table = TableConfig.load(table, **table_keys)
-        rules = session_rules(table, hands, freeze_out, blind_schedule, prizes, icm, all_in_ev)
+        rules = session_rules(table, **options)
         self.table = rules.setups[0].table
         _check_learners_seat(self.table.starting_stacks)
         self.tables = tables_for(rules, count)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from numbers import Real
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, Unpack
 
 import numpy as np
 from pydantic import Field
@@ -17,7 +17,8 @@ from holdem_env.errors import ConfigError
 from holdem_env.game.prizes import Closed, Payout, close_hands
 from holdem_env.limits import MOST_FINITE, UNLIMITED
 from holdem_env.settings import Settings, whole_number
-from holdem_env.table.config import TableConfig
+from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.keys import TableKeys
 from holdem_env.table.setup import Setup, set_up
 
 MAX_PRIZE = 10**15
@@ -122,15 +123,18 @@ class SessionRules:
 
 
 def session_rules(
-    table: TableConfig,
+    table: TableLike,
+    *,
     hands: int | None = None,
     freeze_out: bool = False,
     blind_schedule: BlindSchedule = (),
     prizes: Sequence[float] = (),
     icm: bool = False,
     all_in_ev: bool | int = False,
+    **table_keys: Unpack[TableKeys],
 ) -> SessionRules:
     """The rules that an environment's options ask for, which by default are those of one hand."""
+    table = TableConfig.load(table, **table_keys)
     levels, paid = _levels(blind_schedule), _prizes(prizes, table.num_players)
     if icm and not paid:
         raise ConfigError("icm prices stacks by the prizes; give those too, like prizes=[65, 35]")

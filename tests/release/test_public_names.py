@@ -18,6 +18,7 @@ import pytest
 from holdem_env import HoldemGymEnv, HoldemVectorEnv, TableBatch, TableConfig, env, raw_env
 from holdem_env.envs.options import EnvOptions, LearnerOptions
 from holdem_env.envs.single_agent import LearnerTables
+from holdem_env.game.session_rules import session_rules
 from holdem_env.table.keys import TableKeys
 
 ROOT = Path(__file__).parents[2]
@@ -108,8 +109,9 @@ def keywords(function):
 def test_the_typed_keys_are_the_real_ones():
     table_keys = set(TableConfig.model_fields)
     assert set(TableKeys.__annotations__) == table_keys
-    assert set(EnvOptions.__annotations__) == table_keys | keywords(raw_env.__init__)
-    assert set(LearnerOptions.__annotations__) == table_keys | keywords(LearnerTables.__init__)
+    rule_keys = table_keys | keywords(session_rules)
+    assert set(EnvOptions.__annotations__) == rule_keys | keywords(raw_env.__init__)
+    assert set(LearnerOptions.__annotations__) == rule_keys | keywords(LearnerTables.__init__)
     assert {
         key for key in table_keys if f"\n    {key}: " not in inspect.getdoc(TableConfig)
     } == set()
