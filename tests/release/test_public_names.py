@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from collections import defaultdict
 from pathlib import Path
 
@@ -207,11 +208,11 @@ def private_names(tree):
     return defined, used
 
 
-def trespasses(sources):
+def trespasses(sources, layers):
     """Each use of an underscore name that another package defines.
 
     It goes by names, so it lets pass one that the same file defines, or for `self` the same
-    package. So does holdem_env's own, as that package can import no other. A named
+    package. So does a package's own that none of the `layers` below it has too. A named
     tuple's `_fields` is public.
     """
     owners, uses = defaultdict(set), []
@@ -224,14 +225,15 @@ def trespasses(sources):
         f"{file}:{line}: {name}"
         for package, file, name, line, on_self in uses
         if owners[name] - {package}
-        and not (package in owners[name] and (on_self or package == "holdem_env"))
+        if package not in owners[name]
+        or (not on_self and owners[name] & set(layers[layers.index(package) + 1 :]))
     ]
 
 
 def test_the_search_finds_a_private_member_of_another_package():
     home = ("a", "a.py", "_LIMIT = 1\nclass A:\n    def f(self): self._x = other._x")
     guest = ("b", "b.py", "from a import _LIMIT\nthing._x = 2\nos._exit(0)\nself._x")
-    assert trespasses([home, guest, ("b", "c.py", "self._x = 3")]) == [
+    assert trespasses([home, guest, ("b", "c.py", "self._x = 3")], ["b", "a"]) == [
         "b.py:1: _LIMIT",
         "b.py:2: _x",
     ]
@@ -242,4 +244,6 @@ def test_no_package_touches_another_packages_private_members():
         (package, file.relative_to(ROOT), file.read_text("utf-8"))
         for package, file in source_files()
     ]
-    assert len(PACKAGES) >= 5 and trespasses(sources) == []
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    assert set(layers) == set(PACKAGES) and trespasses(sources, layers) == []
