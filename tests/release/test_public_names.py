@@ -189,8 +189,12 @@ def is_private(name):
 
 
 def private_names(tree):
-    """The names that code defines, and each underscore one that it uses: (name, line, on self)."""
+    """The names that code defines, but for its functions, and the underscore ones that it uses.
+
+    A use is (name, line, on self).
+    """
     defined, used = set(), []
+    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             defined.add(node.name)
@@ -201,11 +205,7 @@ def private_names(tree):
             if on_self and isinstance(node.ctx, ast.Store):
                 defined.add(node.attr)
             used.append((node.attr, node.lineno, on_self))
-        elif isinstance(node, ast.ImportFrom):
-            used += [
-                (each.name, node.lineno, False) for each in node.names if is_private(each.name)
-            ]
-    return defined, used
+    return defined - functions, used
 
 
 def trespasses(sources, layers):
@@ -215,13 +215,21 @@ def trespasses(sources, layers):
     package. So does a package's own that none of the `layers` below it has too. A named
     tuple's `_fields` is public.
     """
-    owners, uses = defaultdict(set), []
+    owners, uses, imported = defaultdict(set), [], []
     for package, file, text in sources:
-        defined, used = private_names(ast.parse(text))
+        defined, used = private_names(tree := ast.parse(text))
+        imported += [
+            f"{file}:{node.lineno}: {each.name}"
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom)
+            and node.module.partition(".")[0] in set(layers) - {package}
+            for each in node.names
+            if is_private(each.name)
+        ]
         for name in set(defined) - {"_fields"}:
             owners[name].add(package)
         uses += [(package, file, *use) for use in used if use[0] not in defined]
-    return [
+    return imported + [
         f"{file}:{line}: {name}"
         for package, file, name, line, on_self in uses
         if owners[name] - {package}
