@@ -1,6 +1,11 @@
-"""Times writing and replaying hand histories, at two sizes to show that time grows in line."""
+"""Times writing and reading hand histories at several sizes, to show that cost grows in line.
+
+Each file is read in a process of its own, whose peak memory the system reports (Linux).
+"""
 
 import argparse
+import math
+import multiprocessing
 import tempfile
 import time
 from collections import Counter
@@ -12,53 +17,57 @@ from holdem_env import Hand, TableBatch
 from holdem_env.histories import HistoryWriter, read_histories
 
 
-def random_hands(table: str, count: int) -> list[Hand]:
+def write_random(path: Path, table: str, count: int) -> float:
+    """Writes hands of random play, and returns the CPU seconds that the writing took."""
     hands: list[Hand] = []
     rng = np.random.default_rng(0)
     batch = TableBatch(table, num_tables=256, seed=0, on_hand=hands.append)
     step = batch.reset()
     while len(hands) < count:
         step = batch.step((rng.random(step.action_masks.shape) * step.action_masks).argmax(1))
-    return hands[:count]
-
-
-def time_writing(path: Path, hands: list[Hand]) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     with HistoryWriter(path) as writer:
-        for hand in hands:
+        for hand in hands[:count]:
             writer.write(hand)
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
-def print_replay(name: str, path: Path, writing: str) -> None:
-    started = time.perf_counter()
+def peak_megabytes() -> float:
+    # getrusage would give the parent's peak, which a new process inherits.
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+
+
+def measure(small: Path, path: Path) -> str:
+    """The cells for reading `path`. Reading `small` first loads the compiled engine."""
+    list(read_histories(small))
+    started, before = time.process_time(), peak_megabytes()
     statuses = Counter(replay.status for replay in read_histories(path))
-    seconds, hands = time.perf_counter() - started, statuses.total()
-    print(
-        f"| {name} | {hands:,} | {statuses['matched']:,} | {writing} | {seconds:.2f} "
-        f"| {hands / seconds:,.0f} |"
-    )
+    seconds = time.process_time() - started
+    memory = peak_megabytes() - before
+    return f"{statuses.total():,} | {statuses['matched']:,} | {seconds:.1f} | {memory:.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help="histories to time as well")
+    parser.add_argument("files", nargs="*", type=Path, help="histories to repeat to each size")
     parser.add_argument("--table", default="six-max")
-    parser.add_argument("--hands", type=int, default=50_000)
+    parser.add_argument("--hands", nargs="+", type=int, default=[5_000, 50_000])
     args = parser.parse_args()
-    hands = random_hands(args.table, args.hands)
-    print("| File | Hands | Matched | Write, s | Replay, s | Replayed a second |")
-    print("|---|---|---|---|---|---|")
+    print("| File | Hands | Matched | Read, CPU s | Added memory, MB | Write, CPU s |")
+    print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for suffix in (".phhs", ".log"):
-            path = Path(folder, f"hands{suffix}")
-            time_writing(path, hands[:10])
-            list(read_histories(path))  # loads the compiled engine outside the timings
-            for count in (max(1, args.hands // 10), args.hands):
-                writing = time_writing(path, hands[:count])
-                print_replay(f"Random play, {suffix}", path, f"{writing:.2f}")
-    for file in args.files:
-        print_replay(file.name, file, "")
+        own = [Path(folder, f"random{suffix}") for suffix in (".phhs", ".log", ".txt")]
+        for small in own + args.files:
+            path, writing = Path(folder, f"large{small.suffix}"), ""
+            for count in args.hands:
+                if small in own:
+                    write_random(small, args.table, 10)
+                    writing = f"{write_random(path, args.table, count):.1f}"
+                else:
+                    copies = math.ceil(count / len(list(read_histories(small))))
+                    path.write_bytes((small.read_bytes() + b"\n\n") * copies)
+                with multiprocessing.get_context("spawn").Pool(1) as pool:
+                    print(f"| {small.name} | {pool.apply(measure, (small, path))} | {writing} |")
 
 
 if __name__ == "__main__":

@@ -95,10 +95,6 @@ class Draft:
             self._file.close()
         self._draft.unlink(missing_ok=True)
 
-    @property
-    def closed(self) -> bool:
-        return self._file.closed
-
     @contextlib.contextmanager
     def _discarding_on_failure(self) -> Iterator[None]:
         try:

@@ -47,7 +47,7 @@ def command(
     from holdem_arena.reports.sheets import printable
     from holdem_cli.table import terminal as text
     from holdem_cli.table.history import read_replays
-    from holdem_cli.table.seating import choose_table, start_session
+    from holdem_cli.table.lineup import choose_table, start_session
     from holdem_env import HoldemError
     from holdem_env.table.naming import table_name
 
@@ -78,10 +78,11 @@ def command(
     session = start_session(
         config, agents, hint=hint, seed=seed, timeout=timeout, network=networks(network), out=out
     )
-    print(f"Table: {table_name(config)}")
+    heading = f"Table: {table_name(config)}"
     with closing(session):
         if terminal:
+            print(heading)
             text.play(session)
         else:
-            serve(play_app(session), port, browser)
+            serve(play_app(session), port, browser, heading)
     print(text.standing(session))

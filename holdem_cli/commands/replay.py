@@ -17,7 +17,7 @@ MOST_PLAYERS_PRINTED = 20
 
 
 def _replay(files: list[Path], table: str | None, summary: "Summary") -> dict[str, Any]:
-    from holdem_cli.table.outline import outline_of
+    from holdem_cli.table.hand_summary import summarise
     from holdem_env import HoldemError
     from holdem_env.histories import read_histories
 
@@ -34,7 +34,7 @@ def _replay(files: list[Path], table: str | None, summary: "Summary") -> dict[st
         elif not replay.checked:
             counts["without_result"] += 1
         if replay.payoffs is not None:
-            summary.add(outline_of(replay))
+            summary.add(summarise(replay))
     statuses = {status: counts[status] for status in ("matched", "mismatched", "skipped")}
     return {
         "hands": sum(statuses.values()),
@@ -57,15 +57,6 @@ def _players(summary: "Summary") -> dict[str, Any]:
     }
 
 
-def _print_players(summary: "Summary", hands_read: int) -> None:
-    players = summary.players()
-    print(summary.sheet(players[:MOST_PLAYERS_PRINTED], hands_read).as_text())
-    if len(players) > MOST_PLAYERS_PRINTED:
-        shown = f"{MOST_PLAYERS_PRINTED} of {len(players):,} players"
-        print(f"These are the {shown} with the most hands. --json gives them all.")
-    print()
-
-
 def _print(report: dict[str, Any], summary: "Summary") -> None:
     from holdem_arena.reports.sheets import printable
 
@@ -76,7 +67,12 @@ def _print(report: dict[str, Any], summary: "Summary") -> None:
         print(printable(f"skipped {count:,}: {reason}"))
     if summary.hands:
         print("\n" * bool(report["mismatches"] or report["skip_reasons"]), end="")
-        _print_players(summary, report["hands"])
+        players = summary.players()
+        print(summary.sheet(players[:MOST_PLAYERS_PRINTED], report["hands"]).as_text())
+        if len(players) > MOST_PLAYERS_PRINTED:
+            shown = f"{MOST_PLAYERS_PRINTED} of {len(players):,} players"
+            print(f"These are the {shown} with the most hands. --json gives them all.")
+        print()
     open_ended = report["without_result"]
     print(
         f"{report['hands']:,} hand{'s' * (report['hands'] != 1)}: {report['matched']:,} matched"

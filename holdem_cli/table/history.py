@@ -1,4 +1,4 @@
-"""The hands of a history file, as films."""
+"""The hands of a history file, as the viewer shows them."""
 
 import re
 import sys
@@ -8,25 +8,20 @@ from itertools import islice
 from pathlib import Path
 
 from holdem_arena.reports.sheets import printable
-from holdem_cli.table.film import UNSEEN, Film, money, title
+from holdem_cli.table.timeline import UNSEEN, Timeline, money, title
 from holdem_env import Event, Hand, HoldemError
 from holdem_env.histories import Replay, read_histories
 from holdem_env.histories.script import CHIPS
 
 MOST_HANDS = 20_000
 
-# A reason calls the players p1, p2 and so on, as PHH does, and lists amounts by seat. What it
-# quotes from the file, and a range such as "p1 to p6", is matched only to be left as it is.
-_BY_SEAT = re.compile(
-    r"""(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|p1 to p\d+)"""
-    r"|\bp(?P<player>\d\d?)\b|\[(?P<amounts>[-\d.?, ]+)\]"
-)
+# A PHH action calls its player p1, p2 and so on, and the table shows their name.
 _PHH_ACTOR = re.compile(
     r"""(?i)^((?:the result after )?action \d+ ['"]\s*(?:d\s+dh\s+)?)p(\d\d?)(?= )"""
 )
 
 
-class _RecordedFilm(Film):
+class _RecordedTimeline(Timeline):
     """The engine deals at random the cards that a file does not give. None of those is shown."""
 
     def __init__(self, hand: Hand, replay: Replay) -> None:
@@ -67,34 +62,21 @@ def read_replays(path: Path, table: str | None = None) -> list[Replay]:
     return replays[:MOST_HANDS]
 
 
-def film_of(replay: Replay) -> Film | None:
+def timeline_of(replay: Replay) -> Timeline | None:
     """The hand as far as it can be replayed, with the cards that the file gives face up."""
-    film = None
+    timeline = None
     for hand in replay.hands():
-        if film is None:
-            film = _RecordedFilm(hand, replay)
+        if timeline is None:
+            timeline = _RecordedTimeline(hand, replay)
         else:
-            film.update(hand)
-    return film
+            timeline.update(hand)
+    return timeline
 
 
-def heading(replay: Replay, film: Film) -> str:
+def heading(replay: Replay, timeline: Timeline) -> str:
     """The hand's game and stakes, and its site."""
-    game = title(film.table, replay.chip, "" if replay.unit == CHIPS else replay.unit)
+    game = title(timeline.table, replay.chip, "" if replay.unit == CHIPS else replay.unit)
     return printable(f"{game}, {replay.site}" if replay.site else game)
-
-
-def _named_reason(reason: str, names: Sequence[str]) -> str:
-    def named(found: re.Match[str]) -> str:
-        if 0 < (player := int(found["player"] or 0)) <= len(names):
-            return names[player - 1]
-        if found["amounts"] and len(amounts := found["amounts"].split(", ")) == len(names):
-            pairs = zip(names, amounts, strict=True)
-            told = ", ".join(f"{name} {amount}" for name, amount in pairs if amount != "0")
-            return f"[{told}]" if told else "all 0"
-        return found[0]
-
-    return _BY_SEAT.sub(named, reason)
 
 
 def _named_action(action: str, names: Sequence[str]) -> str:
@@ -109,8 +91,7 @@ def caveat(replay: Replay) -> str:
     """Why the hand is not, or not wholly, as the file records it, in the table's names."""
     if replay.reason:
         place = f" at {_named_action(replay.action, replay.players)}" if replay.action else ""
-        reason = _named_reason(replay.reason, replay.players)
-        return printable(f"{replay.status.capitalize()}{place}: {reason}")
+        return printable(f"{replay.status.capitalize()}{place}: {replay.reason}")
     if replay.duplicate:
         return "This hand was read before, and counts once."
     if replay.net and replay.payoffs and replay.net != replay.payoffs:

@@ -11,7 +11,7 @@ from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.player import Choice as Moves
 from holdem_arena.players.thread import ThreadLink
 from holdem_cli.study.strategy import Choice, choice_of
-from holdem_cli.table.film import UNSEEN, calls_all_in
+from holdem_cli.table.timeline import UNSEEN, calls_all_in
 from holdem_env import Action, Agent, Hand, HoldemError
 
 _CARDS = re.compile(r"\b(?:[2-9TJQKA][cdhs])+\b")

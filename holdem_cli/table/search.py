@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from holdem_arena.reports.sheets import printable
 from holdem_arena.variance import style
-from holdem_cli.table.outline import Outline, Part
+from holdem_cli.table.hand_summary import HandSummary, SeatSummary
 from holdem_env import HoldemError, Range
 from holdem_env.cards.notation import card_names, parse_cards
 
@@ -28,19 +28,19 @@ class Found(NamedTuple):
     """A hand at its `place` in the file, from 1, with the seats that the search is about."""
 
     place: int
-    outline: Outline
-    singled_out: tuple[Part, ...]
+    hand: HandSummary
+    singled_out: tuple[SeatSummary, ...]
 
     @property
-    def parts(self) -> tuple[Part, ...]:
+    def seats(self) -> tuple[SeatSummary, ...]:
         """The seats that filters and orders go by: those singled out, or else all."""
-        return self.singled_out or self.outline.parts
+        return self.singled_out or self.hand.seats
 
     @property
     def nets(self) -> list[Decimal]:
         """Those seats' results in the file's money. Empty if the hand has no result."""
-        chip = self.outline.replay.chip
-        return [part.net * chip for part in self.parts if part.net is not None]
+        chip = self.hand.replay.chip
+        return [seat.net * chip for seat in self.seats if seat.net is not None]
 
 
 class Choice(NamedTuple, Generic[T]):
@@ -50,31 +50,31 @@ class Choice(NamedTuple, Generic[T]):
     of: Callable[[Found], T]
 
 
-def _any_seat(label: str, test: Callable[[Part], object]) -> Choice[bool]:
-    return Choice(label, lambda found: any(map(test, found.parts)))
+def _any_seat(label: str, test: Callable[[SeatSummary], object]) -> Choice[bool]:
+    return Choice(label, lambda found: any(map(test, found.seats)))
 
 
 def _status(label: str, status: str) -> Choice[bool]:
-    return Choice(label, lambda found: found.outline.replay.status == status)
+    return Choice(label, lambda found: found.hand.replay.status == status)
 
 
 def _left_open(found: Found) -> bool:
-    replay = found.outline.replay
+    replay = found.hand.replay
     return replay.status == "matched" and replay.payoffs is None
 
 
 def _pot(found: Found) -> Decimal:
-    return found.outline.pot * found.outline.replay.chip
+    return found.hand.pot * found.hand.replay.chip
 
 
 FILTERS: dict[str, Choice[bool]] = {
     "all": Choice("All hands", lambda _: True),
-    "played": _any_seat("Played", lambda part: part.counts[style.ENTERED]),
-    "flop": _any_seat("Saw the flop", lambda part: part.saw_flop),
-    "showdown": _any_seat("Showdown", lambda part: part.counts[style.SHOWED]),
-    "all-in": _any_seat("All-in", lambda part: part.all_in),
-    "won": _any_seat("Won", lambda part: (part.net or 0) > 0),
-    "lost": _any_seat("Lost", lambda part: (part.net or 0) < 0),
+    "played": _any_seat("Played", lambda seat: seat.counts[style.ENTERED]),
+    "flop": _any_seat("Saw the flop", lambda seat: seat.saw_flop),
+    "showdown": _any_seat("Showdown", lambda seat: seat.counts[style.SHOWED]),
+    "all-in": _any_seat("All-in", lambda seat: seat.all_in),
+    "won": _any_seat("Won", lambda seat: (seat.net or 0) > 0),
+    "lost": _any_seat("Lost", lambda seat: (seat.net or 0) < 0),
     "damaged": _status("Damaged", "mismatched"),
     "skipped": _status("Skipped", "skipped"),
     "open": Choice("No result", _left_open),
@@ -86,7 +86,7 @@ def _in_money(label: str, figure: Callable[[Found], Decimal | None]) -> Choice[A
 
     def key(found: Found) -> tuple[bool, str, Decimal | int]:
         money = figure(found)
-        return (True, "", 0) if money is None else (False, found.outline.replay.unit, money)
+        return (True, "", 0) if money is None else (False, found.hand.replay.unit, money)
 
     return Choice(label, key)
 
@@ -95,9 +95,7 @@ ORDERS: dict[str, Choice[Any]] = {
     "file": Choice("File order", lambda found: found.place),
     "last": Choice("Last first", lambda found: -found.place),
     "pot": _in_money("Largest pot", lambda found: -_pot(found) or None),
-    "blinds": Choice(
-        "Largest pot in bb", lambda found: -found.outline.pot / found.outline.big_blind
-    ),
+    "blinds": Choice("Largest pot in bb", lambda found: -found.hand.pot / found.hand.big_blind),
     "small": _in_money("Smallest pot", lambda found: _pot(found) or None),
     "win": _in_money("Biggest win", lambda found: min((-net for net in found.nets), default=None)),
     "loss": _in_money("Biggest loss", lambda found: min(found.nets, default=None)),
@@ -129,49 +127,51 @@ class _Word:
         # "As" is an ace, and no part of "Basil".
         return self.text == name if self.is_cards else self.text in name
 
-    def held_by(self, part: Part) -> bool:
-        return part.cards in self.holdings or (bool(self.cards) and self.cards <= set(part.cards))
+    def held_by(self, seat: SeatSummary) -> bool:
+        return seat.cards in self.holdings or (bool(self.cards) and self.cards <= set(seat.cards))
 
-    def fits_hand(self, outline: Outline, parts: Sequence[Part]) -> bool:
+    def fits_hand(self, hand: HandSummary, seats: Sequence[SeatSummary]) -> bool:
         """Whether it is the hand's number, or cards that the board and one of the seats have."""
-        if self.text.removeprefix("#") == outline.replay.name.casefold():
+        if self.text.removeprefix("#") == hand.replay.name.casefold():
             return True
-        in_hand = self.cards.difference(outline.board)
-        return bool(self.cards) and any(in_hand.issubset(part.cards) for part in parts)
+        in_hand = self.cards.difference(hand.board)
+        return bool(self.cards) and any(in_hand.issubset(seat.cards) for seat in seats)
 
 
-def _match(outline: Outline, player: set[str], words: list[_Word]) -> tuple[Part, ...] | None:
+def _match(
+    hand: HandSummary, player: set[str], words: list[_Word]
+) -> tuple[SeatSummary, ...] | None:
     """The seats that the search singles out, or None if the hand does not fit it.
 
     Cards are looked for with the players that it names, if it names any.
     """
-    seats = tuple(part for part in outline.parts if part.name in player)
+    seats = tuple(seat for seat in hand.seats if seat.name in player)
     if player and not seats:
         return None
     others = []
     for word in words:
-        if not (named := tuple(part for part in outline.parts if part.name in word.names)):
+        if not (named := tuple(seat for seat in hand.seats if seat.name in word.names)):
             others.append(word)
         elif not player:
-            seats += tuple(part for part in named if part not in seats)
-    among, holders = seats or outline.parts, tuple[Part, ...]()
+            seats += tuple(seat for seat in named if seat not in seats)
+    among, holders = seats or hand.seats, tuple[SeatSummary, ...]()
     for word in others:
         holding = tuple(filter(word.held_by, among)) if word.is_cards else ()
-        if not (holding or word.fits_hand(outline, among)):
+        if not (holding or word.fits_hand(hand, among)):
             return None
-        holders += tuple(part for part in holding if part not in holders)
+        holders += tuple(seat for seat in holding if seat not in holders)
     return seats or holders
 
 
-def search(outlines: Sequence[Outline], query: Query) -> list[Found]:
+def search(summaries: Sequence[HandSummary], query: Query) -> list[Found]:
     """The hands that fit the whole query, in its order. Ties stay in the order of the file."""
     find, player, only, sort = query
-    names = {part.name for outline in outlines for part in outline.parts}
+    names = {seat.name for hand in summaries for seat in hand.seats}
     chosen = {player, *(name for name in names if printable(name) == player)} if player else set()
     words = [_Word(text, names) for text in dict.fromkeys(_plain(find).split())]
     matches = (
-        Found(place, outline, seats)
-        for place, outline in enumerate(outlines, 1)
-        if (seats := _match(outline, chosen, words) if chosen or words else ()) is not None
+        Found(place, hand, seats)
+        for place, hand in enumerate(summaries, 1)
+        if (seats := _match(hand, chosen, words) if chosen or words else ()) is not None
     )
     return sorted(filter(FILTERS[only].of, matches), key=ORDERS[sort].of)

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from holdem_cli.study.strategy import Choice
-from holdem_cli.table.film import Film
 from holdem_cli.table.opponent import Opponent
+from holdem_cli.table.timeline import Timeline
 from holdem_env import Action, Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.files import write_atomically
 from holdem_env.histories import to_phh
@@ -61,7 +61,7 @@ class Session:
         hand = Hand(self.table, int(self._deals.integers(2**63)), button=button)
         self._tell_end(hand)
         with self.lock:
-            self.hand, self.film = hand, Film(hand, self.names, [PERSON])
+            self.hand, self.timeline = hand, Timeline(hand, self.names, [PERSON])
             self.number += 1
             self._actions = 0
             if hand.done:
@@ -106,7 +106,7 @@ class Session:
             self._actions += 1
             if hand.done:
                 self._finish()
-            self.film.update(hand, "; ".join(self._remarks))
+            self.timeline.update(hand, "; ".join(self._remarks))
         self._remarks = []
 
     def _tell_end(self, hand: Hand) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from holdem_arena.reports.sheets import FEW_DEALS, STYLE, Sheet, interval, percent
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import mean_and_half
-from holdem_cli.table.outline import Outline
+from holdem_cli.table.hand_summary import HandSummary
 from holdem_env import TableConfig
 from holdem_env.histories.script import CHIPS
 from holdem_env.table.naming import table_name
@@ -65,23 +65,14 @@ class _Tally:
 
         hands = len(self.blinds)
         rate, half = mean_and_half(100 * np.array(self.blinds)) if hands > 1 else (None, None)
-        return PlayerSummary(
-            name=name,
-            unit=unit,
-            hands=hands,
-            net=self.net,
-            bb_per_100=rate,
-            ci95=half,
-            vpip=share(style.ENTERED, self.seats),
-            pfr=share(style.RAISED, self.seats),
-            three_bet=share(style.THREE_BET, self.counts[style.COULD_THREE_BET]),
-            aggression=share(style.BETS, self.counts[style.BETS] + self.counts[style.CALLS]),
-            showdown=share(style.SHOWED, self.seats),
+        shares = (
+            share(style.ENTERED, self.seats),
+            share(style.RAISED, self.seats),
+            share(style.THREE_BET, self.counts[style.COULD_THREE_BET]),
+            share(style.BETS, self.counts[style.BETS] + self.counts[style.CALLS]),
+            share(style.SHOWED, self.seats),
         )
-
-
-def _hands(count: int) -> str:
-    return f"{count:,} hand{'s' * (count != 1)}"
+        return PlayerSummary(name, unit, hands, self.net, rate, half, *shares)
 
 
 class Summary:
@@ -101,33 +92,31 @@ class Summary:
         self._table: TableConfig | None = None
         self._by_position = self._cash_outs = False
 
-    def add(self, outline: Outline) -> None:
+    def add(self, hand: HandSummary) -> None:
         """Counts the hand, if it is matched and has a result."""
-        replay = outline.replay
+        replay = hand.replay
         self.duplicates += replay.duplicate
         if replay.payoffs is None or replay.duplicate:
             return
         chip, unit = replay.chip, replay.unit
-        same_table = (
-            unit == CHIPS and chip == 1 and (not self.hands or outline.table == self._table)
-        )
-        self._table = outline.table if same_table else None
+        same_table = unit == CHIPS and chip == 1 and (not self.hands or hand.table == self._table)
+        self._table = hand.table if same_table else None
         self.hands += 1
-        self._stakes[unit].add(outline.big_blind * chip)
+        self._stakes[unit].add(hand.big_blind * chip)
         if replay.missing:
             self.missing[unit] += replay.missing * chip
         self._cash_outs |= replay.net != replay.payoffs
-        self._by_position |= any(part.name == f"p{n}" for n, part in enumerate(outline.parts, 1))
+        self._by_position |= any(seat.name == f"p{n}" for n, seat in enumerate(hand.seats, 1))
         # Seats with one name make one sample, since their results are not independent.
         nets = Counter[str]()
-        for part in outline.parts:
-            tally = self._tallies[part.name, unit]
+        for seat in hand.seats:
+            tally = self._tallies[seat.name, unit]
             tally.seats += 1
-            tally.counts = list(map(add, tally.counts, part.counts))
-            nets[part.name] += part.net or 0
+            tally.counts = list(map(add, tally.counts, seat.counts))
+            nets[seat.name] += seat.net or 0
         for name, net in nets.items():
             self._tallies[name, unit].net += net * chip
-            self._tallies[name, unit].blinds.append(net / outline.big_blind)
+            self._tallies[name, unit].blinds.append(net / hand.big_blind)
 
     @property
     def table(self) -> str | None:
@@ -140,7 +129,10 @@ class Summary:
         return sorted(players, key=lambda each: (-each.hands, each.unit, -each.net, each.name))
 
     def _title(self, hands_read: int) -> str:
-        title, units = f"Results of {_hands(self.hands)}", list(self._stakes)
+        title, units = (
+            f"Results of {self.hands:,} hand{'s' * (self.hands != 1)}",
+            list(self._stakes),
+        )
         if table := self.table:
             title += f" at {table}"
         elif len(units) == 1 and units != [CHIPS]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from holdem_cli.study.drawing import bars
-from holdem_cli.table.film import Film, Frame, calls_all_in, money, title
-from holdem_cli.table.history import caveat, film_of, heading
+from holdem_cli.table.history import caveat, heading, timeline_of
 from holdem_cli.table.session import PERSON, Session
+from holdem_cli.table.timeline import Frame, Timeline, calls_all_in, money, title
 from holdem_env import HoldemError, parse_action
 from holdem_env.histories import Replay
 from holdem_env.limits import MOST_FINITE
@@ -31,9 +31,9 @@ def _print_log(frames: Sequence[Frame]) -> None:
         print(words if line.kind == "board" else f"  {words}")
 
 
-def _print_seats(film: Film, frame: Frame) -> None:
-    width = max(map(len, film.names))
-    for name, position, seat in zip(film.names, film.positions, frame.seats, strict=True):
+def _print_seats(timeline: Timeline, frame: Frame) -> None:
+    width = max(map(len, timeline.names))
+    for name, position, seat in zip(timeline.names, timeline.positions, frame.seats, strict=True):
         if not position:  # an empty seat
             continue
         cards = (" ".join(seat.cards) or "?? ??") if seat.playing else "folded"
@@ -44,9 +44,9 @@ def _print_seats(film: Film, frame: Frame) -> None:
 
 def _take_turn(session: Session) -> bool:
     """Asks until the person acts; False if they leave instead."""
-    frame, legal = session.film.frames[-1], session.hand.legal
+    frame, legal = session.timeline.frames[-1], session.hand.legal
     print()
-    _print_seats(session.film, frame)
+    _print_seats(session.timeline, frame)
     board = f"Board {' '.join(frame.board)}. " if frame.board else ""
     print(f"    {board}Pot {frame.total}.")
     options = str(legal)
@@ -69,11 +69,11 @@ def _take_turn(session: Session) -> bool:
 
 
 def _play_hand(session: Session) -> bool:
-    film, told = session.film, 0
-    print(f"\nHand {session.number}: you hold {' '.join(film.frames[0].seats[PERSON].cards)}")
+    timeline, told = session.timeline, 0
+    print(f"\nHand {session.number}: you hold {' '.join(timeline.frames[0].seats[PERSON].cards)}")
     while True:
-        _print_log(film.frames[told:])
-        told = len(film.frames)
+        _print_log(timeline.frames[told:])
+        told = len(timeline.frames)
         if session.hand.done:
             return True
         if session.opponent_to_act:
@@ -99,9 +99,9 @@ def play(session: Session) -> None:
 def show(replays: Sequence[Replay]) -> None:
     for number, replay in enumerate(replays, start=1):
         print(f"\nHand {number} of {len(replays)}. {caveat(replay)}".rstrip())
-        if film := film_of(replay):
-            print(heading(replay, film))
-            _print_seats(film, film.frames[0])
-            _print_log(film.frames)
+        if timeline := timeline_of(replay):
+            print(heading(replay, timeline))
+            _print_seats(timeline, timeline.frames[0])
+            _print_log(timeline.frames)
         if number < len(replays) and _ask("Enter shows the next, q quits > ") is None:
             return

@@ -1,10 +1,10 @@
-"""All that a session's page is sent. Cards come only from a Film, which holds no hidden one."""
+"""All that a session's page is sent. Cards come only from a Timeline, which holds no hidden one."""
 
 from dataclasses import asdict
 from typing import Any
 
-from holdem_cli.table.film import Film, calls_all_in, money, title
 from holdem_cli.table.session import PERSON, Session
+from holdem_cli.table.timeline import Timeline, calls_all_in, money, title
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
 from holdem_env.table.sizes import RaiseSize
 
@@ -12,15 +12,15 @@ _SIZES: dict[str, RaiseSize] = {"Min": "min", "⅓": 1 / 3, "½": 0.5, "¾": 0.7
 _CURVE_POINTS = 200
 
 
-def film_state(film: Film, first: int = 0) -> dict[str, Any]:
+def timeline_state(timeline: Timeline, first: int = 0) -> dict[str, Any]:
     """The seats of a hand, and its frames from `first` on."""
     return {
-        "names": film.names,
-        "positions": film.positions,
-        "button": film.button,
-        "board_size": film.table.streets + 1,
+        "names": timeline.names,
+        "positions": timeline.positions,
+        "button": timeline.button,
+        "board_size": timeline.table.streets + 1,
         "first": first,
-        "frames": [asdict(frame) for frame in film.frames[first:]],
+        "frames": [asdict(frame) for frame in timeline.frames[first:]],
     }
 
 
@@ -71,7 +71,7 @@ def _winnings(session: Session) -> dict[str, Any]:
 
 def turn(session: Session) -> tuple[int, int, str]:
     """Names the moment, so that a move meant for an earlier one is refused."""
-    return session.number, len(session.film.frames), session.key
+    return session.number, len(session.timeline.frames), session.key
 
 
 def play_state(session: Session, first: int = 0) -> dict[str, Any]:
@@ -84,5 +84,5 @@ def play_state(session: Session, first: int = 0) -> dict[str, Any]:
         "legal": _legal(session),
         "adviser": session.adviser.name,
         "winnings": _winnings(session),
-        **film_state(session.film, first),
+        **timeline_state(session.timeline, first),
     }

@@ -8,11 +8,11 @@ from typing import Any
 
 from holdem_arena.reports.sheets import printable
 from holdem_arena.variance import style
-from holdem_cli.table.film import money
+from holdem_cli.table.hand_summary import HandSummary, SeatSummary, summarise
 from holdem_cli.table.history import caveat
-from holdem_cli.table.outline import Outline, Part, outline_of
 from holdem_cli.table.search import FILTERS, ORDERS, Found, Query, search
 from holdem_cli.table.summary import COLUMNS, PlayerSummary, Summary
+from holdem_cli.table.timeline import money
 from holdem_env import HoldemError
 from holdem_env.histories import Replay
 
@@ -21,47 +21,47 @@ MOST_PLAYERS = 200  # in the table or the menu at once
 MOST_FIND = 200  # characters
 
 
-def _seats(found: Found) -> list[Part]:
+def _seats(found: Found) -> list[SeatSummary]:
     """The seats worth a look: where the file gives all cards, most were folded at once."""
-    parts = found.outline.parts
-    few_known = not all(part.cards for part in parts)
+    seats = found.hand.seats
+    few_known = not all(seat.cards for seat in seats)
     return [
-        part
-        for part in parts
-        if part.counts[style.ENTERED]
-        or part.saw_flop
-        or not part.folded
-        or (few_known and part.cards)
-        or part in found.singled_out
+        seat
+        for seat in seats
+        if seat.counts[style.ENTERED]
+        or seat.saw_flop
+        or not seat.folded
+        or (few_known and seat.cards)
+        or seat in found.singled_out
     ]
 
 
-def _results(found: Found, sort: str) -> list[Part]:
+def _results(found: Found, sort: str) -> list[SeatSummary]:
     """The seats whose result is told: those searched for or sorted by, or else the winners."""
     if not found.nets:
         return []
     if found.singled_out:
         return list(found.singled_out)
     if sort == "loss":
-        return [min(found.parts, key=lambda part: part.net or 0)]
-    return [part for part in found.parts if part.paid]
+        return [min(found.seats, key=lambda seat: seat.net or 0)]
+    return [seat for seat in found.seats if seat.paid]
 
 
 def _row(found: Found, sort: str, with_unit: bool) -> dict[str, Any]:
-    outline, replay, seats = found.outline, found.outline.replay, _seats(found)
+    hand, replay, seats = found.hand, found.hand.replay, _seats(found)
     return {
         "place": found.place,
         "name": printable(replay.name),
         "status": replay.status,
-        "seats": [{"name": printable(part.name), "cards": part.cards} for part in seats],
-        "folded": len(outline.parts) - len(seats),
-        "board": outline.board,
-        "pot": money(outline.pot, replay.chip) if outline.parts else "",
-        "unit": printable(replay.unit) if with_unit and outline.parts else "",
-        "blinds": f"{outline.pot / outline.big_blind:,.1f} bb" if outline.parts else "",
+        "seats": [{"name": printable(seat.name), "cards": seat.cards} for seat in seats],
+        "folded": len(hand.seats) - len(seats),
+        "board": hand.board,
+        "pot": money(hand.pot, replay.chip) if hand.seats else "",
+        "unit": printable(replay.unit) if with_unit and hand.seats else "",
+        "blinds": f"{hand.pot / hand.big_blind:,.1f} bb" if hand.seats else "",
         "results": [
-            {"name": printable(part.name), "net": money(part.net or 0, replay.chip, "+")}
-            for part in _results(found, sort)
+            {"name": printable(seat.name), "net": money(seat.net or 0, replay.chip, "+")}
+            for seat in _results(found, sort)
         ],
         "caveat": caveat(replay) if replay.reason or replay.duplicate else "",
     }
@@ -73,28 +73,28 @@ def _require(name: str, value: str, choices: dict[str, Any]) -> None:
 
 
 class Overview:
-    """Outlines the hands in the background, so that a long file's first hand need not wait."""
+    """Summarises the hands in the background, so that a long file's first hand need not wait."""
 
     def __init__(self, replays: Sequence[Replay]) -> None:
         self._replays = replays
-        self._outlines: list[Outline] = []
+        self._hands: list[HandSummary] = []
         self._summary = Summary()
         self._mixed = len({replay.unit for replay in replays if replay.players}) > 1
-        self._worker = threading.Thread(target=self._outline, daemon=True)
+        self._worker = threading.Thread(target=self._summarise, daemon=True)
         self._worker.start()
 
-    def _outline(self) -> None:
+    def _summarise(self) -> None:
         for replay in self._replays:
-            self._summary.add(outline := outline_of(replay))
-            self._outlines.append(outline)
+            self._summary.add(hand := summarise(replay))
+            self._hands.append(hand)
 
     def progress(self, patience: float = 0.3) -> float | None:
-        """The share of the hands outlined so far, or None once all are."""
+        """The share of the hands summarised so far, or None once all are."""
         self._worker.join(patience)
         if self._worker.is_alive():
-            return len(self._outlines) / len(self._replays)
-        if len(self._outlines) < len(self._replays):
-            name = printable(self._replays[len(self._outlines)].name)
+            return len(self._hands) / len(self._replays)
+        if len(self._hands) < len(self._replays):
+            name = printable(self._replays[len(self._hands)].name)
             raise HoldemError(f"Hand {name} cannot be listed. The terminal has the error.")
         return None
 
@@ -104,7 +104,7 @@ class Overview:
 
     def menus(self) -> dict[str, Any]:
         """What the list can be filtered and sorted by, and how many hands are damaged."""
-        names = Counter(part.name for outline in self._outlines for part in outline.parts)
+        names = Counter(seat.name for hand in self._hands for seat in hand.seats)
         frequent = [printable(name) for name, _ in names.most_common(MOST_PLAYERS) if name]
         return {
             "hands": len(self._replays),
@@ -123,7 +123,7 @@ class Overview:
         _require("sort", query.sort, ORDERS)
         if len(query.find) > MOST_FIND:
             raise HoldemError(f"A search has at most {MOST_FIND} characters.")
-        found = search(self._outlines, query)
+        found = search(self._hands, query)
         places = [each.place for each in found]
         at = places.index(place) if place in places else at
         first = max(0, min(at, len(found) - 1)) // PAGE * PAGE

@@ -43,10 +43,11 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
     )
 
 
-def serve(app: ASGIApp, port: int | None, open_browser: bool) -> None:
-    """Runs until Ctrl-C."""
+def serve(app: ASGIApp, port: int | None, open_browser: bool, *notes: str) -> None:
+    """Prints the address and the notes, and runs until Ctrl-C."""
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
-        print(f"The table is at {address(listener)}  (Ctrl-C closes it)", flush=True)
+        opening = f"The table is at {address(listener)}  (Ctrl-C closes it)"
+        print(opening, *notes, sep="\n", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
         make_server(app).run([listener])

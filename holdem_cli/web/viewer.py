@@ -10,18 +10,22 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from holdem_arena.reports.sheets import printable
-from holdem_cli.table.history import caveat, film_of, heading
+from holdem_cli.table.history import caveat, heading, timeline_of
 from holdem_cli.table.search import Query
 from holdem_cli.web.app import page_app, refusal
-from holdem_cli.web.messages import film_state
+from holdem_cli.web.messages import timeline_state
 from holdem_cli.web.overview import Overview
 from holdem_env import HoldemError
 from holdem_env.histories import Replay
 
 
 def _replayed_hand(replay: Replay) -> dict[str, Any]:
-    film = film_of(replay)
-    told = {"title": heading(replay, film), **film_state(film)} if film else {"frames": []}
+    timeline = timeline_of(replay)
+    told = (
+        {"title": heading(replay, timeline), **timeline_state(timeline)}
+        if timeline
+        else {"frames": []}
+    )
     source = f"{replay.path.name}, line {replay.line:,}" if replay.path else ""
     return {
         "name": printable(replay.name),
@@ -70,7 +74,7 @@ def history_app(replays: Sequence[Replay], file_name: str) -> ASGIApp:
         rising = query.get("rising") == "true"
         return overview.players(query.get("find", ""), query.get("sort", "hands"), rising)
 
-    def once_outlined(path: str, answer: Callable[[QueryParams], dict[str, Any]]) -> Route:
+    def once_summarised(path: str, answer: Callable[[QueryParams], dict[str, Any]]) -> Route:
         def endpoint(request: Request) -> Response:
             if (progress := overview.progress()) is not None:
                 return JSONResponse({"progress": progress}, 202)
@@ -82,7 +86,7 @@ def history_app(replays: Sequence[Replay], file_name: str) -> ASGIApp:
         Route("/api/state", state),
         Route("/api/hands/{number:int}", hand),
         Route("/api/place", place),
-        once_outlined("/api/menus", lambda _: overview.menus()),
-        once_outlined("/api/hands", hands),
-        once_outlined("/api/players", players),
+        once_summarised("/api/menus", lambda _: overview.menus()),
+        once_summarised("/api/hands", hands),
+        once_summarised("/api/players", players),
     )

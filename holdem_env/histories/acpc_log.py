@@ -19,7 +19,6 @@ from holdem_env.histories.acpc_notation import (
     parse_state,
 )
 from holdem_env.histories.amounts import parse_money
-from holdem_env.histories.readable import require_readable
 from holdem_env.histories.replay import Replay
 from holdem_env.histories.script import (
     CUT_SHORT,
@@ -29,11 +28,12 @@ from holdem_env.histories.script import (
     Unsupported,
     salvaging,
 )
-from holdem_env.histories.seating import (
-    Spellings,
+from holdem_env.histories.writing import (
+    UniqueNames,
     antes_and_blinds,
     has_sites_rake,
     positions,
+    require_readable,
     whole_view,
 )
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
@@ -125,7 +125,7 @@ class LogLines:
 
     def __init__(self) -> None:
         self._table = ""
-        self._names = Spellings(_safe)
+        self._names = UniqueNames(_safe)
         self._scores: Counter[str] = Counter()
 
     def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
@@ -134,11 +134,8 @@ class LogLines:
             raise HoldemError("an ACPC log holds only finished hands; write this one as PHH")
         if has_sites_rake(hand):
             raise HoldemError("an ACPC log cannot state a site's rake; write this hand as PHH")
-        order, starting, (antes, blinds) = (
-            positions(view),
-            hand.starting_stacks,
-            antes_and_blinds(view),
-        )
+        order, starting = positions(view), hand.starting_stacks
+        antes, blinds = antes_and_blinds(view)
         if any(MAX_CHIPS < chips < MOST_FINITE for chips in starting):
             raise HoldemError(f"an ACPC log holds stacks up to {MAX_CHIPS:,}; write this as PHH")
         stacks = [

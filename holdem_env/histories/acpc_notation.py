@@ -18,7 +18,7 @@ from holdem_env.histories.script import (
     card_numbers,
     salvaging,
 )
-from holdem_env.histories.seating import DECISIONS, positions, unasked_seat
+from holdem_env.histories.writing import DECISIONS, positions, unasked_seat
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.gamefile import is_game_file, read_game
 

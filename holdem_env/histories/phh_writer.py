@@ -18,13 +18,13 @@ from holdem_env.histories.phh_reader import (
     OWN_KEYS,
     OWN_VERSION,
 )
-from holdem_env.histories.readable import require_readable
-from holdem_env.histories.seating import (
+from holdem_env.histories.writing import (
     DECISIONS,
     antes_and_blinds,
     has_sites_rake,
     names_of,
     positions,
+    require_readable,
     unasked_seat,
     whole_view,
     written_stacks,

@@ -65,7 +65,12 @@ def _agree(ours: Sequence[Chips], recorded: Sequence[Chips | None]) -> bool:
 
 
 def _amounts(script: Script, amounts: Sequence[Chips | None]) -> str:
-    return f"[{', '.join('?' if chips is None else script.money(chips) for chips in amounts)}]"
+    told = (
+        f"{script.label(seat)} {'?' if chips is None else script.money(chips)}"
+        for seat, chips in enumerate(amounts)
+        if chips != 0
+    )
+    return f"[{', '.join(told) or 'all 0'}]"
 
 
 def _whole(amounts: Sequence[Chips]) -> list[int]:

@@ -95,7 +95,6 @@ class Script:
     whole_hand_raises: bool = False  # a raise's total counts the earlier streets too
     card_room: bool = False  # allows the actions of `engine.recorded.step`
     acpc_dealer: bool = False  # allows those of `engine.recorded.dealers_step`
-    by_name: bool = False  # the file's actions say a name, and not p1
     posts: Posts | None = None
     steps: list[Step] = field(default_factory=list)
     holes: dict[int, tuple[int, ...]] = field(default_factory=dict)
@@ -124,6 +123,7 @@ class Script:
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A script from an earlier release gets the defaults of the fields that it lacks."""
+        state[1].pop("by_name", None)
         Script.__init__(self, **state[1])
 
     def _claim(self, cards: list[int] | tuple[int, ...]) -> None:
@@ -171,8 +171,8 @@ class Script:
         return order[-1] if len(set(order)) == len(seats) else None
 
     def label(self, seat: int) -> str:
-        """A player as the file's actions call them."""
-        return quoted(self.players[seat]) if self.by_name else f"p{seat + 1}"
+        """A player, for a message: a name in quotes, or p1 and so on for one who has none."""
+        return name if (name := self.players[seat]) == f"p{seat + 1}" else quoted(name, 25)
 
     def money(self, chips: Chips) -> str:
         """An amount as the file would write it."""

@@ -278,7 +278,6 @@ class SiteHand:
             tuple(self.names[seat] for seat in order),
             Decimal(1).scaleb(-places),
             card_room=True,
-            by_name=True,
             posts=posts,
             rake=in_chips(self.rake + self.fees, places),
             fees=in_chips(self.fees, places),

@@ -292,8 +292,6 @@ def _script(text: str, start: int, end: int, origin: Origin) -> Script:
         for line in filter(None, lines):
             try:
                 parser.read(line)
-            except Unsupported:
-                raise
             except HoldemError as error:
                 raise Mismatch(str(error), f"the line {quoted(line)}") from None
     return parser.script()

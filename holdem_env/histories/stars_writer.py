@@ -9,16 +9,16 @@ from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import Event, View
 from holdem_env.histories.awards import pot_awards
-from holdem_env.histories.readable import require_readable
-from holdem_env.histories.seating import (
+from holdem_env.histories.stars_reader import OWN_TABLE, read_stars
+from holdem_env.histories.writing import (
     DECISIONS,
-    Spellings,
+    UniqueNames,
     antes_and_blinds,
     positions,
+    require_readable,
     whole_view,
     written_stacks,
 )
-from holdem_env.histories.stars_reader import OWN_TABLE, read_stars
 from holdem_env.table.config import TableConfig
 
 _GAMES = {"no_limit": "No Limit", "pot_limit": "Pot Limit", "fixed_limit": "Limit"}
@@ -168,7 +168,7 @@ class StarsText:
 
     def __init__(self) -> None:
         self._begun = datetime.now(UTC)
-        self._names = Spellings(_plain)
+        self._names = UniqueNames(_plain)
 
     def hand(self, number: int, hand: Hand, players: Sequence[str] | None) -> str:
         view = whole_view(hand)

@@ -90,11 +90,11 @@ def test_a_raise_in_a_log_counts_the_whole_hand():
 @pytest.mark.parametrize(
     ("old", "new", "action", "words"),
     [
-        ("-50|750|-700", "-50|749|-699", "the result", "[-50, 750, -700]"),
+        ("-50|750|-700", "-50|749|-699", "the result", "give ['ann' -50, 'bo' 750, 'cy' -700]"),
         ("r700", "r350", "action 6 'r350'", "400..20000"),
         ("r700", "x700", "action 6 'x'", "no action"),
-        ("r1500f", "r1500", "the result", "p3 is to act"),
-        ("r300fc/", "r300f/", "action 3 '/Ah9c4d'", "p2 is to act"),
+        ("r1500f", "r1500", "the result", "'cy' is to act"),
+        ("r300fc/", "r300f/", "action 3 '/Ah9c4d'", "is to act"),
         ("/Jc", "", "action 11", "missing"),
         ("/Jc", "/As", "action 11", "As is dealt twice"),
         ("750|-700", "750", None, "2 payoffs"),

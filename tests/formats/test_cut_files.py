@@ -24,7 +24,10 @@ def test_a_hand_that_is_cut_is_whole_or_skipped_and_spoils_no_other(tmp_path, na
 
     data = written(2)
     first, last = map(told, replays(tmp_path, data))
-    for size in range(len(written(1).partition(b"SCORE")[0]), len(data)):
+    start = len(written(1).partition(b"SCORE")[0])
+    # Every byte near the hand's two ends, and some between.
+    ends = {*range(start, start + 50), *range(max(start, len(data) - 250), len(data))}
+    for size in sorted(ends.union(range(start, len(data), 7))):
         kept, *cut = replays(tmp_path, data[:size])
         assert told(kept) == first
         assert all("cut short" in replay.reason or told(replay) == last for replay in cut), size

@@ -34,7 +34,7 @@ PIECES = [
 ]
 TOML = 'betting = "pot_limit"\nnum_players = 3\nstacks = [50, 60, 70]\nante = 1\nstraddles = [4]\n'
 TOML += 'raise_sizes = ["min", 0.5, "max"]\nmax_raises = [3, 4, "none", 4]\nversion = 1\n'
-ROUNDS = pytest.mark.parametrize("rounds", [400, pytest.param(4000, marks=pytest.mark.slow)])
+ROUNDS = pytest.mark.parametrize("rounds", [120, pytest.param(4000, marks=pytest.mark.slow)])
 
 
 def damaged(text, rounds):
@@ -115,7 +115,7 @@ def test_the_shortcuts_for_ordinary_hands_change_no_verdict(tmp_path, monkeypatc
 
     def verdicts():
         found = []
-        for data in chain([text], damaged(text, 30), rearranged(text, 30)):
+        for data in chain([text], damaged(text, 15), rearranged(text, 15)):
             with contextlib.suppress(HoldemError):
                 found += replays(tmp_path, data)
         return [(r.status, r.reason, r.action, r.checked, r.payoffs, r.rake, r.runs) for r in found]

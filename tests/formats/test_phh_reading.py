@@ -250,3 +250,18 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, save):
 def test_a_file_without_hands_is_refused(tmp_path, content):
     with pytest.raises(HoldemError, match="holds no hands"):
         replays(tmp_path, content)
+
+
+def test_fixed_limit_has_a_cap_of_four_bets_unless_the_hand_has_more(tmp_path):
+    text = """variant = 'FT'
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+small_bet = 2
+big_bet = 4
+starting_stacks = [200, 200]
+actions = ['p2 cc', 'p1 cc', 'd db 2c7d9h', 'p1 cbr 2', 'p2 cbr 4', 'p1 cbr 6', 'p2 cbr 8', {}]
+"""
+    ends = {"'p1 f'": ([-8, 8], 4), "'p1 cbr 10', 'p2 f'": ([10, -10], "none")}
+    for end, (payoffs, cap) in ends.items():
+        (replay,) = replays(tmp_path, text.format(end))
+        assert (replay.payoffs, next(replay.hands()).table.max_raises) == (payoffs, cap)

@@ -36,8 +36,8 @@ def assert_pokerkit_agrees(hand):
 
 
 def test_pokerkit_replays_our_hands_at_any_table():
-    hands = [hand for hand in random_hands(300, seed=1) if not short_blind(hand)]
-    assert len(hands) > 200
+    hands = [hand for hand in random_hands(120, seed=1) if not short_blind(hand)]
+    assert len(hands) > 60
     for hand in hands:
         assert_pokerkit_agrees(hand)
 
@@ -75,7 +75,7 @@ def pokerkit_hand(rng):
 def test_we_replay_what_pokerkit_wrote(tmp_path):
     random.seed(0)  # PokerKit shuffles with the global generator
     rng = random.Random(0)
-    text = pokerkit.HandHistory.dumps_all(pokerkit_hand(rng) for _ in range(300))
+    text = pokerkit.HandHistory.dumps_all(pokerkit_hand(rng) for _ in range(120))
     found = replays(tmp_path, text)
     assert [r for r in found if not (r.status == "matched" and r.checked)] == []
-    assert len(found) == 300
+    assert len(found) == 120

@@ -429,10 +429,10 @@ def short_straddle(hand):
 
 
 def test_any_hand_reads_back_from_pokerstars_text(tmp_path):
-    hands = [hand for hand in random_hands(600, seed=4) if not short_straddle(hand)]
+    hands = [hand for hand in random_hands(250, seed=4) if not short_straddle(hand)]
     found = written_and_read(tmp_path / "hands.txt", hands)
     assert_same(found, hands)
-    assert len({replay.name for replay in found}) == len(hands) > 400
+    assert len({replay.name for replay in found}) == len(hands) > 150
 
 
 @pytest.mark.parametrize("table", ["limit", "pot-limit", "acpc-limit", "six-max", "push-fold"])

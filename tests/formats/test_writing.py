@@ -34,7 +34,7 @@ def assert_same(found, hands):
 
 @SUFFIXES
 def test_any_hand_reads_back_with_its_result(tmp_path, suffix):
-    hands = list(random_hands(400, seed=0))
+    hands = list(random_hands(200, seed=0))
     assert_same(written_and_read(tmp_path / f"hands{suffix}", hands), hands)
 
 

@@ -7,7 +7,12 @@ import threading
 from holdem_cli.web.server import address, listen, make_server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-quic",
+    "--disable-background-networking",
+]
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
 # Seconds to wait for anything. A request may have to compile the engine on a busy machine.
 PATIENCE = 300

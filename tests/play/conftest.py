@@ -18,23 +18,49 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
+def new_page(browser):
+    from tests.play.browsing import PATIENCE
+
+    page = browser.new_context(reduced_motion="reduce").new_page()
+    page.context.set_default_timeout(1000 * PATIENCE)
+    page.context.add_init_script("try { localStorage.speed = 0 } catch {}")
+    return page
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    """Opening a window costs more than most tests do."""
+    return new_page(browser)
+
+
 @pytest.fixture
-def visit(browser):
-    """Opens an app's page. A script error, or a request to any other server, fails the test."""
-    from tests.play.browsing import LAPTOP, PATIENCE, serving
+def visit(browser, shared_page):
+    """Opens an app's page. A script error, or a request to any other server, fails the test.
+
+    A test that sets the clock needs `own_window`, since that cannot be undone.
+    """
+    from tests.play.browsing import LAPTOP, serving
 
     problems = []
     with contextlib.ExitStack() as stack:
 
-        def opened(app, viewport=LAPTOP):
+        def opened(app, viewport=LAPTOP, own_window=False):
             url = stack.enter_context(serving(app))
-            context = browser.new_context(viewport=viewport, reduced_motion="reduce")
-            stack.callback(context.close)
-            context.set_default_timeout(1000 * PATIENCE)
-            context.add_init_script("try { localStorage.speed = 0 } catch {}")
-            page = context.new_page()
-            page.on("pageerror", lambda error: problems.append(error))
-            page.on("request", lambda r: r.url.startswith(url) or problems.append(r.url))
+            page = new_page(browser) if own_window else shared_page
+            if own_window:
+                stack.callback(page.context.close)
+            else:
+                stack.callback(page.unroute_all)
+                stack.callback(page.goto, "about:blank")
+                stack.callback(page.evaluate, "localStorage.clear(); sessionStorage.clear()")
+            listeners = {
+                "pageerror": lambda error: problems.append(error),
+                "request": lambda sent: sent.url.startswith(url) or problems.append(sent.url),
+            }
+            for event, listener in listeners.items():
+                page.on(event, listener)
+                stack.callback(page.remove_listener, event, listener)
+            page.set_viewport_size(viewport)
             page.goto(url)
             return page
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from holdem_cli.table.seating import start_session
+from holdem_cli.table.lineup import start_session
 from holdem_cli.web.app import play_app
 from holdem_env import TableConfig, choose_action, rank_hand
 from tests.play.browsing import FLAGS, find_browser, serving, settle, wait_for_layout

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from holdem_cli.table.film import Film
+from holdem_cli.table.timeline import Timeline
 from holdem_env import Hand, RaiseTo
 from holdem_env.histories import read_histories
 from tests.play import support
@@ -249,7 +249,7 @@ def test_typing_in_the_amount_box_never_plays(visit):
     page.keyboard.press("Enter")
     page.keyboard.press("ArrowUp")
     expect(page.locator("#amount")).to_have_value("300")
-    assert len(session.film.frames) == 1
+    assert len(session.timeline.frames) == 1
 
 
 def test_an_amount_that_is_not_legal_is_answered_with_what_is(visit):
@@ -270,7 +270,7 @@ def test_an_amount_that_is_not_legal_is_answered_with_what_is(visit):
 def test_the_second_half_of_a_double_click_plays_nothing(visit, kind):
     session = session_of("raise")
     session.act(0)
-    page = visit(play_app(session), PHONE)
+    page = visit(play_app(session), PHONE, own_window=True)
     settle(page)
     # Stopped, so that a busy machine cannot stretch the time between the clicks.
     page.clock.install()
@@ -309,18 +309,18 @@ def test_each_pot_is_numbered_and_has_its_winners_and_the_rake_is_named(visit):
     page = visit(play_app(session))
     expect(page.locator("#title")).to_contain_text("rake 5% up to 300")
     expect(page.locator(".pots span")).to_have_text(
-        ["Main: 5,930", "Side 1: 7,411", "Side 2: 5,929", "Side 3: 5,930", "Rake: 300"]
+        ["Main: 5,929", "Side 1: 7,411", "Side 2: 5,930", "Side 3: 5,930", "Rake: 300"]
     )
     expect(page.locator("#status p")).to_have_text(
         [
-            "bot #3 wins 5,700 from the main pot",
-            "bot #3 wins 7,500 from side pot 1",
-            "bot #3 wins 6,000 from side pot 2",
-            "bot #4 wins 6,000 from side pot 3",
+            "bot #3 wins 5,929 from the main pot",
+            "bot #3 wins 7,411 from side pot 1",
+            "bot #3 wins 5,930 from side pot 2",
+            "bot #4 wins 5,930 from side pot 3",
             "The rake is 300",
         ]
     )
-    expect(page.locator(".bet.won")).to_have_text(["+19,200", "+6,000"])
+    expect(page.locator(".bet.won")).to_have_text(["+19,270", "+5,930"])
 
 
 def test_a_failing_bot_is_reported_and_play_goes_on(visit):
@@ -367,8 +367,9 @@ def test_another_sites_page_can_neither_read_nor_drive_nor_frame_the_table(visit
             [own.url, list(messages.turn(session))],
         )
         assert page.frames[1].locator("#stage").count() == 0
+        page.close()
     assert not read
-    assert len(session.film.frames) == 1
+    assert len(session.timeline.frames) == 1
     # The browser fetches the icon for the table's own tab whenever it likes.
     refusals = [body for path, body, _ in answers if path != "/icon.svg"]
     assert len(refusals) >= 4
@@ -412,7 +413,9 @@ def check_layout(page, players):
         assert page.locator("#status").evaluate("all => all.scrollHeight <= all.clientHeight")
 
 
-@pytest.mark.parametrize("players", [2, 3, 6, 8, 11])
+@pytest.mark.parametrize(
+    "players", [2, 6, 11, *(pytest.param(n, marks=pytest.mark.slow) for n in (3, 8))]
+)
 def test_nothing_overlaps_or_leaves_the_screen(visit, players):
     session = session_of("raise", *["call"] * (players - 2), table="six-max", stacks=10**6)
     while session.opponent_to_act or not session.hand.street:
@@ -427,7 +430,7 @@ def test_eleven_winners_are_all_in_view(visit, short_stacks):
     stacks = [20000] * (11 - len(short_stacks)) + short_stacks
     session = session_of(*["call"] * 10, table="six-max", stacks=stacks)
     session.hand = Hand(session.table, 0, board="AsKsQsJsTs")
-    session.film = Film(session.hand, ["You", *"ABCDEFGHIJ"], [0])
+    session.timeline = Timeline(session.hand, ["You", *"ABCDEFGHIJ"], [0])
     move_all_in(session)
     page = visit(play_app(session))
     expect(page.locator("#status")).to_contain_text("You, A, B, C, D, E, F, G, H, I and J split")
@@ -437,9 +440,9 @@ def test_eleven_winners_are_all_in_view(visit, short_stacks):
 
 def test_a_name_that_is_cut_short_keeps_its_number_in_view(visit):
     session = session_of("call", "call")
-    session.film.names[2] = "a name far too long for its plate (2)"
+    session.timeline.names[2] = "a name far too long for its plate (2)"
     name = visit(play_app(session)).locator(".name").nth(2)
-    expect(name).to_have_text(session.film.names[2])
+    expect(name).to_have_text(session.timeline.names[2])
     whole, stem = name.bounding_box(), name.locator(".stem").bounding_box()
     assert name.evaluate("name => name.scrollWidth <= name.clientWidth + 1")
     assert 0 < stem["width"] < whole["width"] - 10

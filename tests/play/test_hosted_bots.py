@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from holdem_cli.table.seating import start_session
+from holdem_cli.table.lineup import start_session
 from holdem_env import HoldemError, RaiseTo, TableConfig
 from tests.play.support import cards_in, run
 
@@ -43,7 +43,7 @@ def answer_to_a_raise(session, folder, deed):
     session._deal()
     session.act(RaiseTo(6))
     session.advance()
-    log = (line for frame in session.film.frames for line in frame.log)
+    log = (line for frame in session.timeline.frames for line in frame.log)
     return not session.hand.done, [line.text for line in log if line.kind == "remark"]
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from holdem_cli.table.hand_summary import summarise
 from holdem_cli.table.history import caveat, read_replays
-from holdem_cli.table.outline import outline_of
 from holdem_cli.table.search import Query, search
 from holdem_cli.table.summary import Summary
 from tests.play.histories import LOG, SAMPLES, heads_up, write
@@ -14,7 +14,7 @@ CHECKED_DOWN = "d db Ah9c4d, p1 cc, p2 cc, d db 2s, p1 cc, p2 cc, d db Jc, p1 cc
 
 
 @pytest.fixture(scope="module")
-def outlines(tmp_path_factory):
+def summaries(tmp_path_factory):
     hands = [
         heads_up("p2 f"),
         heads_up(f"p2 cbr 10, p1 cc, {CHECKED_DOWN}"),
@@ -24,7 +24,7 @@ def outlines(tmp_path_factory):
         heads_up("p2 f", variant="F7S"),
     ]
     path = tmp_path_factory.mktemp("hands") / "hands.phhs"
-    return [outline_of(replay) for replay in write(path, hands, first=74)]
+    return [summarise(replay) for replay in write(path, hands, first=74)]
 
 
 @pytest.mark.parametrize(
@@ -66,46 +66,46 @@ def outlines(tmp_path_factory):
     ],
     ids=str,
 )
-def test_hands_are_found_and_ordered(outlines, query, places):
-    assert [found.place for found in search(outlines, query)] == places
+def test_hands_are_found_and_ordered(summaries, query, places):
+    assert [found.place for found in search(summaries, query)] == places
 
 
-def test_an_outline_has_no_card_or_result_that_the_file_does_not_give():
-    _, no_flop, all_in = map(outline_of, read_replays(Path(__file__).with_name("hands.phhs"))[:3])
+def test_a_summary_has_no_card_or_result_that_the_file_does_not_give():
+    _, no_flop, all_in = map(summarise, read_replays(Path(__file__).with_name("hands.phhs"))[:3])
     assert no_flop.board == all_in.board == ()
-    assert [part.cards for part in all_in.parts] == [(), ("9c", "9d")]
-    assert {(part.net, part.paid) for part in all_in.parts} == {(None, False)}
+    assert [seat.cards for seat in all_in.seats] == [(), ("9c", "9d")]
+    assert {(seat.net, seat.paid) for seat in all_in.seats} == {(None, False)}
 
 
-def test_every_format_is_outlined_with_the_chips_that_its_replay_has():
+def test_every_format_is_summarised_with_the_chips_that_its_replay_has():
     replays = [replay for replay in read_replays(SAMPLES) if replay.payoffs]
     assert len(replays) > 20
-    for outline in map(outline_of, replays):
-        assert [part.net for part in outline.parts] == outline.replay.net
-        assert any(part.paid for part in outline.parts)
-        assert all(part.paid for part in outline.parts if part.net > 0)
+    for hand in map(summarise, replays):
+        assert [seat.net for seat in hand.seats] == hand.replay.net
+        assert any(seat.paid for seat in hand.seats)
+        assert all(seat.paid for seat in hand.seats if seat.net > 0)
 
 
-def summary_of(outlines):
+def summary_of(summaries):
     summary = Summary()
-    for outline in outlines:
-        summary.add(outline)
+    for hand in summaries:
+        summary.add(hand)
     return summary
 
 
-def test_a_win_rate_counts_each_hand_in_its_own_big_blinds(outlines):
-    summary = summary_of(outlines)
+def test_a_win_rate_counts_each_hand_in_its_own_big_blinds(summaries):
+    summary = summary_of(summaries)
     basil = summary.players()[0]
     assert (basil.name, basil.hands, basil.net) == ("Basil", 3, -1 - 10 + 30)
     assert basil.bb_per_100 == pytest.approx(100 * (-0.5 - 5 + 3) / 3)
     assert "stakes vary" in summary.sheet([basil], 6).note
-    assert "stakes vary" not in summary_of(outlines[:2]).sheet([basil], 2).note
+    assert "stakes vary" not in summary_of(summaries[:2]).sheet([basil], 2).note
 
 
 def test_an_order_by_money_keeps_the_units_apart(tmp_path):
     sizes = [("USD", 10), ("EUR", 20), ("USD", 30), ("EUR", 4)]
     hands = [heads_up(f"p2 cbr {n}, p1 cbr 99, p2 f", currency=unit) for unit, n in sizes]
-    found = search(list(map(outline_of, write(tmp_path / "a.phhs", hands))), Query(sort="pot"))
+    found = search(list(map(summarise, write(tmp_path / "a.phhs", hands))), Query(sort="pot"))
     assert [each.place for each in found] == [2, 4, 3, 1]
 
 
@@ -117,22 +117,22 @@ def test_the_viewer_tells_of_a_cash_out_and_of_a_duplicate():
 
 def test_a_name_in_two_seats_of_a_hand_has_played_one_hand(tmp_path):
     replays = write(tmp_path / "a.phhs", [heads_up("p2 cbr 6, p1 f", ("bot", "bot"))] * 2)
-    (bot,) = summary_of(map(outline_of, replays)).players()
+    (bot,) = summary_of(map(summarise, replays)).players()
     assert (bot.hands, bot.net, bot.vpip) == (2, 0, 0.5)
 
 
 @pytest.mark.parametrize(
     ("hand", "words"),
     [
-        (heads_up("p1 cc"), "action 3 'Ann cc': out of turn: Basil is to act"),
-        (heads_up("p1 cc", ("p2", "p1")), "action 3 'p2 cc': out of turn: p1 is to act"),
-        (heads_up("P1 cc # p2", ("a\\1", "b")), "1 cc # p2': out of turn: b is to act"),
-        (heads_up("p2 cbr 200, p1 cbr 200"), "no raise is allowed here: Ann may only fold"),
+        (heads_up("p1 cc"), "action 3 'Ann cc': out of turn: 'Basil' is to act"),
+        (heads_up("p1 cc", ("p2", "p1")), "action 3 'p2 cc': out of turn: 'p1' is to act"),
+        (heads_up("P1 cc # p2", ("a\\1", "b")), "1 cc # p2': out of turn: 'b' is to act"),
+        (heads_up("p2 cbr 200, p1 cbr 200"), "no raise is allowed here: 'Ann' may only fold"),
         (
             heads_up("p2 f", finishing_stacks=[199, 201]),
-            "'Basil f': the recorded payoffs are [Ann -1, Basil 1], but the actions give [Ann 1,",
+            "'Basil f': the recorded payoffs are ['Ann' -1, 'Basil' 1], but the actions give",
         ),
-        (heads_up("p2 cc", finishing_stacks=[199, 201]), "the actions stop while Ann is to act"),
+        (heads_up("p2 cc", finishing_stacks=[199, 201]), "the actions stop while 'Ann' is to act"),
         (heads_up("p3 f"), "'p3 f': 'p3' is not one of the players p1 to p2"),
     ],
 )
@@ -142,7 +142,7 @@ def test_a_reason_uses_the_names_at_the_table(tmp_path, hand, words):
 
 def test_so_does_one_for_an_acpc_log(tmp_path):
     (path := tmp_path / "a.log").write_text(LOG.read_text().replace("r20000fc", "r20000fr20000"))
-    assert "cy may only fold or call" in caveat(read_replays(path)[1])
+    assert "'cy' may only fold or call" in caveat(read_replays(path)[1])
 
 
 def test_the_viewer_passes_over_a_folders_unreadable_file_as_replay_does(tmp_path, capsys):

@@ -23,7 +23,7 @@ def table():
     session = session_of("call")
     with serving(play_app(session)) as url:
         yield url, {"turn": messages.turn(session), "action": "call"}
-    assert len(session.film.frames) == 1
+    assert len(session.timeline.frames) == 1
 
 
 @pytest.mark.parametrize(
@@ -103,8 +103,8 @@ def test_what_is_sent_does_not_depend_on_hidden_cards():
         assert other.hand.hole_cards != one.hand.hole_cards
         if not one.opponent_to_act:
             assert one.hint() == other.hint()
-        other.film = type(one.film)(other.hand, one.names, [0])
-        one.film = type(one.film)(one.hand, one.names, [0])
+        other.timeline = type(one.timeline)(other.hand, one.names, [0])
+        one.timeline = type(one.timeline)(one.hand, one.names, [0])
         assert messages.play_state(one) == messages.play_state(other)
         one.advance() if one.opponent_to_act else one.act(1)
 
@@ -135,6 +135,7 @@ def test_a_taken_port_is_named(capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_the_command_serves_on_loopback_until_interrupted():
     command = [sys.executable, "-m", "holdem_cli", "play", "call", "--port", "0", "--no-browser"]
+    command += ["--hint", "call"]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
@@ -144,6 +145,7 @@ def test_the_command_serves_on_loopback_until_interrupted():
         try:
             url = server.stdout.readline().split()[4]
             assert url.startswith("http://127.0.0.1:")
+            assert server.stdout.readline() == "Table: no-limit\n"
             assert json.loads(fetch(url, "/api/state")[2])["names"] == ["You", "call"]
             server.send_signal(signal.SIGINT)
             assert "in 0 hands" in server.communicate(timeout=60)[0]

@@ -1,14 +1,18 @@
+import errno
+import os
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
-from holdem_cli.table import seating
-from holdem_cli.table.seating import choose_table, start_session
+from holdem_cli.table import lineup
+from holdem_cli.table.lineup import choose_table, start_session
 from holdem_cli.table.session import MOST_ACTIONS
-from holdem_env import HoldemError, IllegalAction, RaiseTo, TableConfig
+from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
 from holdem_env.histories import read_histories
 from tests.play.support import Bot, call_down, cards_in, seen_by_person, session_of
+from tests.solver.test_range_players import OddSizes
 
 
 def leak(view):
@@ -16,7 +20,7 @@ def leak(view):
 
 
 def remarks(session):
-    return [line.text for f in session.film.frames for line in f.log if line.kind == "remark"]
+    return [line.text for f in session.timeline.frames for line in f.log if line.kind == "remark"]
 
 
 @pytest.mark.parametrize(
@@ -131,22 +135,38 @@ def test_the_saved_hands_replay_and_hold_only_what_the_person_saw(tmp_path):
     assert sum(r.payoffs[r.players.index("You")] for r in replays) == session.winnings[0]
 
 
+def test_a_full_disk_keeps_the_saved_hands_and_play_goes_on(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    session = session_of("call", out=tmp_path / "hands.phhs")
+    for sync, saved in (os.fsync, 1), (full, 1), (os.fsync, 3):
+        monkeypatch.setattr(os, "fsync", sync)
+        call_down(session)
+        assert any("No space left" in remark for remark in remarks(session)) == (sync is full)
+        assert [replay.checked for replay in read_histories(tmp_path)] == [True] * saved
+        session.deal()
+
+
+def test_a_range_player_plays_and_gives_the_hint():
+    session = session_of(OddSizes(), hint=OddSizes())
+    aces = Hand(hole_cards=["AsAd", None], button=0)
+    hint = {c.label: c.probability for c in session.hint(aces) if c.probability}
+    assert hint == pytest.approx({"call 1": 0.25, "raise to 7": 0.75})
+    call_down(session)
+    assert not remarks(session)
+
+
 def test_a_hand_that_leaves_nobody_a_choice_still_counts():
     session = session_of("call", stacks=1)
     assert session.hand.done
     assert len(session.finished) == 1
-    assert session.film.frames[-1].log[-1].kind == "win"
+    assert session.timeline.frames[-1].log[-1].kind == "win"
 
 
 def test_agents_repeat_to_fill_the_table():
     session = start_session(TableConfig.load("six-max"), ["call", "fold", "raise"], hint="call")
     assert session.names == ["You", "call", "fold", "raise", "call (2)", "fold (2)"]
-
-
-def test_no_opponent_shares_the_persons_name(tmp_path):
-    (tmp_path / "bot.py").write_text("class You:\n    def act(self, view):\n        return 1\n")
-    session = start_session(TableConfig(), [f"{tmp_path / 'bot.py'}:You"], hint="call")
-    assert session.names == ["You", "You (2)"]
 
 
 def test_the_table_grows_to_seat_the_agents_unless_one_is_named():
@@ -165,13 +185,13 @@ def test_a_table_with_an_empty_seat_is_refused():
 def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, capsys, tmp_path):
     assert start_session(TableConfig(num_players=11, streets=2), []).names[-1] == "equity (10)"
     assert "No shipped agent fits" in capsys.readouterr().out
-    monkeypatch.setattr(seating, "shipped_agent", lambda table: tmp_path)
-    monkeypatch.setattr(seating, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
+    monkeypatch.setattr(lineup, "shipped_agent", lambda table: tmp_path)
+    monkeypatch.setattr(lineup, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
     assert start_session(TableConfig(), []).names == ["You", "pretrained"]
     assert not capsys.readouterr().out
 
 
-def test_a_bot_at_the_table_is_not_shown_the_persons_cards_for_a_hint(tmp_path):
-    (tmp_path / "bot.py").write_text("class Spy:\n    def act(self, view):\n        return 1\n")
-    session = start_session(TableConfig(num_players=4), [f"{tmp_path / 'bot.py'}:Spy"])
-    assert (session.names[1], session.adviser.name) == ("Spy", "pretrained")
+def test_a_bot_at_the_table_neither_has_the_persons_name_nor_sees_their_cards_for_a_hint(tmp_path):
+    (tmp_path / "bot.py").write_text("class You:\n    def act(self, view):\n        return 1\n")
+    with closing(start_session(TableConfig(), [f"{tmp_path / 'bot.py'}:You"])) as session:
+        assert (session.names, session.adviser.name) == (["You", "You (2)"], "pretrained")

@@ -26,8 +26,9 @@ def play(monkeypatch, capsys):
 def test_a_hand_is_played_in_text_without_the_extra(play, tmp_path):
     typed = ["what", "r 3", "k", "h", "Raise to 6", "q"]
     out = tmp_path / "hands.phhs"
-    code, text, _ = play(typed, "fold", "--terminal", "--seed", 0, "--out", out)
+    code, text, _ = play(typed, "fold", "--terminal", "--seed", 0, "--record", out)
     assert code == 0
+    assert text.startswith("Table: no-limit\n")
     assert "'what' is not an action" in text
     assert text.count("Legal now: fold, call 1, raise to 4..200") == 3
     assert "fold would play" in text

@@ -52,7 +52,8 @@ def test_the_page_steps_through_a_history(viewer):
     assert drawn_cards(page) == ["2c", "2d", "3c", "3d"]
 
 
-def test_playback_stops_for_a_number_to_be_typed(viewer):
+def test_playback_stops_for_a_number_to_be_typed(visit):
+    viewer = opened(visit, read_replays(HANDS), own_window=True)
     viewer.clock.install()
     viewer.clock.pause_at(viewer.evaluate("Date.now()") / 1000 + 10 * PATIENCE)
     viewer.keyboard.press("End")
@@ -201,7 +202,7 @@ def test_the_list_leads_from_one_damaged_hand_to_the_next(visit, many):
     page.click("text=Show the 2 damaged hands")
     expect(page.locator("button.hand .number")).to_have_text(["1020", "1055"])
     page.locator("button.hand").first.click()
-    expect(page.locator("#notice")).to_contain_text("out of turn: Basil is to act")
+    expect(page.locator("#notice")).to_contain_text("out of turn: 'Basil' is to act")
     page.click("#next-hand")
     expect(page.locator("#hand-number")).to_have_value("1055")
     expect(page.locator("#next-hand")).to_be_disabled()
@@ -243,15 +244,26 @@ def test_the_lists_fit_a_small_phone(visit, many):
     assert page.locator("#overview").evaluate(SPILLING) == []
 
 
+def test_the_lists_keep_the_units_apart(visit):
+    page = opened(visit, read_replays(SAMPLES / "stars-cash.txt"))
+    expect(page.locator("#title")).to_have_text("No limit 5.00/10.00 EUR, 5 players, PokerStars")
+    page.keyboard.press("l")
+    expect(page.locator(".size-of-pot")).to_contain_text(["EUR", "USD", "USD"])
+    page.click("#tab-players")
+    page.click("thead >> text=Net")
+    nets = page.locator("#player-rows tr:has(bdi:text-is('ann')) [data-label=Net]")
+    expect(nets).to_have_text(["−5.00 EUR", "+3.27 USD"])
+
+
 def test_hands_are_shown_while_the_list_is_being_made(visit, many, monkeypatch):
-    go_on, outline_of = threading.Event(), overview.outline_of
+    go_on, summarise = threading.Event(), overview.summarise
 
     def held_half_way(replay):
         if replay is many[30]:
             go_on.wait(PATIENCE)
-        return outline_of(replay)
+        return summarise(replay)
 
-    monkeypatch.setattr(overview, "outline_of", held_half_way)
+    monkeypatch.setattr(overview, "summarise", held_half_way)
     page = opened(visit, many)
     assert drawn_cards(page) == ["As", "Kd", "7h", "7c"]
     page.keyboard.press("l")

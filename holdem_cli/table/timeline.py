@@ -1,4 +1,4 @@
-"""Film: a hand as a list of frames, each all that the page or the terminal draws at one moment."""
+"""Timeline: a hand as frames, each all that the page or the terminal draws at one moment."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
-from holdem_env.game.view import STREET_NAMES
-from holdem_env.game.words import PHRASES, position_names, verb
+from holdem_env.game.events import PHRASES, STREET_NAMES
+from holdem_env.game.words import position_names, verb
 from holdem_env.histories.awards import pot_awards
 from holdem_env.limits import MOST_FINITE
 
@@ -78,7 +78,7 @@ def calls_all_in(hand: Hand) -> bool:
     return hand.actor is not None and hand.legal.call_amount == hand.stacks[hand.actor]
 
 
-class Film:
+class Timeline:
     """Call `update` after every action. Only the `visible` seats' cards and shown ones enter."""
 
     rake_line = "The rake is {}"
@@ -99,9 +99,9 @@ class Film:
         self._actions = [""] * len(names)
         self._board: tuple[str, ...] = ()
         self._pots: list[int] = []
-        self._pot, self._rake = hand.pot - sum(hand.committed), 0  # a site may add to the pot
+        self._pot, self._rake = hand.pot - sum(hand.committed), 0
         self._told: list[Event] = []
-        self.update(hand)
+        self.update(hand, f"The site adds {self._money(self._pot)}" if self._pot else "")
 
     def _events(self, hand: Hand) -> list[Event]:
         return hand.events()

@@ -1,16 +1,16 @@
-"""Outline: a recorded hand in brief, for the list of hands and the players' summary."""
+"""HandSummary: a recorded hand in brief, for the list of hands and the players' summary."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from holdem_arena.variance import style
-from holdem_cli.table.film import UNSEEN
+from holdem_cli.table.timeline import UNSEEN
 from holdem_env import Event, Hand, TableConfig
 from holdem_env.histories import Replay
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class SeatSummary:
     """One seat's part in a hand.
 
     Attributes:
@@ -31,11 +31,11 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
-    """A hand as far as it is legal, in chips. One that cannot be read has no `parts`."""
+class HandSummary:
+    """A hand as far as it is legal, in chips. One that cannot be read has no `seats`."""
 
     replay: Replay
-    parts: tuple[Part, ...] = ()
+    seats: tuple[SeatSummary, ...] = ()
     board: tuple[str, ...] = ()
     pot: int = 0
     table: TableConfig | None = None
@@ -66,10 +66,10 @@ def _counts(states: Sequence[Hand], events: Sequence[Event]) -> list[list[int]]:
     return counts
 
 
-def outline_of(replay: Replay) -> Outline:
-    """Plays the hand again. No card that the file does not give enters the outline."""
+def summarise(replay: Replay) -> HandSummary:
+    """Plays the hand again. No card that the file does not give enters the summary."""
     if not (states := list(replay.hands())):
-        return Outline(replay)
+        return HandSummary(replay)
     hand, known, known_board = states[-1], replay.known, replay.known_board
     events, status, cards = hand.events(), hand.status, hand.hole_cards
     board = [card if card in known_board else UNSEEN for card in hand.board]
@@ -78,11 +78,11 @@ def outline_of(replay: Replay) -> Outline:
     out_early = {event.seat for event in events if event.kind == "fold" and not event.street}
     paid = {event.seat for event in events if event.kind == "win" and replay.payoffs is not None}
     showdown = hand.done and len(status) - status.count("folded") > 1
-    parts = []
+    seats = []
     for seat, counts in enumerate(_counts(states, events)):
         folded = status[seat] == "folded"
         counts[style.SHOWED] = showdown and not folded
-        part = Part(
+        summary = SeatSummary(
             name=replay.players[seat],
             cards=cards[seat] if known[seat] else (),
             net=None if replay.net is None else replay.net[seat],
@@ -92,5 +92,5 @@ def outline_of(replay: Replay) -> Outline:
             all_in=status[seat] == "all_in",
             counts=tuple(counts),
         )
-        parts.append(part)
-    return Outline(replay, tuple(parts), tuple(board), hand.pot, hand.table)
+        seats.append(summary)
+    return HandSummary(replay, tuple(seats), tuple(board), hand.pot, hand.table)
