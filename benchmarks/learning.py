@@ -9,6 +9,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 import gymnasium
+import loky
 import numpy as np
 import pettingzoo
 import torch
@@ -17,10 +18,9 @@ from peers import Player, by_hands
 from sb3_contrib import MaskablePPO
 
 from holdem_agents.cores import worker_threads
-from holdem_env.envs.threads import usable_cores
 from holdem_training import TrainConfig
-from holdem_training.algorithms import Assignment
-from holdem_training.ppo.learner import SelfPlay
+from holdem_training.algorithms import LearnerSetup
+from holdem_training.self_play.loop import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")
 MIXED = CONFIG.replace(self_play=CONFIG.self_play.replace(mixed_precision=True))
@@ -63,13 +63,13 @@ def maskable_ppo(envs: int = 16) -> Player:
 
 
 def ours(config: TrainConfig, threads: Executor) -> Player:
-    learner = SelfPlay(Assignment(config, threads, torch.device("cpu")))
+    learner = SelfPlay(LearnerSetup(config, threads, torch.device("cpu")))
     iterations = iter(range(10**9))
     return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
 
 
 if __name__ == "__main__":
-    with worker_threads(usable_cores()) as pool:
+    with worker_threads(loky.cpu_count()) as pool:
         players = {
             "ours": ours(CONFIG, pool),
             "ours, with mixed_precision": ours(MIXED, pool),

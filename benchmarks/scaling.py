@@ -7,6 +7,7 @@ Needs the `ray` extra, two cores, and a machine that is doing nothing else.
 
 import itertools
 import json
+import operator
 import pickle
 import statistics
 import time
@@ -14,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any
 
+import cloudpickle
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -21,8 +23,8 @@ from holdem_agents.cores import worker_threads
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_training import TrainConfig
-from holdem_training.algorithms import Assignment
-from holdem_training.ppo.learner import SelfPlay
+from holdem_training.algorithms import LearnerSetup
+from holdem_training.self_play.loop import SelfPlay
 from tests.ray_cluster import two_nodes
 
 CONFIG = TrainConfig(table="acpc-no-limit")
@@ -50,8 +52,8 @@ class Metered:
 
     def map(self, function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
         for index, task in enumerate(tasks):
-            request, start = pickle.dumps(task), time.perf_counter()
-            reply = pickle.dumps(function(pickle.loads(request)))
+            request, start = cloudpickle.dumps((function, task)), time.perf_counter()
+            reply = pickle.dumps(operator.call(*pickle.loads(request)))
             self.seconds += time.perf_counter() - start
             self.bytes += len(request) + len(reply)
             yield index, pickle.loads(reply)
@@ -60,7 +62,7 @@ class Metered:
 def trainer(threads: Executor, workers: Any = None, shards: int = 2) -> Callable[[], float]:
     """A function that trains for one more iteration, and gives the seconds that it took."""
     config = CONFIG.replace(self_play={"shards": shards, "data_parallel": True})
-    learner = SelfPlay(Assignment(config, threads, torch.device("cpu"), workers=workers))
+    learner = SelfPlay(LearnerSetup(config, threads, torch.device("cpu"), workers=workers))
     iterations = itertools.count()
 
     def iterate() -> float:

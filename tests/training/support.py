@@ -1,8 +1,15 @@
 import contextlib
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from unittest import mock
 
+import pytest
 import torch
 
 from holdem_agents import load_agent
+from holdem_training.algorithms import LearnerSetup, make_learner
+from holdem_training.self_play import loop
+from holdem_training.self_play.play import play
 
 TINY = """
 table = "no-limit"
@@ -40,6 +47,27 @@ def torch_threads(count):
         assert torch.get_num_threads() == count
     finally:
         torch.set_num_threads(usual)
+
+
+def learner_for(config, **setup):
+    torch.manual_seed(0)
+    return make_learner(LearnerSetup(config, ThreadPoolExecutor(1), torch.device("cpu"), **setup))
+
+
+def first_shard(learner):
+    """The trajectory that an iteration plays first, with its `tables` and `exploration`."""
+
+    class Played(Exception):
+        pass
+
+    def play_and_stop(*arguments):
+        _, _, dealer, _, _, exploration, _ = arguments
+        pieces = {"tables": dealer.tables, "exploration": exploration}
+        raise Played(SimpleNamespace(**play(*arguments)._asdict(), **pieces))
+
+    with mock.patch.object(loop, "play", play_and_stop), pytest.raises(Played) as stop:
+        learner.iterate(0, 0.0)
+    return stop.value.args[0]
 
 
 def weights(folder, **options):

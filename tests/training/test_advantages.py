@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from holdem_training.ppo.advantages import Blend, Critique, Play, estimate
+from holdem_training.self_play.advantages import AdvantageSettings, estimate_advantages
+from holdem_training.self_play.trajectory import Transitions, Values
 
 
 def run(values, policy, actions, actors, rewards, dones, live=None, pots=1, falloff=0.0):
@@ -14,11 +15,15 @@ def run(values, policy, actions, actors, rewards, dones, live=None, pots=1, fall
     scales *= np.reshape(pots, (-1, 1, 1))
     live = np.array(live or [2**players - 1] * steps)[:, None]
     seats = (np.array(actors)[:, None, None] + np.arange(players)) % players
-    settled, slack = np.zeros((steps, 1, 2), bool), np.zeros((steps, 1, 2), np.float32)
-    critique = Critique(seats, values, priors, scales, settled, live, slack)
+    exact, bounds = np.zeros((steps, 1, 2), bool), np.zeros((steps, 1, 2), np.float32)
+    values = Values(seats, values, priors, scales, exact, live, bounds)
     rest = np.array(rewards, np.float32), np.array(dones), np.zeros(steps, bool)
-    play = Play(policy, chances, actions, *(array[:, None] for array in rest))
-    gains, targets = estimate(critique, play, Blend(1.0, falloff, 0.0, 1.0))
+    play = Transitions(policy, chances, actions, *(array[:, None] for array in rest))
+    gains, targets = estimate_advantages(
+        values,
+        play,
+        AdvantageSettings(trace=1.0, trace_falloff=falloff, card_luck=0.0, sampled_share=1.0),
+    )
     return gains[:, 0], targets[:, 0]
 
 

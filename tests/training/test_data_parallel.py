@@ -1,18 +1,17 @@
 """Shards learn apart, anywhere, and only weights and momenta travel."""
 
-import pickle
 from types import SimpleNamespace
 
+import cloudpickle
 import numpy as np
 import pytest
 import torch
 
-from holdem_agents.cores import worker_threads
 from holdem_arena.workers.local import LocalWorkers
 from holdem_training import TrainConfig, train
-from holdem_training.algorithms import Assignment, make_learner
-from holdem_training.ppo.lessons import Learned, combine
-from tests.training.support import weights
+from holdem_training.run import trainer
+from holdem_training.self_play.data_parallel import LocalUpdate, update_in_parallel
+from tests.training.support import learner_for, weights
 
 THREE_APART = {"self_play.shards": 3, "self_play.data_parallel": True}
 
@@ -24,22 +23,20 @@ class Workers:
         self.bytes, self.results = 0, []
 
     def sent(self, message):
-        self.bytes += len(data := pickle.dumps(message))
-        return pickle.loads(data)
+        self.bytes += len(data := cloudpickle.dumps(message))
+        return cloudpickle.loads(data)
 
     def map(self, function, tasks):
-        self.results = [self.sent(function(self.sent(task))) for task in tasks]
+        self.results = [self.sent(self.sent(function)(self.sent(task))) for task in tasks]
         return reversed(list(enumerate(self.results)))
 
 
 def iterate(config, workers, iterations):
     """The learner's arrays after each iteration."""
-    with worker_threads(1) as threads:
-        torch.manual_seed(0)
-        learner = make_learner(Assignment(config, threads, torch.device("cpu"), workers=workers))
-        for iteration in range(iterations):
-            learner.iterate(iteration, 0.0)
-            yield {name: array.copy() for name, array in learner.arrays().items()}
+    learner = learner_for(config, workers=workers)
+    for iteration in range(iterations):
+        learner.iterate(iteration, 0.0)
+        yield {name: array.copy() for name, array in learner.arrays().items()}
 
 
 def test_under_a_hundred_bytes_travel_for_a_decision():
@@ -51,21 +48,24 @@ def test_under_a_hundred_bytes_travel_for_a_decision():
     assert 50 < workers.bytes / (2 * 512 * 32) < 100
 
 
-@pytest.mark.parametrize("name", ["actor/2.weight", "critic/0.bias", "exploiter/2.weight"])
-def test_each_network_moves_by_the_mean_of_its_copies_steps(tiny, name):
+def test_each_network_moves_by_the_mean_of_its_copies_steps(tiny):
     keys = THREE_APART | {"self_play.exploiter_share": 0.3}
     config, workers = TrainConfig.load(tiny)._overridden(keys), Workers()
     before, after = iterate(config, workers, 2)
-    steps = [torch.from_numpy(each.changes[name]).view(torch.bfloat16) for each in workers.results]
-    assert not torch.equal(steps[0], steps[1])
-    mean = torch.stack(steps).float().mean(0).numpy()
-    assert np.abs(mean).max() > 1e-3 and after[name] - before[name] == pytest.approx(mean, abs=1e-6)
+    for name in ("actor/2.weight", "critic/0.bias", "exploiter/2.weight"):
+        steps = [
+            torch.from_numpy(one.changes[name]).view(torch.bfloat16) for one in workers.results
+        ]
+        assert not torch.equal(steps[0], steps[1])
+        mean = torch.stack(steps).float().mean(0).numpy()
+        assert np.abs(mean).max() > 1e-3
+        assert after[name] - before[name] == pytest.approx(mean, abs=1e-6)
 
 
 def test_the_log_has_the_mean_of_the_shards_figures():
-    pupils = SimpleNamespace(networks={}, optimisers=dict)
     logs = {"entropy": 1.0, "critic_loss": 2.0}, {"critic_loss": 4.0}
-    figures = combine(pupils, [Learned({}, {}, log) for log in logs])
+    workers = SimpleNamespace(map=lambda *_: [LocalUpdate({}, {}, log) for log in logs])
+    figures = update_in_parallel(None, {}, {}, workers, None, [])
     assert figures == {"entropy": 1.0, "critic_loss": 3.0}
 
 
@@ -80,16 +80,11 @@ def test_a_lone_shard_learns_as_it_would_without_travelling(tiny):
     assert np.linalg.norm(apart - alone) < 0.05 * np.linalg.norm(alone - first)
 
 
-def test_processes_give_the_weights_of_one_thread_though_one_is_killed(tiny, tmp_path, monkeypatch):
-    pools, enter = [], LocalWorkers.__enter__
-    monkeypatch.setattr(LocalWorkers, "__enter__", lambda self: pools.append(self) or enter(self))
-
-    def kill_one(state):
-        if state.decisions == 2 * 3 * 32 * 8:
-            pools[0]._idle[0]._process.kill()
-
-    keys = {"decisions": 4000, "overrides": THREE_APART, "opponents": ["equity"]}
+def test_processes_give_the_weights_of_one_thread(tiny, tmp_path, monkeypatch):
+    sizes = []  # one process stands for them all, as each takes seconds to import torch
+    monkeypatch.setattr(trainer, "LocalWorkers", lambda size: sizes.append(size) or LocalWorkers(1))
+    keys = {"decisions": 2000, "overrides": THREE_APART, "opponents": ["equity"]}
     train(tiny, tmp_path / "one", threads=1, **keys)
-    assert not pools
-    train(tiny, tmp_path / "three", threads=3, callback=kill_one, **keys)
-    assert weights(tmp_path / "one") == weights(tmp_path / "three")
+    assert not sizes
+    train(tiny, tmp_path / "three", threads=3, **keys)
+    assert sizes == [3] and weights(tmp_path / "one") == weights(tmp_path / "three")

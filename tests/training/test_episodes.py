@@ -2,20 +2,17 @@
 
 import numpy as np
 import pytest
-import torch
 
 from holdem_agents import load_agent
-from holdem_agents.networks.policy import perceptron
 from holdem_arena import exact_best_response
 from holdem_env import ConfigError, TableConfig, observation_layout
 from holdem_training import TrainConfig, learned_best_response, train
-from holdem_training.ppo.advantages import Blend, estimate
-from holdem_training.ppo.rollout import Job, _Shard, critic_size
 from holdem_training.run.compare import compare_runs
-from holdem_training.run.prizes import mean_prize
+from holdem_training.run.evaluation import mean_prize
 from holdem_training.sb3 import HoldemVecEnv
+from holdem_training.self_play.advantages import AdvantageSettings, estimate_advantages
 from tests.command import holdem
-from tests.training.support import weights
+from tests.training.support import first_shard, learner_for, weights
 
 LEVELS = [{"small_blind": 1, "big_blind": 2, "hands": 3}, {"small_blind": 3, "big_blind": 6}]
 SIT_AND_GO = {
@@ -27,19 +24,12 @@ RAKED = {"table": {"num_players": 3, "stacks": 30, "rake": 0.2, "rake_cap": 9}}
 
 def shard_at_random(**keys):
     """The actor and the critic are untrained, so the critic's corrections are plain errors."""
-    torch.manual_seed(0)
-    config = TrainConfig(**keys, self_play={"tables": 600, "steps": 20})
-    outputs = config.table.num_players * config.table.num_actions
-    actor, critic = (
-        config.network.build(config.table),
-        perceptron(critic_size(config, 0), (), outputs),
-    )
-    actor[-1].bias.data[:2] = 2
-    shard = _Shard(Job(config, actor, critic, (), 0.0, (1,)))
-    with torch.inference_mode():
-        for step in range(20):
-            shard.take_step(step)
-    return shard
+    settings = {"shards": 1, "tables": 600, "steps": 20, "exploration": 0, "critic_hidden": []}
+    learner = learner_for(TrainConfig(**keys, self_play=settings))
+    for name in ("actor", "critic"):
+        learner.networks[name][-1].reset_parameters()
+    learner.networks["actor"][-1].bias.data[:2] = 2
+    return first_shard(learner)
 
 
 @pytest.mark.parametrize(
@@ -49,13 +39,13 @@ def shard_at_random(**keys):
 )
 def test_a_value_that_the_critic_takes_as_exact_is_what_plain_play_pays(keys):
     shard = shard_at_random(**keys)
-    critique, play = shard.critique, shard.play
-    paid = np.take_along_axis(play.rewards, critique.seats, 2)
-    exact = [(play.actions == action) & critique.settled[..., action] for action in (0, 1)]
+    values, play = shard.values, shard.transitions
+    paid = np.take_along_axis(play.rewards, values.seats, 2)
+    exact = [(play.actions == action) & values.exact[..., action] for action in (0, 1)]
     assert all(each.sum() > 50 and play.dones[each].all() for each in exact)
-    assert critique.priors[exact[0]][:, 0] == pytest.approx(paid[exact[0]], abs=2e-3)
+    assert values.priors[exact[0]][:, 0] == pytest.approx(paid[exact[0]], abs=2e-3)
     # A call leaves the luck of the cards, and an odd chip.
-    errors = critique.priors[exact[1]][:, 1] - paid[exact[1]]
+    errors = values.priors[exact[1]][:, 1] - paid[exact[1]]
     assert (abs(errors.mean(axis=0)) < 4 * errors.std(axis=0) / len(errors) ** 0.5 + 0.02).all()
     assert errors.sum(axis=1) == pytest.approx(0, abs=2e-3)
 
@@ -64,14 +54,19 @@ def test_at_a_raked_table_the_critic_may_expect_a_loss_but_no_more_than_the_cap(
     sums = {}
     for rake in (0, 0.2):
         shard = shard_at_random(table=RAKED["table"] | {"rake": rake})
-        critique = shard.critique
-        critique.corrections[:] = -100
-        estimate(critique, shard.play, Blend(1.0, 0.0, 0.0, 1.0))
-        sums[rake] = (critique.corrections.sum(axis=3) * critique.scales)[..., 2:]
+        values = shard.values
+        values.corrections[:] = -100
+        estimate_advantages(
+            values,
+            shard.transitions,
+            AdvantageSettings(trace=1.0, trace_falloff=0.0, card_luck=0.0, sampled_share=1.0),
+        )
+        sums[rake] = (values.corrections.sum(axis=3) * values.scales)[..., 2:]
     assert sums[0] == pytest.approx(0, abs=0.01)
     assert (sums[0.2].min(), np.median(sums[0.2])) == pytest.approx((-4.5, -4.5), abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_learned_response_to_a_raked_agent_nears_the_exact_one():
     table = TableConfig.load("push-fold", rake=0.15)
     exact = exact_best_response("equity", table).mbb_per_hand
@@ -84,7 +79,7 @@ def test_a_shard_meets_every_level_and_table_size_of_a_session():
     first, layout = shard.observations[0], observation_layout(3)
     assert np.unique(first[:, layout["level"]]) == pytest.approx([1 / 3, 1])
     assert np.unique(first[:, layout["seated"]].sum(axis=1)).tolist() == [2, 3]
-    assert shard.play.rewards.sum(axis=2) == pytest.approx(0, abs=1e-3)
+    assert shard.transitions.rewards.sum(axis=2) == pytest.approx(0, abs=1e-3)
 
 
 def test_a_run_for_prizes_reports_them_and_resumes_exactly(tiny, tmp_path):

@@ -73,7 +73,7 @@ def test_evaluations_fall_on_the_same_decisions_whatever_the_clock_does(
 ):
     clock = type(time)("time")
     clock.monotonic = itertools.count(0, seconds_a_look).__next__
-    monkeypatch.setattr("holdem_training.run.loop.time", clock)
+    monkeypatch.setattr("holdem_training.run.runner.time", clock)
     train(tiny, tmp_path / "run", decisions=3000, evaluations=3, evaluation_hands=100)
     rows = read_evaluations(tmp_path / "run")
     assert sorted({row["decisions"] for row in rows}) == [1024, 2048, 3072]

@@ -2,67 +2,73 @@
 
 import numpy as np
 import pytest
-import torch
 
 from holdem_agents import load_agent
-from holdem_agents.networks.policy import perceptron
 from holdem_env import ConfigError, HoldemError, TableConfig, rank_hands
 from holdem_env.kernels import BOARD, CATEGORY_SHIFT
 from holdem_training import TrainConfig, train
-from holdem_training.ppo.advantages import Blend, estimate
-from holdem_training.ppo.exploration import explore
-from holdem_training.ppo.rollout import Job, _Shard, critic_size
-from holdem_training.ppo.variety import varied_rules
+from holdem_training.self_play.advantages import AdvantageSettings, estimate_advantages
+from holdem_training.self_play.exploration import draw_actions
+from holdem_training.self_play.league import ACTOR
+from holdem_training.self_play.variety import varied_rules
+from tests.training.support import first_shard, learner_for
 
 ROWS = 100_000
 MASKS = np.tile(np.int8([1, 1, 0, 1]), (ROWS, 1))
 
 
 def drawn(policy, *shares):
-    return explore(np.tile(np.float32(policy), (ROWS, 1)), MASKS, *shares, np.random.default_rng(0))
+    return draw_actions(
+        np.tile(np.float32(policy), (ROWS, 1)), MASKS, *shares, np.random.default_rng(0)
+    )
 
 
 def test_each_action_is_drawn_with_the_chance_that_is_reported():
-    found = drawn([0.9, 0.099, 0, 0.001], 0.1, 0.3)
-    assert np.bincount(found.actions, 1 / found.chances) / ROWS == pytest.approx([1, 1, 0, 1], 0.05)
+    actions, chances, _ = drawn([0.9, 0.099, 0, 0.001], 0.1, 0.3)
+    assert np.bincount(actions, 1 / chances) / ROWS == pytest.approx([1, 1, 0, 1], 0.05)
 
 
-def test_what_is_meant_gives_back_the_policys_own_range():
-    found = drawn([0.9, 0.1, 0, 0], 0.3, 0.0)
-    meant = np.bincount(found.actions, found.meant) / ROWS
-    assert meant == pytest.approx([0.7 * 0.9, 0.7 * 0.1, 0, 0], abs=0.004)
+def test_the_share_on_the_policy_gives_back_the_policys_own_range():
+    actions, _, on_policy = drawn([0.9, 0.1, 0, 0], 0.3, 0.0)
+    kept = np.bincount(actions, on_policy) / ROWS
+    assert kept == pytest.approx([0.7 * 0.9, 0.7 * 0.1, 0, 0], abs=0.004)
 
 
 def test_a_nudge_makes_a_rare_action_commoner_but_never_one_that_the_hand_rules_out():
-    assert np.mean(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions == 3) > 0.07
-    assert set(drawn([0.99, 0, 0, 0.01], 0.0, 1.0).actions) == {0, 3}
+    assert np.mean(drawn([0.99, 0, 0, 0.01], 0.0, 1.0)[0] == 3) > 0.07
+    assert set(drawn([0.99, 0, 0, 0.01], 0.0, 1.0)[0]) == {0, 3}
 
 
 def shard_of_callers(steps, exploration=0.5, tables=500, self_play=None, action=1, **keys):
-    settings = {"tables": tables, "steps": steps}
-    settings |= {"varied_stacks": 0.0, "wild_hands": 0.0, "rare_boards": 0.0}
-    config = TrainConfig(**keys, self_play=settings | (self_play or {}))
-    actor = config.network.build(config.table)
-    actor[-1].bias.data[action] = 100
-    outputs = config.table.num_players * config.table.num_actions
-    shard = _Shard(
-        Job(config, actor, perceptron(critic_size(config, 0), (), outputs), (), exploration, (1,))
-    )
-    with torch.inference_mode():
-        for step in range(steps):
-            shard.take_step(step)
-    return shard
+    settings = {"shards": 1, "tables": tables, "steps": steps, "exploration": exploration}
+    settings |= {"varied_stacks": 0.0, "wild_hands": 0.0, "rare_boards": 0.0, "critic_hidden": []}
+    keys.setdefault("network", {"hidden": []})
+    learner = learner_for(TrainConfig(**keys, self_play=settings | (self_play or {})))
+    learner.networks["actor"][-1].bias.data[action] = 100
+    return first_shard(learner)
+
+
+def test_with_every_piece_left_out_the_policy_alone_plays_the_tables_own_game():
+    table = {"num_players": 3, "stacks": 10_000, "small_blind": 50, "big_blind": 100}
+    settings = {"nudges": 0, "size_jitter": 0}
+    shard = shard_of_callers(4, 0.0, self_play=settings, action=6, table=table)
+    assert (shard.transitions.actions[:3] == 6).all() and (shard.owners == ACTOR).all()
+    assert shard.transitions.chances[:3] == pytest.approx(1)
+    assert shard.on_policy == pytest.approx(1) and shard.fair.all()
+    assert (shard.tables.stacks == 10_000).all()
+    # Three raises of exactly the pot, to 350, 1,150 and 3,800, and a call of the last.
+    assert (shard.values.scales[3, :, 0] == (1150 + 2 * 3800) / 100).all()
 
 
 def test_a_random_raise_is_kept_from_the_others_loss_until_the_hand_ends():
     shard = shard_of_callers(3)
-    raised, (first, second, third) = shard.play.actions[0] > 1, shard.trust
+    raised, (first, second, third) = shard.transitions.actions[0] > 1, shard.on_policy
     assert (first == 1).all() and (second[raised] == pytest.approx(0, abs=1e-6))
-    called = shard.play.actions[1] == 1
-    assert (third[raised & called & shard.play.dones[1]] == 1).all()
-    reraised = raised & (shard.play.actions[1] > 1)
+    called = shard.transitions.actions[1] == 1
+    assert (third[raised & called & shard.transitions.dones[1]] == 1).all()
+    reraised = raised & (shard.transitions.actions[1] > 1)
     assert reraised.any() and third[reraised] == pytest.approx(0, abs=1e-6)
-    limped = shard.play.actions[0] == 1
+    limped = shard.transitions.actions[0] == 1
     assert (second[limped] > 0.7).all() and (
         third[limped & called] <= second[limped & called]
     ).all()
@@ -72,28 +78,30 @@ def test_a_random_raise_is_kept_from_the_others_loss_until_the_hand_ends():
 def test_one_seat_is_wild_for_the_whole_hand_and_teaches_the_other_nothing(table):
     settings = {"wild_hands": 0.6, "nudges": 0.0}
     shard = shard_of_callers(3, exploration=0.0, tables=8000, self_play=settings, table=table)
-    actions, chances = shard.play.actions, shard.play.chances
+    actions, chances = shard.transitions.actions, shard.transitions.chances
     raised = actions > 1
     # The button is wild in 0.3 of the hands, and then in half of its actions on average.
     assert np.mean(chances[0] < 0.99) == pytest.approx(0.3, abs=0.03)
     assert 0.08 < raised[0].mean() < 0.15 and (actions > 0).all()
     assert not (raised[0] & raised[1]).any()
-    assert shard.trust[1, raised[0]] == pytest.approx(0, abs=1e-6)
-    answered = raised[1] & ~shard.play.dones[1]
-    assert shard.trust[2, answered] == pytest.approx(0, abs=1e-6)
+    assert shard.on_policy[1, raised[0]] == pytest.approx(0, abs=1e-6)
+    answered = raised[1] & ~shard.transitions.dones[1]
+    assert shard.on_policy[2, answered] == pytest.approx(0, abs=1e-6)
     # After the flop the big blind acts first, so step 2 is its second turn.
     wild, again = chances[1] < 0.99, ~raised[0] & ~raised[1]
-    assert (chances[2, wild & again] < 0.99).all() and (shard.trust[2, wild & again] > 0.99).all()
+    assert (chances[2, wild & again] < 0.99).all() and (
+        shard.on_policy[2, wild & again] > 0.99
+    ).all()
 
 
 def test_at_a_wild_table_every_seat_raises_and_the_answers_are_learned_from():
     settings = {"wild_tables": 0.25, "nudges": 0.0}
     shard = shard_of_callers(3, exploration=0.0, tables=8000, self_play=settings, table="limit")
-    raised = shard.play.actions > 1
+    raised = shard.transitions.actions > 1
     # Three quarters of its actions are wild on average, and eight in nine of those are raises.
     assert raised[0].mean() == pytest.approx(0.25 * 0.75 * 8 / 9, abs=0.015)
     assert raised[1, raised[0]].mean() == pytest.approx(0.69, abs=0.05)
-    assert shard.trust == pytest.approx(1)
+    assert shard.on_policy == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -110,34 +118,38 @@ def test_some_large_raises_become_all_ins_whose_answers_are_learned_from(table, 
     table = {"raise_sizes": [0.9, "max"], **table}  # the first raise is to 6
     settings = {"shoves": 0.25, "nudges": 0.0, "size_jitter": 0.0}
     shard = shard_of_callers(2, 0.0, 8000, settings, action=2, table=table)
-    shoved = shard.play.actions[0] == 3
+    shoved = shard.transitions.actions[0] == 3
     assert shoved.mean() == pytest.approx(share, rel=0.06)
-    assert shard.play.chances[0] == pytest.approx(np.where(shoved, share, 1 - share))
-    assert shard.play.policy[0, :, 2] == pytest.approx(1) and shard.trust == pytest.approx(1)
+    assert shard.transitions.chances[0] == pytest.approx(np.where(shoved, share, 1 - share))
+    assert shard.transitions.policy[0, :, 2] == pytest.approx(
+        1
+    ) and shard.on_policy == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("stacks", "cost"), [(32, 0), (50, 0.3), (162, 1.5)])
 def test_an_all_in_of_many_pots_is_doubted_and_no_smaller_raise_is(stacks, cost):
-    table, found = {"stacks": stacks, "raise_sizes": [1, "max"]}, []
-    for doubt in (0.0, 0.3):
-        torch.manual_seed(0)
-        shard = shard_of_callers(1, self_play={"overbet_doubt": doubt}, table=table)
-        found.append(shard.rollout().advantages)
+    shard = shard_of_callers(1, table={"stacks": stacks, "raise_sizes": [1, "max"]})
+    found = [
+        estimate_advantages(shard.values, shard.transitions, AdvantageSettings(overbet_doubt=each))[
+            0
+        ][0]
+        for each in (0.0, 0.3)
+    ]
     assert found[0] - found[1] == pytest.approx(np.tile([0, 0, 0, cost], (500, 1)), abs=1e-4)
 
 
-def test_the_bonus_does_not_grow_with_the_bet_faced():
+def test_the_pot_that_scales_the_bonuses_leaves_out_the_bet_faced():
     shard = shard_of_callers(2)
-    moved_in, limped = shard.play.actions[0] == 8, shard.play.actions[0] == 1
-    assert shard.softness[1, moved_in] == pytest.approx((4 / 400) ** 0.5)
-    assert shard.softness[1, limped] == pytest.approx(1)
+    moved_in, limped = shard.transitions.actions[0] == 8, shard.transitions.actions[0] == 1
+    assert shard.pot_before_bet[1, moved_in] == pytest.approx(4 / 400)
+    assert shard.pot_before_bet[1, limped] == pytest.approx(1)
 
 
 def test_the_critic_takes_those_still_in_the_hand_first():
     shard = shard_of_callers(4, table={"num_players": 5, "stacks": [200, 200, 200, 0, 200]})
-    folded = (shard.play.actions[0] == 0) & (shard.play.actions[1] == 1)
-    assert folded.any() and (shard.critique.seats[2, folded] == [0, 1, 4, 2, 3]).all()
-    assert (shard.critique.live[2, folded] == 0b111).all()
+    folded = (shard.transitions.actions[0] == 0) & (shard.transitions.actions[1] == 1)
+    assert folded.any() and (shard.values.seats[2, folded] == [0, 1, 4, 2, 3]).all()
+    assert (shard.values.live[2, folded] == 0b111).all()
 
 
 def test_variants_get_their_shares():
@@ -183,9 +195,13 @@ def test_only_an_agent_that_met_other_table_sizes_plays_at_them(tiny, tmp_path, 
 
 def test_the_luck_of_a_card_is_taken_out_of_the_critics_targets_and_no_more():
     shard = shard_of_callers(8, exploration=0.0, tables=3000)
-    shard.critique.corrections[:] = 0
+    shard.values.corrections[:] = 0
     plain, corrected = (
-        estimate(shard.critique, shard.play, Blend(1.0, 0.0, luck, 0.0)).targets[0, :, 0]
+        estimate_advantages(
+            shard.values,
+            shard.transitions,
+            AdvantageSettings(trace=1.0, trace_falloff=0.0, card_luck=luck, sampled_share=0.0),
+        )[1][0, :, 0]
         for luck in (0.0, 1.0)
     )
     # In a hand that is checked down, the cards are all the luck that there is.
@@ -202,20 +218,22 @@ def test_rare_boards_get_their_share_and_every_card_is_dealt_once():
     cards = shard.tables.records["cards"]
     dealt = np.sort(np.hstack([cards[:, :4], cards[:, BOARD:]]), axis=1).astype(int)
     assert (np.diff(dealt) > 0).all() and dealt.max() == 51
-    categories = rank_hands(boards_of(shard)[shard.boards._streets == 3]) >> CATEGORY_SHIFT
+    categories = (
+        rank_hands(boards_of(shard)[shard.exploration.boards._streets == 3]) >> CATEGORY_SHIFT
+    )
     # Straights, flushes, full houses, fours of a kind and straight flushes, in 3 of 5 such hands.
     assert np.bincount(categories) / 20_000 == pytest.approx([0] * 4 + [0.06] * 5, abs=0.006)
 
 
-def test_nothing_is_learned_before_a_rare_board_is_out():
+def test_no_decision_is_fair_before_a_rare_board_is_out():
     shard = shard_of_callers(8, exploration=0.0, self_play={"rare_boards": 1.0, "nudges": 0.0})
-    by_street = (shard.rollout().weights.reshape(4, -1) > 0).mean(axis=1)
+    by_street = shard.fair.reshape(4, -1).mean(axis=1)
     assert by_street == pytest.approx([0, 0.2, 0.4, 1], abs=0.06)
-    assert not shard.boards.fair.any()  # the next hands have such boards too
+    assert not shard.exploration.boards.fair.any()  # the next hands have such boards too
 
 
 def test_the_cards_after_a_rare_flop_are_random():
     shard = shard_of_callers(1, 0.0, tables=20_000, self_play={"rare_boards": 1.0})
-    suits = boards_of(shard)[shard.boards._streets == 1] % 4
+    suits = boards_of(shard)[shard.exploration.boards._streets == 1] % 4
     suited = suits[(suits[:, :3] == suits[:, :1]).all(axis=1)]
     assert np.mean(suited[:, 3] == suited[:, 0]) == pytest.approx(10 / 49, abs=0.03)

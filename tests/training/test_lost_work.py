@@ -1,9 +1,10 @@
 """No stray file, bad setting or file that is held open costs a run its work."""
 
-import builtins
 import errno
+import io
 import os
 import shutil
+import threading
 
 import pytest
 import torch
@@ -11,7 +12,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from holdem_env import ConfigError, HoldemError
 from holdem_training import train
-from holdem_training.run import checks, loop, trainer
+from holdem_training.run import checks, runner, trainer
 from holdem_training.run.evaluation import read_evaluations
 from tests.training.support import TINY, weights
 
@@ -42,7 +43,7 @@ def held(monkeypatch):
         usual = getattr(owner, name)
 
         def guarded(*arguments, **keywords):
-            reads = name == "open" and "a" not in "".join(arguments[1:2])
+            reads = name == "open" and not {"a", "w"} & set("".join(arguments[1:2]))
             if not reads and any(ending in str(arguments[place]) for ending in endings):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             return usual(*arguments, **keywords)
@@ -51,7 +52,7 @@ def held(monkeypatch):
 
     guard(os, "replace", 1)
     guard(os, "unlink", 0)
-    guard(builtins, "open", 0)
+    guard(io, "open", 0)
     return endings
 
 
@@ -61,6 +62,11 @@ def contents(folder):
 
 def checkpoints(run):
     return sorted(path.stem for path in run.glob("checkpoints/*"))
+
+
+def logged_iterations(run):
+    events = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("train/entropy")
+    return [event.step // ITERATION for event in events]
 
 
 def iterations_to(decisions, run):
@@ -156,7 +162,7 @@ def test_the_old_run_outlives_a_new_one_that_cannot_learn(run, tiny, monkeypatch
         train(tiny, run, overwrite=True, opponents=Broken())
     with pytest.raises(HoldemError, match="diverged"):
         train(tiny, run, overwrite=True, overrides={"self_play.learning_rate": 1e30})
-    monkeypatch.setattr(loop, "_MOST_ARRAY_BYTES", 1000)
+    monkeypatch.setattr(runner, "_MOST_ARRAY_BYTES", 1000)
     with pytest.raises(HoldemError, match="cannot be resumed"):
         train(tiny, run, overwrite=True)
     monkeypatch.setattr(trainer, "make_learner", lambda _: bytearray(2**62))
@@ -171,7 +177,7 @@ def test_a_run_of_no_decisions_replaces_the_old_one(run, tiny):
 
 
 def test_files_that_are_held_open_for_a_while_miss_nothing(run, held, caplog):
-    names = ["/evaluations.csv", "/learning_curve.png", "/agent.safetensors", "/events.out"]
+    names = ["/evaluations.csv", "/learning_curve.png", "/agent.safetensors"]
     held.update([*names, "/000000001.safetensors"])
 
     def let_go(state):
@@ -179,12 +185,29 @@ def test_files_that_are_held_open_for_a_while_miss_nothing(run, held, caplog):
             held.clear()
 
     result = train(out=run, resume=True, decisions=6 * ITERATION, callback=let_go, **EVALUATED)
-    assert [caplog.text.count(name) for name in names] == [1] * 4
+    assert [caplog.text.count(name) for name in names] == [1] * 3
     assert {row["decisions"] // ITERATION for row in read_evaluations(run)} == {3, 6}
-    events = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("train/entropy")
-    assert [event.step // ITERATION for event in events] == [1, 2, 3, 4, 5, 6]
+    assert logged_iterations(run) == [1, 2, 3, 4, 5, 6]
     assert checkpoints(run) == ["000000005", "000000006"]
     assert weights(run) == [x for each in result.agent.module.parameters() for x in each.flatten()]
+
+
+def test_events_that_cannot_be_written_cost_one_warning_and_no_traceback(
+    run, held, caplog, monkeypatch
+):
+    monkeypatch.setattr(threading, "excepthook", (tracebacks := []).append)
+
+    def hold_for_a_while(state):
+        (held.add if state.decisions < 5 * ITERATION else held.discard)("/events.out")
+
+    train(out=run, resume=True, decisions=6 * ITERATION, callback=hold_for_a_while)
+    assert caplog.text.count("cannot write") == 1 and not tracebacks
+    assert logged_iterations(run) == [1, 2, 3, 6]
+
+
+def test_what_was_logged_after_the_last_checkpoint_is_logged_only_once(run):
+    (run / "checkpoints/000000002.safetensors").unlink()
+    assert iterations_to(3 * ITERATION, run) == [2, 3] and logged_iterations(run) == [1, 2, 3]
 
 
 def test_resuming_writes_what_was_held_to_the_end(run, held):

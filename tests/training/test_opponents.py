@@ -5,18 +5,20 @@ import pytest
 import torch
 
 from holdem_agents import NetworkPolicy, load_agent
-from holdem_agents.cores import worker_threads
-from holdem_agents.networks.policy import perceptron
 from holdem_arena import play_match
-from holdem_arena.players.seating import seat_agent
 from holdem_env import ConfigError, HoldemError, RaiseTo, TableConfig, observation_layout
 from holdem_training import TrainConfig, train
-from holdem_training.algorithms import Assignment, make_learner
-from holdem_training.ppo.rollout import Job, _Shard, critic_size
-from holdem_training.ppo.seating import LEARNER, Rival, Seating
-from holdem_training.ppo.variety import varied_stacks
-from holdem_training.sections.self_play import SelfPlayConfig
-from tests.training.support import weights
+from holdem_training.self_play.league import (
+    ACTOR,
+    EXPLOITER,
+    PAST_SELF,
+    League,
+    LeagueSettings,
+    Seating,
+)
+from holdem_training.self_play.variety import VarietySettings, varied_stacks
+from tests.solver.test_range_players import OddSizes
+from tests.training.support import first_shard, learner_for, weights
 
 # Few steps and long ones, for what can be learned at a glance.
 HASTY = {"tables": 128, "steps": 8, "minibatch": 256, "learning_rate": (2e-2, 1e-3)}
@@ -40,22 +42,16 @@ class MinRaiser:
 def played(agent, **settings):
     """A shard in which a learner that calls meets the agent, with all the noise turned up."""
     table = TableConfig(small_blind=50, big_blind=100, big_bet=100, stacks=10**6)
-    noise = {"tables": 400, "steps": 6, "size_jitter": 1.0, "varied_stacks": 0.0}
+    noise = {"tables": 400, "steps": 6, "size_jitter": 1.0, "varied_stacks": 0, "exploration": 0.5}
     config = TrainConfig(table=table, network={"inputs": "observation"}, self_play=noise | settings)
-    actor = config.network.build(table)
-    actor[-1].bias.data[1] = 100
-    critic = perceptron(critic_size(config, 1), (8,), 2 * table.num_actions)
-    rival = Rival(1.0, player=seat_agent(agent, table, None))
-    shard = _Shard(Job(config, actor, critic, (rival,), 0.5, (1,)))
-    with torch.inference_mode():
-        for step in range(config.self_play.steps):
-            shard.take_step(step)
-    return shard
+    learner = learner_for(config, opponents=[(agent, 1.0)])
+    learner.networks["actor"][-1].bias.data[1] = 100
+    return first_shard(learner)
 
 
 def test_a_fixed_policy_keeps_its_own_sizes_and_never_explores():
     shard = played(OddSize())
-    theirs, play = shard.owners == 0, shard.play
+    theirs, play = shard.owners == 0, shard.transitions
     # The critic hears of 0.9 pots as the learner's pot-size raise, which is action 6.
     assert set(play.actions[theirs]) == {1, 6}
     assert np.mean(play.actions[theirs] == 6) == pytest.approx(0.3, abs=0.04)
@@ -68,24 +64,34 @@ def test_a_fixed_policy_keeps_its_own_sizes_and_never_explores():
 
 
 def test_the_learners_own_raises_are_still_jittered():
-    shard = played("call")
-    opened = (shard.owners[0] == LEARNER) & (shard.play.actions[0] == 6)
+    shard = played(load_agent("call"))
+    opened = (shard.owners[0] == ACTOR) & (shard.transitions.actions[0] == 6)
     assert len(np.unique(shard.observations[1, opened, observation_layout(2)["to_call"]])) > 2
 
 
 def test_a_bots_answer_is_certain_to_the_critic():
     shard = played(MinRaiser(), tables=20)
     theirs = shard.owners == 0
-    assert set(shard.play.actions[theirs]) == {1, 2} and (shard.play.chances[theirs] == 1).all()
+    assert (
+        set(shard.transitions.actions[theirs]) == {1, 2}
+        and (shard.transitions.chances[theirs] == 1).all()
+    )
 
 
-def test_rivals_get_their_shares_and_their_seats():
-    stacks = np.tile([200, 0, 200, 200], (1000, 1))
-    fixed = seat_agent("call", TableConfig(num_players=4), None)
-    rivals = [Rival(0.2, player=fixed), Rival(0.3, exploits=True), Rival(0.1)]
-    seating = Seating(rivals, stacks, np.random.default_rng(0))
+def test_a_range_players_chances_are_those_of_its_own_holding():
+    shard = played(OddSizes(), tables=60, steps=3)
+    theirs, play = shard.owners == 0, shard.transitions
+    assert play.policy[theirs].sum(axis=1) == pytest.approx(1)
+    assert set(play.chances[theirs]) == {0.25, 0.75, 1} and set(play.actions[theirs]) == {1, 2}
+
+
+def test_opponents_get_their_shares_and_their_seats():
+    stacks, table = np.tile([200, 0, 200, 200], (1000, 1)), TableConfig(num_players=4)
+    settings = LeagueSettings(exploiter_share=0.3, pool_share=0.1)
+    league = League(settings, [(load_agent("call", table), 0.2)], table, torch.nn.Linear(1, 1))
+    seating = Seating(league.lineup, stacks, np.random.default_rng(0))
     owners = seating.owners[:, stacks[0] > 0]
-    seats = [(owners == number).sum(axis=1) for number in range(3)]
+    seats = [(owners == owner).sum(axis=1) for owner in (0, EXPLOITER, PAST_SELF)]
     assert [np.bincount(each).tolist() for each in seats] == [
         [800, 0, 200],
         [700, 300],
@@ -95,14 +101,16 @@ def test_rivals_get_their_shares_and_their_seats():
     seating.describe(np.tile([2, 3, 0, 1], (1000, 1)), roles)
     assert ((np.array(seats[:2]) > 0) == roles[:, :2].T).all()
     exploited = seats[1] > 0
-    assert (roles[exploited, 2:] == (np.roll(seating.owners, -2, axis=1)[exploited] == 1)).all()
+    assert (
+        roles[exploited, 2:] == (np.roll(seating.owners, -2, axis=1)[exploited] == EXPLOITER)
+    ).all()
     assert not roles[(seats[0] + seats[1]) == 0].any()
 
 
 def test_short_handed_tables_cover_every_size_and_keep_empty_seats_empty():
     table = TableConfig(num_players=6, stacks=[200, 200, 0, 200, 200, 200])
-    config = SelfPlayConfig(tables=2000, short_handed=0.6, varied_stacks=0.5)
-    stacks = varied_stacks(table, config, np.random.default_rng(0))
+    config = VarietySettings(short_handed=0.6, varied_stacks=0.5)
+    stacks = varied_stacks(table, 2000, config, np.random.default_rng(0))
     assert not stacks[:, 2].any()
     sizes = np.bincount(np.count_nonzero(stacks, axis=1)) / 2000
     assert sizes == pytest.approx([0, 0, 0.2, 0.2, 0.2, 0.4], abs=0.04)
@@ -135,12 +143,11 @@ def test_a_league_at_tables_of_all_sizes_resumes_to_the_same_weights(tiny, tmp_p
 
 def test_a_leagues_exploiter_learns_to_beat_a_learner_that_stands_still():
     config = TrainConfig(table="push-fold", self_play=HASTY | {"exploiter_share": 1.0})
-    with worker_threads(1) as threads:
-        learner = make_learner(Assignment(config, threads, torch.device("cpu")))
-        learner._pupils._actors["actor"].train = lambda *_: {}
-        for iteration in range(20):
-            learner.iterate(iteration, 0.0)
-    exploiter = NetworkPolicy(learner._pupils.networks["exploiter"], config.table)
+    learner = learner_for(config)
+    learner.optimisers["actor"].descend = lambda loss, rate: None
+    for iteration in range(20):
+        learner.iterate(iteration, 0.0)
+    exploiter = NetworkPolicy(learner.networks["exploiter"], config.table)
     won = play_match([exploiter, learner.agent()], "push-fold", 4000).players[0]
     assert won.bb_per_100 > 25 + won.ci95
 

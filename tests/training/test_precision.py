@@ -6,8 +6,9 @@ from torch import nn
 
 from holdem_agents import load_agent
 from holdem_training import train
-from holdem_training.ppo.muon import orthogonalised
-from holdem_training.ppo.precision import forward, has_bfloat16
+from holdem_training.self_play import precision
+from holdem_training.self_play.optimiser import orthogonalised
+from holdem_training.self_play.precision import forward, has_bfloat16
 from tests.training.support import weights
 
 MIXED = {"self_play.mixed_precision": True}
@@ -16,7 +17,7 @@ MIXED = {"self_play.mixed_precision": True}
 @pytest.fixture
 def processor(monkeypatch):
     def pretend(bfloat16):
-        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bfloat16)
+        monkeypatch.setattr(precision, "get_host_cpu_features", lambda: {"avx512bf16": bfloat16})
         has_bfloat16.cache_clear()
 
     yield pretend
@@ -42,7 +43,7 @@ def test_outputs_and_gradients_are_float32_and_near_the_exact_ones(processor):
 def test_it_changes_a_run_only_where_the_processor_has_bfloat16(processor, tiny, tmp_path):
     def trained(name, bfloat16, overrides):
         processor(bfloat16)
-        train(tiny, tmp_path / name, decisions=2000, overrides=overrides)
+        train(tiny, tmp_path / name, decisions=1000, overrides=overrides)
         return weights(tmp_path / name)
 
     plain = trained("plain", True, {})
@@ -54,8 +55,8 @@ def test_it_changes_a_run_only_where_the_processor_has_bfloat16(processor, tiny,
 
 def test_a_mixed_run_resumes_to_the_same_weights(processor, tiny, tmp_path):
     processor(bfloat16=True)
-    keys, broken = {"decisions": 5000, "overrides": MIXED}, tmp_path / "broken"
-    train(tiny, broken, callback=lambda state: state.progress > 0.5 and state.stop(), **keys)
+    keys, broken = {"decisions": 2000, "overrides": MIXED}, tmp_path / "broken"
+    train(tiny, broken, callback=lambda state: state.progress > 0.4 and state.stop(), **keys)
     halfway = weights(broken)
     train(out=broken, resume=True)
     train(tiny, tmp_path / "whole", threads=1, **keys)

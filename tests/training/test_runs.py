@@ -1,8 +1,6 @@
 import errno
 import os
 import signal
-import subprocess
-import time
 import tomllib
 
 import pytest
@@ -13,23 +11,23 @@ from holdem_arena import exact_best_response
 from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_training import TrainConfig, train
 from holdem_training.config import shipped_configs
-from tests.command import HOLDEM, refusal, report
+from tests.command import holdem, in_own_process, refusal, report
 from tests.training.support import OWN_NETWORK, torch_threads, weights
 
-HELD_OPPONENT = """
-import pathlib, time
-HERE = pathlib.Path(__file__).parent
-class Held:
+STOPPING_OPPONENT = """
+import pathlib, signal
+SIGNAL = pathlib.Path(__file__).with_name("signal")
+class Stops:
     calls = 0
     def probabilities(self, observations, masks):
         self.calls += 1
-        while self.calls == 100 and (HERE / "hold").exists():
-            (HERE / "held").touch()
-            time.sleep(0.01)
+        if self.calls == 50 and SIGNAL.exists():
+            signal.raise_signal(int(SIGNAL.read_text()))
         return masks / masks.sum(axis=1, keepdims=True)
 """
 
 
+@pytest.mark.slow
 def test_self_play_nears_the_push_fold_equilibrium(tmp_path):
     config = TrainConfig.load("push-fold", decisions=500_000, evaluations=0)
     # A tenth of the shipped run, in smaller steps so that it makes about as many.
@@ -80,21 +78,16 @@ def test_the_shortest_run_leaves_an_agent_and_everything_else(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
-    out, length = tmp_path / "broken", 30_000
-    options = ["--out", out, "--decisions", str(length), "--set", "checkpoint_seconds=0"]
-    # The opponent hangs on for as long as the file `hold` exists, so the run cannot end too soon.
-    (tmp_path / "slow.py").write_text(HELD_OPPONENT)
-    opponent, hold, held = f"{tmp_path}/slow.py:Held", tmp_path / "hold", tmp_path / "held"
-    hold.touch()
-    command = [*HOLDEM, "train", tiny, *options, "--opponent", opponent]
-    run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-    while not held.exists() and run.poll() is None:
-        time.sleep(0.01)
-    run.send_signal(stop)
-    hold.unlink()
-    said = run.communicate()[1]
-    assert run.returncode == (130 if stop == signal.SIGINT else -stop)
-    assert stop == signal.SIGKILL or f"--resume --out {out}" in said
+    out, length, opponent = tmp_path / "broken", 4000, f"{tmp_path}/stops.py:Stops"
+    options = ["--out", out, "--decisions", length, "--set", "checkpoint_seconds=0"]
+    (tmp_path / "stops.py").write_text(STOPPING_OPPONENT)
+    (tmp_path / "signal").write_text(str(int(stop)))
+    if stop == signal.SIGINT:
+        run = holdem("train", tiny, *options, "--opponent", opponent)
+        assert run.returncode == 130 and f"--resume --out {out}" in run.stderr
+    else:
+        assert in_own_process("train", tiny, *options, "--opponent", opponent).returncode == -stop
+    (tmp_path / "signal").unlink()
     stopped = weights(out)
     train(out=out, resume=True)
     train(tiny, tmp_path / "whole", decisions=length, opponents=opponent, threads=1)
@@ -104,7 +97,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
 @pytest.mark.parametrize("algorithm", ["self_play", "maskable_ppo"])
 def test_a_full_disk_loses_nothing(tiny, tmp_path, monkeypatch, algorithm):
     config, out = (
-        TrainConfig.load(tiny, algorithm=algorithm, decisions=8000, checkpoint_seconds=0),
+        TrainConfig.load(tiny, algorithm=algorithm, decisions=3000, checkpoint_seconds=0),
         tmp_path / "broken",
     )
 

@@ -64,6 +64,7 @@ def test_a_model_without_masks_checks_or_folds_for_an_illegal_action():
     )
 
 
+@pytest.mark.slow
 def test_maskable_ppo_self_play_learns_to_beat_call(tmp_path):
     train("sb3", tmp_path, decisions=400_000, evaluations=0)
     won = play_match([tmp_path, "call"], "no-limit", 4000, seed=1).players[0]

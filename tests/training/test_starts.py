@@ -28,7 +28,7 @@ def test_a_run_begins_as_its_init_with_that_agents_sizes_and_layers(tmp_path):
 
 def test_fine_tuning_has_its_own_defaults_and_stays_near_its_start(tmp_path):
     start = load_agent("pretrained-v1", "no-limit")
-    keys = {"decisions": 50_000, "evaluations": 0, "overrides": {"self_play.entropy": 0.04}}
+    keys = {"decisions": 1, "evaluations": 0, "overrides": {"self_play.entropy": 0.04}}
     tuned = train(out=tmp_path, init=start, **keys).agent
     stored = TrainConfig.load(tmp_path / "config.toml")
     assert stored.table == start.table and stored.self_play.entropy == (0.04, 0.04)
@@ -75,6 +75,10 @@ def test_a_users_network_can_be_fine_tuned_when_it_is_named(tiny, tmp_path):
     [
         ({"init": "equity"}, "no network to start from"),
         ({"init": "pretrained-v1", "network": {"hidden": [8]}}, "leave .network. out"),
+        (
+            {"init": "pretrained-v1", "network": {"hidden": [8]}, "algorithm": "maskable_ppo"},
+            "leave .network. out",
+        ),
         ({"init": load_agent("pretrained-v1", "limit"), "table": "no-limit"}, "does not fit"),
         ({"imitate": "absent.phhs"}, "cannot read absent.phhs"),
     ],

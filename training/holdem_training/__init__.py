@@ -4,7 +4,7 @@ from holdem_env.earlier.modules import forward
 from holdem_training.config import TrainConfig
 from holdem_training.exploiter.response import learned_best_response
 from holdem_training.exploiter.results import LearnedResult
-from holdem_training.run.loop import TrainState
+from holdem_training.run.runner import TrainState
 from holdem_training.run.trainer import TrainResult, train
 
 __all__ = [

@@ -17,13 +17,13 @@ from holdem_training.config import TrainConfig
 
 # Each is also the name of its section in a config. A learner is imported only when it is used.
 ALGORITHMS = {
-    "self_play": "holdem_training.ppo.learner:SelfPlay",
-    "maskable_ppo": "holdem_training.sb3.learner:Sb3SelfPlay",
+    "self_play": "holdem_training.self_play.loop:SelfPlay",
+    "maskable_ppo": "holdem_training.sb3.maskable_ppo:Sb3SelfPlay",
 }
 
 
 @dataclass(frozen=True)
-class Assignment:
+class LearnerSetup:
     """All that a learner is made from."""
 
     config: TrainConfig
@@ -62,5 +62,5 @@ class Learner(Protocol):
         """Goes on from a checkpoint. Raises RuntimeError if its arrays do not fit."""
 
 
-def make_learner(assignment: Assignment) -> Learner:
-    return pkgutil.resolve_name(ALGORITHMS[assignment.config.algorithm])(assignment)
+def make_learner(setup: LearnerSetup) -> Learner:
+    return pkgutil.resolve_name(ALGORITHMS[setup.config.algorithm])(setup)

@@ -105,7 +105,7 @@ class TrainConfig(Settings):
     def _variants_fit(self) -> Self:
         for number, variant in enumerate(self.self_play.variants):
             try:
-                variant.of(self.table)
+                self.episode.rules(variant.of(self.table))
             except ConfigError as error:
                 raise ValueError(f"self_play.variants.{number}: {error}") from None
         return self

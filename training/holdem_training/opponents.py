@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from holdem_agents import load_agent
 from holdem_agents.networks.policy import NetworkClass
@@ -13,13 +13,7 @@ from holdem_training.config import TrainConfig
 from holdem_training.sections.opponents import Opponent
 
 
-class Named(NamedTuple):
-    name: str
-    agent: Agent
-    share: float
-
-
-class Roster:
+class AgentNames:
     """A config holds only names, so an agent object gets one like `<MyBot>` and is kept here."""
 
     def __init__(self, network: NetworkClass | None) -> None:
@@ -39,6 +33,7 @@ class Roster:
         return name
 
     def find(self, name: str, table: TableConfig | None, network: str | None = None) -> Agent:
+        """The agent of this name, checked to fit the table."""
         if name in self._objects:
             if table is not None:
                 check_fit(self._objects[name], table, name)
@@ -47,8 +42,7 @@ class Roster:
             raise HoldemError(f"this run was given {name} as an object; pass it to train() again")
         return load_agent(name, table, network=network or self._network)
 
-    def opponents(self, config: TrainConfig) -> list[Named]:
-        return [
-            Named(each.agent, self.find(each.agent, config.table, each.network), share)
-            for each, share in zip(config.opponents, config._shares(), strict=True)
-        ]
+    def opponents(self, config: TrainConfig) -> list[tuple[Agent, float]]:
+        """Each of the config's, with its share of the tables."""
+        found = [self.find(each.agent, config.table, each.network) for each in config.opponents]
+        return list(zip(found, config._shares(), strict=True))

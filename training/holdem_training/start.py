@@ -1,7 +1,6 @@
 """What a run starts from, when that is a saved agent or recorded play and not random weights."""
 
 import copy
-import math
 from typing import Any
 
 import torch
@@ -10,11 +9,12 @@ from torch import nn
 from holdem_agents.networks.normalise import is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
 from holdem_env.errors import ConfigError
+from holdem_env.game.translation import likeliest
 from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import size_array
 from holdem_training.config import TrainConfig
 from holdem_training.imitation import imitate, table_of_histories
-from holdem_training.opponents import Roster
+from holdem_training.opponents import AgentNames
 
 # The defaults of a run that starts from good play. Those for random weights would wreck it.
 FINE_TUNING: dict[str, dict[str, Any]] = {
@@ -31,9 +31,9 @@ _NEW_SIZE_HANDICAP = 2.0  # in logits, against the old size that a new one is co
 _SMALLEST, _LARGEST = 0.2, 30.0  # the pot fractions that "min" and "max" are most like
 
 
-def _initial_agent(config: TrainConfig, roster: Roster) -> NetworkPolicy:
+def _initial_agent(config: TrainConfig, agents: AgentNames) -> NetworkPolicy:
     assert config.init is not None
-    agent = roster.find(config.init, config.table if "table" in config.model_fields_set else None)
+    agent = agents.find(config.init, config.table if "table" in config.model_fields_set else None)
     if not isinstance(agent, NetworkPolicy):
         raise ConfigError(
             f"init: {config.init} has no network to start from; name a saved agent, a run or "
@@ -54,7 +54,7 @@ def without_schedules(config: TrainConfig) -> TrainConfig:
     return config.replace(**{config.algorithm: {key: getattr(section, key) for key in kept}})
 
 
-def suited_to_start(config: TrainConfig, roster: Roster) -> TrainConfig:
+def suited_to_start(config: TrainConfig, agents: AgentNames) -> TrainConfig:
     """The config, with what it leaves unsaid taken from its start and set for fine-tuning."""
     if config.init is None and not config.imitate:
         return config
@@ -67,7 +67,7 @@ def suited_to_start(config: TrainConfig, roster: Roster) -> TrainConfig:
         if "table" not in given:
             keys["table"] = table_of_histories(config.imitate)
     elif not (sized and "inputs" in config.network.model_fields_set):
-        agent = _initial_agent(config, roster)
+        agent = _initial_agent(config, agents)
         if "table" not in given:
             keys["table"] = agent.table
         elif not sized:
@@ -90,15 +90,14 @@ def with_raise_sizes(agent: NetworkPolicy, table: TableConfig) -> NetworkPolicy:
                 "give the table the same"
             )
         old, new = (
-            [math.log(min(max(size, _SMALLEST), _LARGEST)) for size in size_array(sizes)]
+            size_array(sizes).clip(_SMALLEST, _LARGEST)
             for sizes in (agent.raise_sizes, table.raise_sizes)
         )
         rows, handicaps = [0, 1], [0.0, 0.0]
-        for size, place in zip(table.raise_sizes, new, strict=True):
+        for size, fraction in zip(table.raise_sizes, new, strict=True):
             known = size in agent.raise_sizes
-            distances = [abs(place - other) for other in old]
-            nearest = agent.raise_sizes.index(size) if known else distances.index(min(distances))
-            rows.append(2 + nearest)
+            twin = agent.raise_sizes.index(size) if known else likeliest(old, fraction, 1.0, 0.0)
+            rows.append(2 + twin)
             handicaps.append(0.0 if known else _NEW_SIZE_HANDICAP)
         last = [layer for layer in module.modules() if isinstance(layer, nn.Linear)][-1]
         last.weight = nn.Parameter(last.weight[rows])
@@ -108,12 +107,12 @@ def with_raise_sizes(agent: NetworkPolicy, table: TableConfig) -> NetworkPolicy:
 
 
 def starting_agent(
-    config: TrainConfig, roster: Roster, network: NetworkClass | None
+    config: TrainConfig, agents: AgentNames, network: NetworkClass | None
 ) -> NetworkPolicy | None:
     """The `init` agent, after any imitation, with the run's own network and raise sizes."""
     start = None
     if config.init is not None:
-        start = with_raise_sizes(_initial_agent(config, roster), config.table)
+        start = with_raise_sizes(_initial_agent(config, agents), config.table)
         if bool(start.own_class) != (network is not None):
             theirs = f"your own network {start.own_class!r}" if start.own_class else "our network"
             remedy = "name it with" if start.own_class else "leave out"

@@ -1,7 +1,6 @@
 """Weight averaging, and the state of modules and optimisers as flat, named arrays."""
 
-import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 import torch
@@ -15,16 +14,25 @@ Parts: TypeAlias = Mapping[str, nn.Module | torch.optim.Optimizer]
 
 @torch.no_grad()
 def move_toward(slow: nn.Module, fast: nn.Module, share: float) -> None:
+    """Moves one module's weights a share of the way to another's."""
     for old, new in zip(slow.state_dict().values(), fast.state_dict().values(), strict=True):
         old.copy_(old.lerp(new.to(old.device), share) if old.is_floating_point() else new)
 
 
-def on_cpu(module: nn.Module) -> nn.Module:
-    """The module itself, or a copy if it is on a GPU."""
-    return module if next(module.parameters()).is_cpu else copy.deepcopy(module).cpu()
+class Checkpointed:
+    """Gives a `Learner` its checkpoints, if all of its state is in torch's `parts`."""
+
+    parts: Callable[[], Parts]
+
+    def arrays(self) -> dict[str, Array]:
+        return flatten(self.parts())
+
+    def restore(self, arrays: dict[str, Array]) -> None:
+        restore(self.parts(), arrays)
 
 
 def flatten(parts: Parts) -> dict[str, Array]:
+    """The parts' state, each array named as in `actor/0.weight`."""
     tensors: Tensors = {}
     for name, part in parts.items():
         state = part.state_dict()
@@ -39,6 +47,7 @@ def flatten(parts: Parts) -> dict[str, Array]:
 
 
 def restore(parts: Parts, arrays: dict[str, Array]) -> None:
+    """Undoes `flatten`."""
     for name, part in parts.items():
         own = {
             key.removeprefix(f"{name}/"): torch.from_numpy(array)

@@ -3,8 +3,6 @@
 These are no part of TrainConfig, so that a stored run with such settings still opens.
 """
 
-import os
-
 from holdem_agents.baselines import BASELINES
 from holdem_arena.match import MAX_HANDS
 from holdem_env.errors import ConfigError
@@ -12,8 +10,8 @@ from holdem_env.layout import observation_size
 from holdem_env.settings import whole_number
 from holdem_solver.memory import free_bytes, in_words
 from holdem_training.config import TrainConfig
-from holdem_training.ppo.rollout import critic_size
 from holdem_training.run.evaluation import win_rates
+from holdem_training.self_play.critic import critic_size
 
 _FLOAT = 4  # bytes
 _TABLE = 2_000  # bytes, at least
@@ -21,12 +19,12 @@ _TABLE = 2_000  # bytes, at least
 
 def check_settings(config: TrainConfig, cores: int) -> None:
     """Raises ConfigError or HoldemError if the run could not come to its end."""
-    _check_memory(config, cores)
-    for number, variant in enumerate(config.self_play.variants):
-        try:
-            config.episode.rules(variant.of(config.table))
-        except ConfigError as error:
-            raise ConfigError(f"self_play.variants.{number}: {error}") from None
+    if (needed := _least_memory(config, cores)) > (free := free_bytes()):
+        keys = "shards, tables or steps" if config.algorithm == "self_play" else "envs or n_steps"
+        raise ConfigError(
+            f"an iteration at {config.table.num_players} seats needs at least {in_words(needed)} "
+            f"of memory, and {in_words(free)} is free; lower {keys} under [{config.algorithm}]"
+        )
     if config.algorithm == "maskable_ppo":
         from holdem_training.sb3.training_tables import table_counts  # SB3 is slow to import
 
@@ -46,21 +44,12 @@ def _least_memory(config: TrainConfig, cores: int) -> int:
         # SB3 copies its buffer before it learns from it.
         return 2 * sb3.envs * sb3.n_steps * config.network.input_size(table) * _FLOAT
     own = config.self_play
-    kept = critic_size(config, 0) + seen * (config.network.inputs == "observation")
+    kept = critic_size(table, config.network.features_version) + seen * (
+        config.network.inputs == "observation"
+    )
     values = (table.num_actions + 6) * table.num_players
     while_played = _TABLE + (seen + own.steps * values) * _FLOAT
     at_once = min(own.shards, cores)
     held = at_once if own.data_parallel else own.shards
     by_table = held * own.steps * kept * _FLOAT + at_once * while_played
     return own.tables * by_table
-
-
-def _check_memory(config: TrainConfig, cores: int) -> None:
-    # Windows does not tell what is free, but it refuses an array rather than end the process.
-    if os.name == "nt" or (needed := _least_memory(config, cores)) <= (free := free_bytes()):
-        return
-    keys = "envs or n_steps" if config.algorithm == "maskable_ppo" else "shards, tables or steps"
-    raise ConfigError(
-        f"an iteration at {config.table.num_players} seats needs at least {in_words(needed)} of "
-        f"memory, and {in_words(free)} is free; lower {keys} under [{config.algorithm}]"
-    )

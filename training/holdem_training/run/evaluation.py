@@ -4,26 +4,39 @@ import csv
 import io
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.random import Generator
+
 from holdem_arena.match import play_match
 from holdem_arena.reports.csv_text import csv_text
+from holdem_arena.variance.estimates import mean_and_half
+from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import read_text
+from holdem_env.game.agents import choose_moves
 from holdem_env.game.protocols import Agent
+from holdem_env.game.session_rules import SessionRules
+from holdem_env.game.session_tables import SessionTables
+from holdem_env.game.tables import Tables
+from holdem_env.kernels import NOBODY
 from holdem_env.table.config import TableConfig
 from holdem_training.run.curves import Curve, picture
 
-# decisions, seconds, opponent, bb_per_100, ci95 and hands, and what prizes.py adds
+# decisions, seconds, opponent, bb_per_100, ci95 and hands, and perhaps what `mean_prize` gives
 WinRate: TypeAlias = dict[str, Any]
 
 EVALUATIONS_FILE, CURVE_FILE = "evaluations.csv", "learning_curve.png"
 _MAX_BYTES = 50_000_000
+_MOST_HANDS = 2_000  # as in a tournament: without rising blinds, two cautious agents never finish
 _NUMBERS = {"decisions": int, "seconds": float, "bb_per_100": float, "ci95": float, "hands": int}
 
 
 def one_against_copies(agent: Agent, opponent: Agent, table: TableConfig) -> list[Agent]:
+    """A table's agents, with the opponent in all the seats but the first."""
     return [agent, *[opponent] * (table.num_players - 1)]
 
 
@@ -40,6 +53,32 @@ def win_rates(
             {"opponent": name, "bb_per_100": won.bb_per_100, "ci95": won.ci95, "hands": match.hands}
         )
     return rows
+
+
+def take_turns(agent: Agent, opponent: Agent, tables: Tables, seats: Array, rng: Generator) -> None:
+    """One action at each table in play: the agent's in its seat there, or else the opponent's."""
+    actors = tables.actors
+    for player, turn in ((agent, actors == seats), (opponent, actors != seats)):
+        if len(rows := np.flatnonzero(turn & (actors != NOBODY))):
+            tables.play(rows, choose_moves(player, tables, rows, rng))
+
+
+def mean_prize(
+    agent: Agent, opponent: Agent, rules: SessionRules, games: int, seed: int
+) -> dict[str, float]:
+    """`mean_prize`, half its 95% interval and `games`, with the opponent in all the other seats."""
+    tables = SessionTables(replace(rules, hands=rules.hands or _MOST_HANDS, icm=False), games)
+    seats = np.resize(np.flatnonzero(tables.setup.stacks), games)  # the agent takes each by turns
+    rng, prizes, playing = np.random.default_rng(seed), np.zeros(games), np.ones(games, bool)
+    tables.deal(tables.all_rows, seed, tables.all_rows)
+    while playing.any():
+        take_turns(agent, opponent, tables, seats, rng)
+        closed = tables.close(rows := np.flatnonzero(playing & (tables.actors == NOBODY)))
+        own = np.arange(len(rows)), seats[rows]
+        prizes[rows], playing[rows] = closed.rewards[own], closed.places[own] == 0
+        tables.carry_on(rows[playing[rows]], closed.stacks[playing[rows]])
+    mean, half = mean_and_half(prizes)
+    return {"mean_prize": mean, "prize_ci95": half, "games": games}
 
 
 def curves_of(rows: list[WinRate]) -> dict[str, Curve]:
@@ -59,6 +98,7 @@ def evaluation_files(rows: list[WinRate]) -> dict[str, str | bytes]:
 
 
 def read_evaluations(folder: Path) -> list[WinRate]:
+    """A run's rows in order, also after a spreadsheet has saved them."""
     path = folder / EVALUATIONS_FILE
     if not path.is_file():
         raise HoldemError(f"{folder} has no {EVALUATIONS_FILE}; was it run with evaluations = 0?")

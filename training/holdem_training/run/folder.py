@@ -12,15 +12,14 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-import torch
 from filelock import FileLock, Timeout
 
 from holdem_agents.loading import AGENT_FILE
-from holdem_agents.networks.tensor_file import read_tensors, write_tensors
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import make_writable_folder, write_atomically
 from holdem_env.settings import given_keys
+from holdem_env.tensor_file import read_arrays, write_arrays
 from holdem_training.algorithms import ALGORITHMS
 from holdem_training.config import CONFIG_FILE, RUN_FILE, TrainConfig
 from holdem_training.migrations import config_version
@@ -32,19 +31,12 @@ log = logging.getLogger(__name__)
 RUN_VERSION = CHECKPOINT_VERSION = 1
 _KEPT_CHECKPOINTS = 2
 _PACKAGES = ("holdem-env", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
-_CONTENTS = (
-    "checkpoints",
-    EVENTS_FOLDER,
-    EVALUATIONS_FILE,
-    CURVE_FILE,
-    AGENT_FILE,
-    CONFIG_FILE,
-    RUN_FILE,
-)
+_RESULTS = (EVALUATIONS_FILE, CURVE_FILE)
+_CONTENTS = ("checkpoints", EVENTS_FOLDER, *_RESULTS, AGENT_FILE, CONFIG_FILE, RUN_FILE)
 # Only files with these names are ours. A user may keep others beside them, such as a copy.
 _CHECKPOINTS = f"checkpoints/{'[0-9]' * 9}.safetensors"
 _KEPT_AGENTS = f"agents/{'[0-9]' * 12}.safetensors"
-_LOGS = (f"{EVENTS_FOLDER}/events.out.tfevents.*", EVALUATIONS_FILE, CURVE_FILE)
+_LOGS = (f"{EVENTS_FOLDER}/events.out.tfevents.*", *_RESULTS)
 
 
 @dataclass
@@ -127,14 +119,9 @@ class RunFolder:
             self._remove([_CHECKPOINTS, _KEPT_AGENTS], essential=True)
             self._remove(_LOGS, essential=False)
         versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
-        about = {
-            "format": "holdem-run",
-            "version": RUN_VERSION,
-            "python": platform.python_version(),
-        }
-        write_atomically(
-            self.path / RUN_FILE, json.dumps(about | {"packages": versions}, indent=2) + "\n"
-        )
+        about = {"format": "holdem-run", "version": RUN_VERSION}
+        made_with = {"python": platform.python_version(), "packages": versions}
+        write_atomically(self.path / RUN_FILE, json.dumps(about | made_with, indent=2) + "\n")
         self.write_config(config)
 
     def write_config(self, config: TrainConfig) -> None:
@@ -158,11 +145,8 @@ class RunFolder:
 
     def save_checkpoint(self, arrays: dict[str, Array], position: Position) -> None:
         """Writes a checkpoint, and removes all but the one before it."""
-        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         path = self.path / "checkpoints" / f"{position.iteration:09}.safetensors"
-        write_tensors(
-            path, "checkpoint", CHECKPOINT_VERSION, tensors, {"position": asdict(position)}
-        )
+        write_arrays(path, "checkpoint", CHECKPOINT_VERSION, arrays, {"position": asdict(position)})
         for old in [each for each in self._checkpoints() if each <= path][:-_KEPT_CHECKPOINTS]:
             with contextlib.suppress(OSError):  # one that is held open goes next time
                 old.unlink()
@@ -180,7 +164,7 @@ class RunFolder:
         if not paths:
             return None
         try:
-            tensors, about = read_tensors(paths[-1], "checkpoint", CHECKPOINT_VERSION)
+            arrays, about = read_arrays(paths[-1], "checkpoint", CHECKPOINT_VERSION)
         except HoldemError as error:
             earlier = len(paths) > 1 and f"Delete it to go on from {paths[-2].name}"
             raise HoldemError(f"{error}. {earlier or f'You can {afresh}'}") from None
@@ -190,4 +174,4 @@ class RunFolder:
                 f"{paths[-1]} is a copy of {position.iteration:09}.safetensors, and may not be the "
                 "newest; give it that name, or one that is not nine digits"
             )
-        return position, {name: tensor.numpy() for name, tensor in tensors.items()}
+        return position, arrays

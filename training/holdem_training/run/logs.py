@@ -2,15 +2,12 @@
 
 import contextlib
 import logging
-import os
-import time
-from collections import deque
+import threading
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
 
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-from tensorboard.compat.proto.summary_pb2 import Summary
-from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import SummaryWriter
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import write_atomically
@@ -19,23 +16,30 @@ from holdem_training.run.evaluation import WinRate, evaluation_files
 log = logging.getLogger(__name__)
 
 EVENTS_FOLDER = "tensorboard"
-_MOST_WAITING = 100_000  # events
 
 
 class RunLog:
     """The TensorBoard events and the evaluations in a run's folder, from this step on.
 
-    Events are written at once, as TensorBoard's own background writer hangs on a full disk.
+    Use it in a `with` block.
     """
 
     def __init__(self, folder: Path, step: int) -> None:
-        self._folder, self._failing = folder, set[Path]()
-        name = f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
-        self._events = folder / EVENTS_FOLDER / name
-        self._waiting = deque[Event](maxlen=_MOST_WAITING)
-        self._queue(Event(file_version="brain.Event:2"))
-        # This makes TensorBoard drop what a killed run logged after its last checkpoint.
-        self._queue(Event(step=step + 1, session_log=SessionLog(status=SessionLog.START)))
+        self._folder, self._step, self._failing = folder, step, set[Path]()
+        self._writer: SummaryWriter | None = None
+
+    def __enter__(self) -> Self:
+        # On a full disk the writer's thread would print a traceback beside our warning.
+        self._usual_hook = usual = threading.excepthook
+        threading.excepthook = lambda failure: (
+            type(failure.thread).__module__.startswith("tensorboard.") or usual(failure)
+        )
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._writer:
+            self._writer.close()
+        threading.excepthook = self._usual_hook
 
     @contextlib.contextmanager
     def attempt(self, path: Path) -> Iterator[None]:
@@ -55,21 +59,16 @@ class RunLog:
         else:
             self._failing.discard(path)
 
-    def _queue(self, event: Event) -> None:
-        event.wall_time = time.time()
-        self._waiting.append(event)
-
     def add(self, step: int, group: str, figures: dict[str, float]) -> None:
-        """Writes the figures for TensorBoard, after any that could not be written before."""
-        values = [
-            Summary.Value(tag=f"{group}/{name}", simple_value=x) for name, x in figures.items()
-        ]
-        self._queue(Event(step=step, summary=Summary(value=values)))
-        with self.attempt(self._events):
-            self._events.parent.mkdir(exist_ok=True)
-            with open(self._events, "ab") as file:
-                while self._waiting:
-                    RecordWriter(file).write(self._waiting.popleft().SerializeToString())
+        """Writes the figures for TensorBoard."""
+        with self.attempt(path := self._folder / EVENTS_FOLDER):
+            writer, self._writer = self._writer, None  # one that fails is of no more use
+            # The purge drops what a killed run logged after its last checkpoint.
+            writer = writer or SummaryWriter(path, purge_step=self._step + 1)
+            for name, value in figures.items():
+                writer.add_scalar(f"{group}/{name}", value, step)
+            writer.flush()
+            self._writer, self._step = writer, step
 
     def write_evaluations(self, rows: list[WinRate]) -> None:
         """Replaces the table and the picture of all the evaluations so far."""

@@ -26,27 +26,18 @@ from holdem_env.game.protocols import Agent
 from holdem_env.keywords import spelled_out
 from holdem_env.settings import Settings, given_keys, whole_number
 from holdem_env.table.config import TableLike
-from holdem_training.algorithms import Assignment, Learner, make_learner
+from holdem_training.algorithms import Learner, LearnerSetup, make_learner
 from holdem_training.config import TrainConfig
-from holdem_training.opponents import Named, Roster
+from holdem_training.opponents import AgentNames
 from holdem_training.run.checks import check_settings
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
-from holdem_training.run.loop import Callback, Run
+from holdem_training.run.runner import Callback, Run
 from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
 _MOST_THREADS = 2  # that play and learn at once
-_FIXED_FOR_A_RUN = (
-    "algorithm",
-    "table",
-    "episode",
-    "seed",
-    "network",
-    "opponents",
-    "init",
-    "imitate",
-)
+_FIXED_KEYS = ("algorithm", "table", "episode", "seed", "network", "opponents", "init", "imitate")
 
 
 @dataclass(frozen=True)
@@ -130,9 +121,9 @@ def train(
     if isinstance(network, Mapping | NetworkConfig):
         keys["network"], network = network, None
     own = import_object(network) if isinstance(network, str) else network
-    roster, stored = Roster(own), folder.read_config() if resume else None
-    settings = _settings(stored if config is None else config, keys, overrides or {}, roster)
-    settings = suited_to_start(_as_begun(settings, stored) if stored else settings, roster)
+    agents, stored = AgentNames(own), folder.read_config() if resume else None
+    settings = _settings(stored if config is None else config, keys, overrides or {}, agents)
+    settings = suited_to_start(_as_begun(settings, stored) if stored else settings, agents)
     if stored:
         _check_unchanged(stored, settings, folder)
     else:
@@ -141,7 +132,8 @@ def train(
         raise ConfigError('--network and --ray need algorithm = "self_play"')
     usual = min(loky.cpu_count(), max(8, settings.self_play.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
-    where, opponents = _device(device), roster.opponents(settings)
+    where, opponents = _device(device), agents.opponents(settings)
+    fixed = [agent for agent, _ in opponents]
     check_settings(settings, cores)
 
     with contextlib.ExitStack() as stack:
@@ -153,14 +145,13 @@ def train(
             stack.enter_context(folder.locked())
         folder.check_writable(settings)
         checkpoint = folder.load_checkpoint() if resume else None
-        ours = own is None and all(safe_in_threads(each.agent) for each in opponents)
+        ours = own is None and all(map(safe_in_threads, fixed))
         workers = _workers(settings, ray, cores if ours and where.type == "cpu" else 1)
         stack.enter_context(workers or contextlib.nullcontext())
-        start = None if checkpoint else starting_agent(settings, roster, own)
-        shares = [(each.agent, each.share) for each in opponents]
-        assignment = Assignment(settings, pool, where, own, workers, shares, start)
-        learner = make_learner(assignment)
-        position = Position(own_class=assignment.own_class)
+        start = None if checkpoint else starting_agent(settings, agents, own)
+        setup = LearnerSetup(settings, pool, where, own, workers, opponents, start)
+        learner = make_learner(setup)
+        position = Position(own_class=setup.own_class)
         if not existed:
             stack.enter_context(folder.locked())  # only now, so that a refusal leaves no folder
         replacing = overwrite and folder.holds_run
@@ -169,11 +160,10 @@ def train(
             folder.write_config(settings)
         elif not replacing:
             folder.create(settings, overwrite)
-        run = Run(settings, folder, learner, position, _yardsticks(settings, opponents), replacing)
+        against = _evaluation_opponents(settings, fixed)
+        run = Run(settings, folder, learner, position, against, replacing)
         rates = run.to_the_end(progress, callback)
-        return TrainResult(
-            folder.path, learner.agent(), position.decisions, position.seconds, rates
-        )
+    return TrainResult(folder.path, learner.agent(), position.decisions, position.seconds, rates)
 
 
 def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | LocalWorkers | None:
@@ -205,12 +195,12 @@ def _settings(
     source: PathLike | TrainConfig | None,
     changes: dict[str, Any],
     overrides: Mapping[str, Any],
-    roster: Roster,
+    agents: AgentNames,
 ) -> TrainConfig:
     if (opponents := changes.get("opponents")) is not None:
         listed = opponents if isinstance(opponents, list | tuple) else [opponents]
-        changes["opponents"] = [roster.named(each) for each in listed]
-    changes["init"] = roster.named(changes.get("init"))
+        changes["opponents"] = [agents.named(each) for each in listed]
+    changes["init"] = agents.named(changes.get("init"))
     config = TrainConfig.load(source, **changes)
     shipped = isinstance(source, str) and not os.path.isfile(source)
     if shipped and (config.init or config.imitate) and not changes.get(config.algorithm):
@@ -234,7 +224,7 @@ def _as_begun(config: TrainConfig, stored: TrainConfig) -> TrainConfig:
 
 def _check_unchanged(stored: TrainConfig, config: TrainConfig, folder: RunFolder) -> None:
     before, now = stored.model_dump(), config.model_dump()
-    for key in (*_FIXED_FOR_A_RUN, stored.algorithm):
+    for key in (*_FIXED_KEYS, stored.algorithm):
         if before[key] != now[key]:
             raise ConfigError(
                 f"'{key}' differs from the run in {folder.path}; only its length may change. "
@@ -242,11 +232,10 @@ def _check_unchanged(stored: TrainConfig, config: TrainConfig, folder: RunFolder
             )
 
 
-def _yardsticks(config: TrainConfig, opponents: list[Named]) -> dict[str, Agent]:
+def _evaluation_opponents(config: TrainConfig, fixed: Sequence[Agent]) -> dict[str, Agent]:
     baselines: dict[str, Agent] = {name: kind(config.table) for name, kind in BASELINES.items()}
-    return baselines | {
-        each.name: each.agent for each in opponents if each.name.strip().lower() not in baselines
-    }
+    named = zip((each.agent for each in config.opponents), fixed, strict=True)
+    return baselines | {name: each for name, each in named if name.strip().lower() not in baselines}
 
 
 def _restore(

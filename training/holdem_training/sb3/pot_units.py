@@ -11,20 +11,9 @@ import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 
 from holdem_env.arrays import Array
+from holdem_env.game.check_down import add_check_down
 from holdem_env.game.tables import Tables
-from holdem_env.kernels import (
-    NOBODY,
-    STREAM,
-    add_shares,
-    board_set,
-    board_size,
-    card_bit,
-    draw,
-    has,
-    hole_set,
-    pot_after_call,
-    threaded,
-)
+from holdem_env.kernels import NOBODY, STREAM, pot_after_call, threaded
 
 _BOARDS = 32
 _VALUE_SCALE = 6.0  # brings the value net's targets near 1
@@ -50,18 +39,8 @@ def _appraise(rules: Array, tables: Array, stream: Array, shares: Array, out: Ar
             stakes.pot = stakes.called_pot = 1.0
             stakes.check_down = own.reward
             continue
-        board = used = board_set(t, board_size(t.street))
-        for seat in range(r.num_players):
-            shares[seat] = 0
-            if has(t.live, seat):
-                used |= hole_set(t, seat)
-        missing = board_size(r.streets - 1) - board_size(t.street)
-        boards = _BOARDS if missing else 1
-        for _ in range(boards):
-            rest = 0
-            for _ in range(missing):
-                rest |= card_bit(draw(stream[0], used | rest))
-            add_shares(t.cards, t.live, board | rest, 1 / boards, shares)
+        shares[0] = 0
+        add_check_down(r, t, t.street, t.live, 1.0, _BOARDS, stream[0], shares)
         stakes.pot = max((t.pot - t.call_amount) * unit, 1.0)
         stakes.called_pot = pot_after_call(t) * unit
         stakes.check_down = shares[0] * stakes.pot - (own.committed + own.ante) * unit

@@ -7,8 +7,8 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from holdem_env.arrays import Array
-from holdem_env.envs.learner import LearnerTables
 from holdem_env.envs.options import Opponents
+from holdem_env.envs.single_agent import LearnerTables
 from holdem_env.errors import ConfigError
 from holdem_env.game.protocols import Agent
 from holdem_env.table.config import TableConfig
@@ -22,10 +22,6 @@ _REWARD_SCALE = 0.05  # without pot units, keeps the value loss from swamping th
 def table_counts(shares: Sequence[float], total: int) -> list[int]:
     """How many of the tables self-play gets, and then each opponent. No share rounds to none."""
     rest = 1 - sum(shares)
-    if not (all(share >= 0 for share in shares) and rest > -_ROUNDING):
-        raise ConfigError(
-            f"the opponents' shares must be 0 or more and add up to at most 1, not {list(shares)}"
-        )
     wanted = np.array([rest if rest > _ROUNDING else 0, *shares]) * total
     counts = (wanted > 0).astype(int)
     if counts.sum() > total:

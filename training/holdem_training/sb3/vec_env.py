@@ -8,8 +8,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from holdem_env.arrays import Array
 from holdem_env.envs.gym import HoldemGymEnv
-from holdem_env.envs.learner import LearnerTables
 from holdem_env.envs.options import LearnerOptions, Opponents
+from holdem_env.envs.single_agent import LearnerTables
 from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError

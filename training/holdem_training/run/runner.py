@@ -13,18 +13,17 @@ import numpy as np
 from holdem_agents.loading import AGENT_FILE
 from holdem_agents.networks.policy import NetworkPolicy
 from holdem_agents.networks.saved import save_agent
-from holdem_agents.networks.tensor_file import MAX_BYTES
 from holdem_arena.duplicate import Progress
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent
+from holdem_env.tensor_file import MAX_BYTES
 from holdem_training.algorithms import Learner
 from holdem_training.config import TrainConfig
-from holdem_training.run.evaluation import WinRate, win_rates
+from holdem_training.run.evaluation import WinRate, mean_prize, win_rates
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.logs import RunLog
-from holdem_training.run.prizes import mean_prize
 
 # Evaluating takes from the time of a run that only the clock bounds.
 _LEAST_SECONDS_BETWEEN_EVALUATIONS = 10
@@ -197,21 +196,23 @@ class Run:
 
     def to_the_end(self, progress: Progress | None, callback: Callback | None) -> list[WinRate]:
         """Returns the last evaluation."""
-        with _deferred_interrupt() as interrupted:
-            for state in self._iterations():
-                if progress:
-                    progress(state.progress, 1.0)
-                if callback:
-                    callback(state)
-                if state._stopped or interrupted.is_set():
-                    break
-            self._replace_old_run()
-            self._save(last=True)
-        if interrupted.is_set():
-            raise KeyboardInterrupt(f"to go on: holdem train --resume --out {self._folder.path}")
-        if not self._config.evaluations:
-            return []
-        rows = self._evaluate()
+        with self._log:
+            with _deferred_interrupt() as interrupted:
+                for state in self._iterations():
+                    if progress:
+                        progress(state.progress, 1.0)
+                    if callback:
+                        callback(state)
+                    if state._stopped or interrupted.is_set():
+                        break
+                self._replace_old_run()
+                self._save(last=True)
+            if interrupted.is_set():
+                folder = self._folder.path
+                raise KeyboardInterrupt(f"to go on: holdem train --resume --out {folder}")
+            if not self._config.evaluations:
+                return []
+            rows = self._evaluate()
         # Or a run that is made longer would lose this point of its curve.
         self._folder.save_checkpoint(self._sound_arrays(), self._at)
         return rows

@@ -9,18 +9,15 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from torch import nn
 
-from holdem_agents.networks.normalise import is_normalised
 from holdem_agents.networks.policy import NetworkPolicy
-from holdem_env.arrays import Array
-from holdem_env.errors import ConfigError
-from holdem_training.algorithms import Assignment
-from holdem_training.ppo.muon import Muon
+from holdem_training.algorithms import LearnerSetup
 from holdem_training.sb3.policy import actor_of
 from holdem_training.sb3.pot_units import PotBuffer
 from holdem_training.sb3.training_tables import TrainingTables
 from holdem_training.sb3.vec_features import VecFeatures
 from holdem_training.sections.values import scheduled
-from holdem_training.tensors import Parts, flatten, move_toward, restore
+from holdem_training.self_play.optimiser import Muon
+from holdem_training.tensors import Checkpointed, Parts, move_toward
 
 
 def _muon(policy: Any) -> Muon:
@@ -30,15 +27,15 @@ def _muon(policy: Any) -> Muon:
     return Muon([*rest, *heads])
 
 
-class Sb3SelfPlay:
+class Sb3SelfPlay(Checkpointed):
     """Each iteration seeds everything anew, so a checkpoint needs only the weights."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        config = self._config = assignment.config
-        self._threads = assignment.threads
+    def __init__(self, setup: LearnerSetup) -> None:
+        config = self._config = setup.config
+        self._threads = setup.threads
         settings, network = config.maskable_ppo, config.network
         tables = self._tables = TrainingTables(
-            config.table, settings.envs, assignment.opponents, settings.pot_units
+            config.table, settings.envs, setup.opponents, settings.pot_units
         )
         keywords = settings.model_dump(
             include={"n_steps", "batch_size", "n_epochs", "clip_range", "gae_lambda"}
@@ -59,7 +56,7 @@ class Sb3SelfPlay:
                 "net_arch": list(network.hidden),
                 "activation_fn": nn.ReLU if network.activation == "relu" else nn.Tanh,
             },
-            device=assignment.device,
+            device=setup.device,
             **keywords,
         )
         self._model.set_logger(Logger(None, []))
@@ -71,33 +68,19 @@ class Sb3SelfPlay:
         if settings.optimizer == "muon":
             policy.optimizer = _muon(policy)
         self._actor = actor_of(policy)
-        if assignment.start is not None:
-            self._begin_as(assignment.start)
+        if setup.start is not None:
+            names, weights = self._actor.state_dict(), setup.start.module.state_dict().values()
+            self._actor.load_state_dict(dict(zip(names, weights, strict=True)))
         self.average = copy.deepcopy(self._actor).cpu()
         self._pool = [copy.deepcopy(self.average) for _ in range(settings.pool_size)]
 
-    def _begin_as(self, start: NetworkPolicy) -> None:
-        config = self._config
-        same = start.config == config.network and start.raise_sizes == config.table.raise_sizes
-        if not same or start.own_class or is_normalised(start.module):
-            raise ConfigError(
-                f"the agent to start from must be a plain perceptron with this run's network "
-                f"({config.network}) and raise sizes, {list(config.table.raise_sizes)}"
-            )
-        names, weights = self._actor.state_dict(), start.module.state_dict().values()
-        self._actor.load_state_dict(dict(zip(names, weights, strict=True)))
-
-    def arrays(self) -> dict[str, Array]:
-        return flatten(self._parts())
-
-    def restore(self, arrays: dict[str, Array]) -> None:
-        restore(self._parts(), arrays)
-
     def agent(self) -> NetworkPolicy:
+        """A copy of the averaged actor."""
         module = copy.deepcopy(self.average).cpu()
         return NetworkPolicy(module, self._config.table, self._config.network)
 
-    def _parts(self) -> Parts:
+    def parts(self) -> Parts:
+        """The model, its optimiser, the average and the snapshots."""
         return {
             "policy": self._model.policy,
             "optimiser": self._model.policy.optimizer,
@@ -106,6 +89,7 @@ class Sb3SelfPlay:
         }
 
     def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
+        """One rollout and one update."""
         config, settings, model = self._config, self._config.maskable_ppo, self._model
         self._tables.set_opponents(
             [NetworkPolicy(each, config.table, config.network) for each in self._pool]
@@ -113,7 +97,7 @@ class Sb3SelfPlay:
         self._rate = scheduled(settings.learning_rate, progress)
         model.ent_coef = scheduled(settings.ent_coef, progress)
         model.set_random_seed(int(np.random.default_rng((config.seed, iteration)).integers(2**31)))
-        # One rollout and one update. Logging every second one leaves the figures for us.
+        # Logging every second update leaves the figures for us.
         # A worker thread flushes denormal numbers, which would be slow, to zero.
         self._threads.submit(model.learn, settings.envs * settings.n_steps, log_interval=2).result()
 
@@ -123,10 +107,5 @@ class Sb3SelfPlay:
                 self._pool[iteration // settings.pool_every % len(self._pool)], self._actor, 1
             )
         logged = model.logger.name_to_value
-        figures = {
-            "entropy": -logged["train/entropy_loss"],
-            "critic_loss": logged["train/value_loss"],
-        }
-        return settings.envs * settings.n_steps, {
-            name: float(value) for name, value in figures.items()
-        }
+        entropy, loss = -float(logged["train/entropy_loss"]), float(logged["train/value_loss"])
+        return settings.envs * settings.n_steps, {"entropy": entropy, "critic_loss": loss}

@@ -12,7 +12,7 @@ from holdem_env.arrays import Array
 from holdem_env.game.prizes import Payout, pay
 from holdem_env.game.session_tables import SessionTables
 from holdem_env.kernels import Record, count, has, inlined, threaded
-from holdem_training.ppo.advantages import Critique
+from holdem_training.self_play.trajectory import Values
 
 
 class _Work(NamedTuple):
@@ -47,16 +47,16 @@ def _price(
     rates: Array,
     payout: Payout,
     work: _Work,
-    critique: Critique,
+    values: Values,
 ) -> None:
     players = len(work.after)
     for row in range(len(tables)):
-        t, seats, priors = tables[row], critique.seats[row], critique.priors[row]
+        t, seats, priors = tables[row], values.seats[row], values.priors[row]
         # A seat that has folded gains when others risk their chips, so its value is open too.
-        critique.live[row] = 0
+        values.live[row] = 0
         for place, seat in enumerate(seats):
             payout.before[seat] = t.seats[seat].stack + _stake(t, seat, 0)
-            critique.live[row] |= has(t.seated, seat) << place
+            values.live[row] |= has(t.seated, seat) << place
             priors[0, place] = priors[1, place] = 0
         for called in range(2):
             live = t.live & ~((1 - called) << t.actor)
@@ -70,8 +70,8 @@ def _price(
                         priors[called, place] += chance * rates[row] * work.rewards[seat]
 
 
-def price_in_prizes(tables: SessionTables, shares: Array, critique: Critique) -> Array:
-    """Rewrites one step's critique, and returns the big blinds that a unit of prize counts as.
+def price_in_prizes(tables: SessionTables, shares: Array, values: Values) -> Array:
+    """Rewrites one step's values, and returns the big blinds that a unit of prize counts as.
 
     `shares` has each seat's share of the pot at a showdown.
     """
@@ -84,9 +84,9 @@ def price_in_prizes(tables: SessionTables, shares: Array, critique: Critique) ->
     last = rules.is_last(tables.hand_numbers)
     after, places = np.empty((2, table.num_players), np.int64)
     work = _Work(after, places, np.empty(table.num_players))
-    _price(tables.records, last, shares, rates, rules.payout(), work, critique)
+    _price(tables.records, last, shares, rates, rules.payout(), work, values)
     # A split pot is worth half a win and half a loss only where prizes go in line with chips.
-    critique.settled[:, 1] &= (left == 2) & ~last
-    critique.settled[:] &= not table.rake
-    critique.slack[:] = 0  # the prizes are paid in full, whatever is raked
+    values.exact[:, 1] &= (left == 2) & ~last
+    values.exact[:] &= not table.rake
+    values.bounds[:] = 0  # the prizes are paid in full, whatever is raked
     return rates

@@ -10,11 +10,10 @@ from holdem_env.arrays import Array
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.limits import UNLIMITED
 from holdem_env.table.config import TableConfig
-from holdem_training.config import TrainConfig
-from holdem_training.ppo.advantages import Critique
-from holdem_training.ppo.prize_priors import price_in_prizes
-from holdem_training.ppo.seating import LEARNER, random_turns
-from holdem_training.ppo.variety import varied_stacks
+from holdem_training.sections.episode import EpisodeConfig
+from holdem_training.self_play.prize_priors import price_in_prizes
+from holdem_training.self_play.trajectory import Values
+from holdem_training.self_play.variety import random_turns
 
 _ALL_IN_BOARDS = 32
 _UNDER_WAY = 0.75  # the share of a shard's sessions that it joins after their start
@@ -40,31 +39,35 @@ def _join_under_way(tables: SessionTables, rng: np.random.Generator) -> None:
         tables.carry_on(rows, _divided_anew(tables.stacks[rows], rng))
 
 
-class Episodes:
-    """A shard's `tables`, dealt and ready to play."""
+class Dealer:
+    """A shard's `tables`, dealt with these `stacks` by table and seat, and ready to play."""
 
-    def __init__(self, config: TrainConfig, table: TableConfig, rng: np.random.Generator) -> None:
-        rules = config.episode.rules(table, _ALL_IN_BOARDS)
-        self.tables = tables = tables_for(rules, config.self_play.tables)
-        tables.stacks = varied_stacks(table, config.self_play, rng)
+    def __init__(
+        self, table: TableConfig, episode: EpisodeConfig, stacks: Array, rng: np.random.Generator
+    ) -> None:
+        self.tables = tables = tables_for(episode.rules(table, _ALL_IN_BOARDS), len(stacks))
+        tables.stacks = stacks
         tables.deal(tables.all_rows, int(rng.integers(2**63)), tables.all_rows)
         if isinstance(tables, SessionTables):
             _join_under_way(tables, rng)
         self._rates = np.ones(len(tables.stacks))  # the big blinds that a unit of prize counts as
 
-    def reprice(self, critique: Critique, shares: Array) -> None:
-        """Where prizes are the reward, puts a critique that was made in chips into their terms."""
+    def reprice(self, values: Values, shares: Array) -> None:
+        """Where prizes are the reward, puts values that were made in chips into their terms."""
         if isinstance(self.tables, SessionTables) and self.tables.rules.prizes:
-            self._rates = price_in_prizes(self.tables, shares, critique)
+            self._rates = price_in_prizes(self.tables, shares, values)
 
-    def end_hands(self, dones: Array, owners: Array) -> Array:
-        """Deals again where a hand is done, and returns the rewards by table and seat."""
-        tables, rows, rewards = self.tables, np.flatnonzero(dones), self.tables.rewards.copy()
+    def end_hands(self, rows: Array, learning: Array) -> Array:
+        """Deals again at these rows, and returns the rewards by table and seat.
+
+        A session also ends when none of the seats that are `learning` has a chip left.
+        """
+        tables, rewards = self.tables, self.tables.rewards.copy()
         if not isinstance(tables, SessionTables):
             tables.deal_again(rows)
             return rewards
         closed = tables.close(rows)
         rewards[rows] = closed.rewards * self._rates[rows, None]
-        learning = ((owners[rows] == LEARNER) & (closed.stacks > 0)).any(axis=1)
-        tables.go_on(rows, closed.stacks, closed.over | ~learning)
+        alive = (learning[rows] & (closed.stacks > 0)).any(axis=1)
+        tables.go_on(rows, closed.stacks, closed.over | ~alive)
         return rewards

@@ -12,9 +12,7 @@ import numpy as np
 from holdem_env.arrays import Array
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
-from holdem_training.ppo.exploration import Draws
-from holdem_training.ppo.seating import random_seats
-from holdem_training.sections.self_play import SelfPlayConfig
+from holdem_training.self_play.variety import random_seats
 
 _WILDNESS = 0.2, 0.8  # the least and the most of a wild seat's actions that ignore its cards
 # Pot fractions, and how much likelier than a call a wild raise of each is. An all-in leaves nothing
@@ -26,8 +24,11 @@ _TABLE_WILDNESS, _TABLE_RAISES = (0.5, 1.0), 4  # the same at a wild table, and 
 class WildSeats:
     """Which seats, if any, are wild in each table's hand, and how wild."""
 
-    def __init__(self, config: SelfPlayConfig, tables: Tables, rng: np.random.Generator) -> None:
-        self._config, self._tables, self._rng = config, tables, rng
+    def __init__(
+        self, hand_share: float, table_share: float, tables: Tables, rng: np.random.Generator
+    ) -> None:
+        self._hand_share, self._table_share = hand_share, table_share
+        self._tables, self._rng = tables, rng
         self._everybody = np.zeros(len(tables.stacks), bool)
         self._seats = np.full(len(tables.stacks), NOBODY)
         self._wildness = np.zeros(len(tables.stacks), np.float32)
@@ -41,25 +42,18 @@ class WildSeats:
         """Chooses anew for the tables that have begun a hand."""
         rng = self._rng
         seats = random_seats(self._tables.stacks[rows], rng)
-        self._seats[rows] = np.where(rng.random(len(rows)) < self._config.wild_hands, seats, NOBODY)
+        self._seats[rows] = np.where(rng.random(len(rows)) < self._hand_share, seats, NOBODY)
         self._wildness[rows] = rng.uniform(*_WILDNESS, len(rows))
-        if share := self._config.wild_tables:
+        if share := self._table_share:
             everybody = self._everybody[rows] = rng.random(len(rows)) < share
             self._wildness[rows[everybody]] = rng.uniform(*_TABLE_WILDNESS, everybody.sum())
 
-    def split(self, rows: Array | slice, policy: Array, masks: Array) -> tuple[Array, Array]:
-        """The actors' chances in two parts, which add up to 1: the trusted one, and the rest."""
+    def split(self, rows: Array, policy: Array, masks: Array) -> tuple[Array, Array]:
+        """The part of the actors' chances that counts as on the policy, and the whole."""
         to_act = self._everybody | (self._seats == self._tables.actors)
         wildness, everybody = (self._wildness * to_act)[rows, None], self._everybody[rows]
         weights = self._weights * masks
         weights[everybody, 2:] *= _TABLE_RAISES
         own, wild = (1 - wildness) * policy, wildness * weights / weights.sum(axis=1, keepdims=True)
-        own[everybody] += wild[everybody]
-        wild[everybody] = 0
-        return own, wild
-
-
-def less_wild(drawn: Draws, own: Array, wild: Array) -> Draws:
-    """Draws from `own + wild`, of which only `own` counts as meant."""
-    taken = np.arange(len(own)), drawn.actions
-    return drawn._replace(meant=drawn.meant * own[taken] / (own[taken] + wild[taken] + 1e-20))
+        whole = own + wild
+        return np.where(everybody[:, None], whole, own), whole

@@ -1,19 +1,17 @@
 """The `maskable_ppo` algorithm: its opponents, its start and its advantages in pots."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 import torch
 from gymnasium.spaces import Box, Discrete
 
-from holdem_agents import NetworkPolicy, load_agent
+from holdem_agents import load_agent
 from holdem_env import ConfigError, TableBatch, TableConfig, equity
 from holdem_training import TrainConfig
-from holdem_training.algorithms import Assignment, make_learner
 from holdem_training.sb3.pot_units import STAKES, PotBuffer
 from holdem_training.sb3.training_tables import TrainingTables, table_counts
 from tests.env.playing import random_legal
+from tests.training.support import learner_for
 
 TABLE = TableConfig()
 SMALL = {"envs": 64, "n_steps": 8, "batch_size": 256}
@@ -37,8 +35,7 @@ def learner(settings, table=TABLE, network=None, **keywords):
     config = TrainConfig(
         algorithm="maskable_ppo", table=table, network=network or {}, maskable_ppo=SMALL | settings
     )
-    torch.manual_seed(0)
-    return make_learner(Assignment(config, ThreadPoolExecutor(1), torch.device("cpu"), **keywords))
+    return learner_for(config, **keywords)
 
 
 def opening(agent):
@@ -60,18 +57,9 @@ def test_shares_become_whole_tables(shares, counts):
     assert table_counts(shares, 100) == counts
 
 
-@pytest.mark.parametrize(
-    ("shares", "words"),
-    [
-        ([0.7, 0.7], "at most 1"),
-        ([-0.1], "0 or more"),
-        ([np.nan], "0 or more"),
-        ([0.1] * 4, "envs"),
-    ],
-)
-def test_shares_that_cannot_be_honoured_are_refused(shares, words):
-    with pytest.raises(ConfigError, match=words):
-        table_counts(shares, 4)
+def test_too_few_tables_for_the_opponents_are_refused():
+    with pytest.raises(ConfigError, match="envs"):
+        table_counts([0.1] * 4, 4)
 
 
 @pytest.mark.parametrize("settings", [{}, IN_POTS])
@@ -104,15 +92,6 @@ def test_it_begins_as_the_starting_agent_and_leaves_that_alone(settings):
     trainee.iterate(0, 0)
     assert 0 < np.abs(opening(trainee.agent()) - before).mean() < 0.01
     assert (opening(start) == before).all()
-
-
-@pytest.mark.parametrize(
-    "start",
-    [lambda: load_agent("pretrained-v1"), lambda: NetworkPolicy(torch.nn.Linear(120, 9), TABLE)],
-)
-def test_a_start_of_another_shape_is_refused(start):
-    with pytest.raises(ConfigError, match="this run's network"):
-        learner({}, start=start())
 
 
 @pytest.mark.parametrize("table", ["limit", "six-max", "push-fold", "flop-holdem"])

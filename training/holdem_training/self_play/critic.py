@@ -15,10 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from holdem_agents.inputs.cards import SCRATCH, write_card_features
+from holdem_agents.inputs.features import feature_size
 from holdem_agents.inputs.slots import CARD_FEATURES, STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_INDEX
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
+from holdem_env.game.check_down import add_check_down
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import (
     BOARD,
@@ -29,7 +31,6 @@ from holdem_env.kernels import (
     card_bit,
     compiled,
     count,
-    draw,
     has,
     hole_set,
     inlined,
@@ -40,7 +41,8 @@ from holdem_env.kernels import (
     threaded,
 )
 from holdem_env.limits import MAX_PLAYERS
-from holdem_training.ppo.advantages import Critique
+from holdem_env.table.config import TableConfig
+from holdem_training.self_play.trajectory import Values
 
 # What the critic is told of each opponent's cards: the features that sum a hand up.
 _SEAT_SLOTS = np.r_[: Card.LOW_CARD, Card.RAMPS : Card.RAMPS + STRENGTH_RAMPS]
@@ -76,10 +78,15 @@ def _packed(num_players: int, features_version: int) -> bool:
     return num_players > 2 and features_version > 1
 
 
-def hidden_size(num_players: int, features_version: int) -> int:
-    """How many of the critic's inputs describe the seats, with the cards that they hide."""
-    each = _SEAT_FEATURES + _CHIP_FEATURES * _packed(num_players, features_version)
-    return 2 * num_players + each * (num_players - 1)
+def _hidden_size(num_players: int, packed: bool) -> int:
+    return 2 * num_players + (_SEAT_FEATURES + _CHIP_FEATURES * packed) * (num_players - 1)
+
+
+def critic_size(table: TableConfig, features_version: int, roles: int = 0) -> int:
+    """The critic's inputs: the actor's features, who sits at the table, and the hidden cards."""
+    players = table.num_players
+    hidden = _hidden_size(players, _packed(players, features_version))
+    return feature_size(players, features_version) + roles + hidden
 
 
 @inlined
@@ -89,29 +96,16 @@ def _holding(t: Record, seat: int) -> int:
 
 @compiled
 def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> None:
-    board = used = board_set(t, board_size(t.street))
-    missing = board_size(r.streets - 1) - board_size(t.street)
     for seat in range(r.num_players):
         memo.shares[seat] = memo.ahead[seat] = 0
-        used |= hole_set(t, seat)
-    add_shares(t.cards, t.live, board, 1.0, memo.ahead)
-    if missing == 5 and count(t.live) == 2:
+    add_shares(t.cards, t.live, board_set(t, board_size(t.street)), 1.0, memo.ahead)
+    if board_size(r.streets - 1) - board_size(t.street) == 5 and count(t.live) == 2:
         first, second = lowest(t.live), lowest(t.live & t.live - 1)
         memo.shares[first] = matchups[_holding(t, first), _holding(t, second)]
         memo.shares[second] = 1 - memo.shares[first]
-    elif missing == 1:
-        for card in range(52):
-            if not used & card_bit(card):
-                add_shares(
-                    t.cards, t.live, board | card_bit(card), 1 / (52 - count(used)), memo.shares
-                )
     else:
-        boards = (_BOARDS if t.live == t.active else 4 * _BOARDS) if missing else 1
-        for _ in range(boards):
-            rest = 0
-            for _ in range(missing):
-                rest |= card_bit(draw(memo, used | rest))
-            add_shares(t.cards, t.live, board | rest, 1 / boards, memo.shares)
+        boards = _BOARDS if t.live == t.active else 4 * _BOARDS
+        add_check_down(r, t, t.street, t.live, 1.0, boards, memo, memo.shares)
 
 
 @compiled
@@ -181,17 +175,17 @@ def _describe_chips(t: Record, seat: int, out: Array) -> None:
 
 
 @threaded
-def _inspect(
+def _write_hidden(
     rules: Array,
     tables: Array,
     sizes: Array,
     packed: bool,
     work: _Work,
     inputs: Array,
-    critique: Critique,
+    values: Values,
 ) -> None:
     matchups, preflop, scratch, spare, memos = work
-    seats, _, priors, scales, settled, live_places, slack = critique
+    seats, _, priors, scales, exact, live_places, bounds = values
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
     for row in range(len(tables)):
@@ -206,7 +200,7 @@ def _inspect(
         pot, others = pot_after_call(t), 1 - memo.shares[t.actor]
         folded_pot, called_pot = t.pot - _rake_after_fold(r, t), pot - rake_on(r, pot)
         # Later play may cost the table more rake than the priors take, or none at all.
-        slack[row, 0], slack[row, 1] = -_most_rake(r, t) * unit, (pot - called_pot) * unit
+        bounds[row, 0], bounds[row, 1] = -_most_rake(r, t) * unit, (pot - called_pot) * unit
         at = len(out) - 2 * players - (_SEAT_FEATURES + packed * _CHIP_FEATURES) * (players - 1)
         live_places[row] = 0
         _order_seats(t, packed, seats[row])
@@ -229,7 +223,7 @@ def _inspect(
                 _describe_chips(t, seat, out[at:])
                 at += _CHIP_FEATURES
 
-        settled[row, 0], settled[row, 1] = _ends_hand(r, t)
+        exact[row, 0], exact[row, 1] = _ends_hand(r, t)
 
         # A larger raise is called less often, so its outcomes spread only as the root of its size.
         scales[row, 0] = scales[row, 1] = pot * unit
@@ -243,8 +237,8 @@ def _matchups() -> Array:
     return preflop_matchups().astype(np.float32)
 
 
-class Inspector:
-    """Reads the hidden cards of a batch for the critic."""
+class CriticInputs:
+    """Tells the critic of a shard's tables, hidden cards included."""
 
     def __init__(self, tables: Tables, features_version: int, rng: np.random.Generator) -> None:
         self._tables = tables
@@ -262,12 +256,17 @@ class Inspector:
 
     @property
     def shares(self) -> Array:
-        """By table and seat, the share of the pot at a showdown, as of the last `inspect`."""
+        """By table and seat, the share of the pot at a showdown, as of the last `write`."""
         return self._work.memos["shares"]
 
-    def inspect(self, inputs: Array, critique: Critique) -> None:
-        """Fills the end of each table's inputs, and all of its critique but the corrections."""
-        tables, setup = self._tables, self._tables.setup
-        _inspect(
-            setup.rules, tables.records, setup.sizes, self._packed, self._work, inputs, critique
+    def write(self, features: Array, inputs: Array, values: Values) -> Array:
+        """Fills one step's inputs, and all of its values but the corrections.
+
+        Returns the columns of the inputs that are left for saying who sits at each table.
+        """
+        setup, known = self._tables.setup, features.shape[1]
+        inputs[:, :known] = features
+        _write_hidden(
+            setup.rules, self._tables.records, setup.sizes, self._packed, self._work, inputs, values
         )
+        return inputs[:, known : -_hidden_size(setup.table.num_players, self._packed)]

@@ -3,7 +3,10 @@
 from functools import cache
 
 import torch
+from llvmlite.binding import get_host_cpu_features
 from torch import nn
+
+from holdem_env.arrays import Array
 
 
 @cache
@@ -11,14 +14,14 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies bfloat16 itself. Where torch emulates it, it is slower."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    # Older versions of torch have no public way to ask this, and a later one may drop the private.
-    supported = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    return device.type == "cpu" and supported()
+    return get_host_cpu_features().get("avx512bf16", False)
 
 
-def forward(network: nn.Module, inputs: torch.Tensor, mixed: bool) -> torch.Tensor:
+def forward(network: nn.Module, inputs: Array | torch.Tensor, mixed: bool) -> torch.Tensor:
     """The network's outputs as float32. With `mixed`, its products are bfloat16 if that is fast."""
-    if not (mixed and has_bfloat16(inputs.device)):
+    device = next(network.parameters()).device
+    inputs = torch.as_tensor(inputs, device=device)
+    if not (mixed and has_bfloat16(device)):
         return network(inputs)
-    with torch.autocast(inputs.device.type, torch.bfloat16):
+    with torch.autocast(device.type, torch.bfloat16):
         return network(inputs).float()

@@ -1,1 +1,0 @@
-"""Our trainer: masked PPO with a critic that sees every player's cards."""
