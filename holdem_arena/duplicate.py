@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from holdem_arena.dealing.in_turn import play_in_turn
 from holdem_arena.dealing.schedule import Schedule
 from holdem_arena.dealing.tally import Deals, Progress, Recorder, Tally
-from holdem_arena.dealing.together import find_grain, play_together
+from holdem_arena.dealing.together import find_threshold, play_together
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import PolicyPlayer
 from holdem_env.game.agents import one_torch_thread
@@ -41,16 +41,16 @@ def play_deals(
     watched = not fresh and any(player.is_user_code for player in players)
     tally = Tally(Schedule(table, seed, deals, fresh, watched), unsteady, record, progress)
     policies = [player for player in players if isinstance(player, PolicyPlayer)]
-    together, grain = len(policies) == len(players), math.inf
+    together, threshold = len(policies) == len(players), math.inf
     # Side lines would show a memory how its opponent answers, and add faults that never happened.
     if together and side_lines and not memory and not any(each.plays_on for each in policies):
-        grain = find_grain(policies, table, seed)
+        threshold = find_threshold(policies, table, seed)
     try:
         for plays in tally.schedule.passes:
             for player in players if plays.start else ():
                 player.start_afresh()
             if together:
-                play_together(policies, tally, plays, grain)
+                play_together(policies, tally, plays, threshold)
             else:
                 play_in_turn(players, tally, plays, at_once)
     except BaseException as error:

@@ -5,7 +5,6 @@ import ctypes
 import json
 import logging
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -63,33 +62,6 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
         contextlib.redirect_stdout(sys.stderr),
     ):
         yield report
-
-
-@contextlib.contextmanager
-def stopping_as_at_ctrl_c() -> Iterator[None]:
-    """Meanwhile `kill`, or closing the terminal, leaves time to print the result so far."""
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    deadly = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
-    for ending in deadly:
-        signal.signal(ending, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for ending in deadly:
-            signal.signal(ending, signal.SIG_DFL)
-
-
-@contextlib.contextmanager
-def shown_if_stopped(show: Callable[[Any], object]) -> Iterator[None]:
-    """Gives `show` the `result_so_far` of an error, Ctrl-C or `kill` that ends the block."""
-    try:
-        with stopping_as_at_ctrl_c():
-            yield
-    except BaseException as error:
-        if (result := getattr(error, "result_so_far", None)) is not None:
-            print("Stopped early. This is the result so far.", file=sys.stderr)
-            show(result)
-        raise
 
 
 class _Notices(logging.Handler):

@@ -19,10 +19,10 @@ _BATCH_HANDS = 4096
 _PILOT_HANDS = (64, 256, 512)
 
 
-def _batches(schedule: Schedule, plays: range, grain: float, follow: bool) -> Iterator[Dealt]:
+def _batches(schedule: Schedule, plays: range, threshold: float, follow: bool) -> Iterator[Dealt]:
     count, deals = schedule.table.num_players, schedule.deals
     step = min(_BATCH_HANDS // count, len(deals))
-    batch = LineBatch(schedule.table, step * count, grain)
+    batch = LineBatch(schedule.table, step * count, threshold)
     # Each deal has its own order round the table, so nobody always sits on the same left.
     rng = np.random.default_rng([schedule.seed, deals.start % 2**63])
     for start in range(0, len(deals), step):
@@ -56,23 +56,23 @@ def _play_out(players: Sequence[PolicyPlayer], dealt: Dealt) -> set[int]:
     return mixing
 
 
-def find_grain(players: Sequence[PolicyPlayer], table: TableConfig, seed: int) -> float:
-    """The grain at which side lines cost what they may, from deals that do not count."""
-    grain, first = 8.0 * table.big_blind, 0
+def find_threshold(players: Sequence[PolicyPlayer], table: TableConfig, seed: int) -> float:
+    """The chips in doubt from which to branch, so that side lines keep to their budget."""
+    threshold, first = 8.0 * table.big_blind, 0
     for hands in _PILOT_HANDS:
         pilot = Schedule(table, seed, range(first - hands // len(players), first))
-        (dealt,) = _batches(pilot, range(len(players)), grain, follow=False)
+        (dealt,) = _batches(pilot, range(len(players)), threshold, follow=False)
         mixing = _play_out(players, dealt)
         budget = SIDE_DECISIONS_IF_TWO_MIX if len(mixing) > 1 else SIDE_DECISIONS
-        grain *= max(dealt.batch.side_decisions / hands / budget, 0.1) ** 0.8
+        threshold *= max(dealt.batch.side_decisions / hands / budget, 0.1) ** 0.8
         first = pilot.deals.start
-    return grain
+    return threshold
 
 
 def play_together(
-    players: Sequence[PolicyPlayer], tally: Tally, plays: range, grain: float
+    players: Sequence[PolicyPlayer], tally: Tally, plays: range, threshold: float
 ) -> None:
-    """Deals these plays of every deal. An infinite `grain` follows no side lines."""
-    for dealt in _batches(tally.schedule, plays, grain, follow=bool(tally.recorder)):
+    """Deals these plays of every deal. An infinite `threshold` follows no side lines."""
+    for dealt in _batches(tally.schedule, plays, threshold, follow=bool(tally.recorder)):
         _play_out(players, dealt)
         tally.add(dealt)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress, stopping_as_at_ctrl_c
+from holdem_cli.output import print_json, progress
+from holdem_cli.stopping import stopping_as_at_ctrl_c
 
 if TYPE_CHECKING:
     from holdem_arena.acpc import AcpcBot

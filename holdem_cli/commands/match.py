@@ -1,13 +1,15 @@
 """holdem match"""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress, shown_if_stopped
+from holdem_cli.output import print_json, progress
+from holdem_cli.stopping import until_stopped
 
 
 class OnFault(StrEnum):
@@ -46,18 +48,12 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
-    from holdem_arena.match import MatchResult, play_match
+    from holdem_arena.match import play_match
     from holdem_cli.standings import print_match, print_warnings, warnings_left_to_the_result
 
-    def show(result: MatchResult) -> None:
-        if as_json:
-            print_json(result.to_dict())
-            print_warnings(result.warnings, beside_json=True)
-        else:
-            print_match(result)
-
-    with shown_if_stopped(show), progress("Playing") as report, warnings_left_to_the_result():
-        result = play_match(
+    with progress("Playing") as report, warnings_left_to_the_result():
+        play = partial(
+            play_match,
             agents,
             table,
             hands,
@@ -70,4 +66,11 @@ def command(
             record=record,
             progress=report,
         )
-    show(result)
+        result, stopped = until_stopped(play)
+    if as_json:
+        print_json(result.to_dict())
+        print_warnings(result.warnings, beside_json=True)
+    else:
+        print_match(result)
+    if stopped:
+        raise stopped

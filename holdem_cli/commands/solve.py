@@ -1,6 +1,5 @@
 """holdem solve"""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +8,7 @@ import typer
 
 from holdem_cli.options import AGENT_HELP, Json, Network
 from holdem_cli.output import notices, print_json, progress
-from holdem_cli.stopping import INTERRUPTED, until_stopped
+from holdem_cli.stopping import until_stopped
 from holdem_cli.study.options import Board, Line
 
 _RANGE = "as in 'QQ+,AKs,A5s:0.5', or @FILE. [default: every holding, or the --agent's range]"
@@ -108,16 +107,18 @@ def command(
             )
         limits: dict[str, Any] = {"max_raises": max_raises, "max_iterations": max_iterations}
         work = partial(solve, spot, by_street, target, memory=memory, threads=threads, **limits)
-        stopped = False
+        stopped = None
         if solution is None:
             solution, stopped = until_stopped(partial(work, progress=report))
     if save is not None:
         solution.save(save)
     decision, grade = solved.Decision.of(solution, then, deal), None
     if grader is not None and not stopped:
-        with suppress(KeyboardInterrupt), progress("Grading") as report:  # the solve still shows
-            grade = grader.grade(report)
-        stopped = grade is None
+        try:
+            with progress("Grading") as report:
+                grade = grader.grade(report)
+        except KeyboardInterrupt as stop:  # the solve still shows
+            stopped = stop
     if out is not None:
         save_chart(decision.chart, solved.heading(solution), str(decision), out)
     if json:
@@ -135,4 +136,4 @@ def command(
         for path in filter(None, (save, out)):
             print(f"Saved {path}")
     if stopped:
-        raise typer.Exit(INTERRUPTED)
+        raise stopped

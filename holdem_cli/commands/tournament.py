@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import notices, print_json, progress, stopping_as_at_ctrl_c
+from holdem_cli.output import notices, print_json, progress
+from holdem_cli.stopping import stopping_as_at_ctrl_c
 
 
 def command(

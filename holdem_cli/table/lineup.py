@@ -7,7 +7,8 @@ from pathlib import Path
 from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_agents.shipped import shipped_agent
-from holdem_arena.players.attended import AttendedLink, compile_for_bots
+from holdem_arena.players.host import compile_for_bots
+from holdem_arena.players.interactive import InteractiveLink
 from holdem_arena.players.seating import NetworkLike, Networks, network_of_each, numbered_apart
 from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
@@ -100,7 +101,7 @@ def start_session(
         if not is_user_code(spec):
             return Opponent(name, load_agent(spec, table, network=own), timeout)
         compile_for_bots()
-        return Opponent(name, AttendedLink(spec, table, max(timeout, _SECONDS_TO_LOAD)), timeout)
+        return Opponent(name, InteractiveLink(spec, table, max(timeout, _SECONDS_TO_LOAD)), timeout)
 
     names = _names([spec for spec, _ in seated])
     opponents = [load(name, *each) for name, each in zip(names, seated, strict=True)]

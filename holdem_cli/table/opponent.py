@@ -4,10 +4,10 @@ import re
 import sys
 from dataclasses import replace
 
-from holdem_arena.players.attended import AttendedLink
 from holdem_arena.players.clock import TimeBank
 from holdem_arena.players.faults import FaultError
 from holdem_arena.players.guard import GuardedPlayer
+from holdem_arena.players.interactive import InteractiveLink
 from holdem_arena.players.player import Choice as Moves
 from holdem_arena.players.thread import ThreadLink
 from holdem_cli.study.strategy import Choice, choice_of
@@ -36,9 +36,9 @@ class Opponent:
     stderr, and `remarks` tells of it in our words, since the agent's own could name its cards.
     """
 
-    def __init__(self, name: str, agent: Agent | AttendedLink, timeout: float = 30.0) -> None:
+    def __init__(self, name: str, agent: Agent | InteractiveLink, timeout: float = 30.0) -> None:
         self.name, self.agent = name, agent
-        self._link = agent if isinstance(agent, AttendedLink) else ThreadLink(agent)
+        self._link = agent if isinstance(agent, InteractiveLink) else ThreadLink(agent)
         self._faults: list[FaultError] = []
         self._closed = False
         bank = TimeBank(timeout, per_call=timeout)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from holdem_env.game.events import PHRASES, Event, Status  # noqa: F401
+from holdem_env.game.events import Event, Status
 
 
 def position_names(status: Sequence[Status], button: int) -> list[str]:

@@ -9,7 +9,7 @@ from holdem_agents.networks.saved import save_agent
 from holdem_agents.user_code import import_object
 from holdem_arena import play_match
 from holdem_arena.acpc import AcpcClient, AcpcDealer
-from holdem_cli.table.seating import start_session
+from holdem_cli.table.lineup import start_session
 from holdem_env import HoldemError, TableConfig
 from tests.arena.support import write
 from tests.play.support import run

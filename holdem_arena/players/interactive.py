@@ -13,7 +13,7 @@ from typing import Any
 
 from holdem_agents import load_agent
 from holdem_arena.players.faults import FaultError, out_of_time, trace_of, traced_fault_of
-from holdem_arena.players.host import Host, compile_for_bots  # noqa: F401
+from holdem_arena.players.host import Host
 from holdem_arena.players.process import ProcessLink
 from holdem_arena.workers.child import Child
 from holdem_env import HoldemError, TableConfig
@@ -21,7 +21,7 @@ from holdem_env import HoldemError, TableConfig
 _GRACE = 10.0  # seconds for a process whose time is up to say where it hangs, and to leave
 
 
-class _AttendedHost(Host):
+class _InteractiveHost(Host):
     """Each request begins with its seconds. `faulthandler` tells of a hang or crash, even in C."""
 
     def __call__(self, request: tuple[Any, ...]) -> bytes:
@@ -43,21 +43,21 @@ class _AttendedHost(Host):
         return self._traits()
 
 
-def host_attended_agent() -> Callable[[Any], bytes]:
-    """The function that answers an AttendedLink's requests."""
+def host_interactive_agent() -> Callable[[Any], bytes]:
+    """The function that answers an InteractiveLink's requests."""
     faulthandler.enable()
     sys.stdout = sys.stderr  # which holds no line back, so that a crash loses none
-    return _AttendedHost()
+    return _InteractiveHost()
 
 
-class AttendedLink(ProcessLink):
+class InteractiveLink(ProcessLink):
     """What the agent prints goes to our stderr. Starting it does not call its `reset`."""
 
     def __init__(self, spec: str, table: TableConfig, start_seconds: float) -> None:
         super().__init__(spec, table, os.getcwd(), start_seconds)
 
     def _new_child(self) -> Child:
-        return Child(host_attended_agent, self._inbox, folder=self._folder)
+        return Child(host_interactive_agent, self._inbox, folder=self._folder)
 
     def _ask(self, seconds: float, *request: Any) -> Any:
         deadline = time.monotonic() + seconds

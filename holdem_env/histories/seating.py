@@ -1,5 +1,0 @@
-"""Has moved."""
-
-from holdem_env.histories.writing import positions
-
-__all__ = ["positions"]
