@@ -1,10 +1,23 @@
-from hypothesis import HealthCheck, settings
+import contextlib
+import sys
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+import pytest
+
+
+class WorkersInThisProcess(contextlib.AbstractContextManager):
+    def __init__(self, size=None):
+        self.size = size
+
+    def __exit__(self, *exception):
+        return None
+
+    def map(self, function, arguments):
+        return enumerate(map(function, arguments))
+
+
+@pytest.fixture(autouse=True)
+def tournaments_in_this_process(request, monkeypatch):
+    """Spares each tournament the start of its workers, unless the test is marked `real_workers`."""
+    run = sys.modules.get("holdem_arena.tournament.run")
+    if run and not request.node.get_closest_marker("real_workers"):
+        monkeypatch.setattr(run, "LocalWorkers", WorkersInThisProcess)

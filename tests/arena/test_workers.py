@@ -19,6 +19,8 @@ from tests.arena.support import wait_for, write
 from tests.command import holdem
 from tests.ray_cluster import ray_cluster  # noqa: F401
 
+pytestmark = pytest.mark.real_workers
+
 # While the file "hold" exists, it names the worker that started it, and waits.
 BOT = """
     import os, pathlib, time
