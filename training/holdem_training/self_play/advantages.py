@@ -1,7 +1,7 @@
 """Advantages, seat by seat.
 
 A return here is a vector with an entry for each seat, carried back through every player's
-decisions, so a player is credited with what is exact on others' turns. It follows the expected
+decisions, so a player is credited with what is settled on others' turns. It follows the expected
 value of each decision rather than the action that happened to be drawn. That is Expected SARSA
 (van Seijen et al., 2009), with a trace λ that is cut short after an action that exploring favoured.
 """

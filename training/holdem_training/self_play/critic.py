@@ -246,13 +246,8 @@ class CriticInputs:
         memos = np.zeros(len(tables.records), _MEMO)
         memos["random"] = rng.integers(2**63, size=len(memos))
         preflop = preflop_equities(tables.setup.table.streets)
-        self._work = _Work(
-            _matchups(),
-            preflop,
-            np.zeros(1, SCRATCH),
-            np.zeros(CARD_FEATURES, np.float32),
-            memos,
-        )
+        room = np.zeros(1, SCRATCH), np.zeros(CARD_FEATURES, np.float32)
+        self._work = _Work(_matchups(), preflop, *room, memos)
 
     @property
     def shares(self) -> Array:

@@ -67,18 +67,21 @@ class Exploration:
         """Whether all the cards still to come at each table are random."""
         return self.boards.fair if self.boards else True
 
-    def draw(self, rows: Array, policy: Array, masks: Array, menus: Array) -> tuple[Array, Array]:
+    def draw(
+        self, rows: Array | slice, policy: Array, masks: Array, menus: Array
+    ) -> tuple[Array, Array]:
         """An action for the actor at each of these rows, and the chance with which it was drawn."""
         if self._shoves:
             policy = _with_shoves(policy, masks, menus, self._shoves)
         own, whole = self.wild.split(rows, policy, masks) if self.wild else (policy, policy)
         actions, chances, on_policy = draw_actions(whole, masks, *self._shares, self._rng)
         if self.wild:
-            at = np.arange(len(rows))
+            at = np.arange(len(actions))
             on_policy = on_policy * own[at, actions] / (whole[at, actions] + 1e-20)
-        # One's own exploring misleads nobody but the others.
-        others = np.arange(self.on_policy.shape[1]) != self._tables.actors[rows, None]
-        self.on_policy[rows] *= np.where(others, on_policy[:, None], 1)
+        actors = self._tables.all_rows[rows], self._tables.actors[rows]
+        kept = self.on_policy[actors]  # one's own exploring misleads only the others
+        self.on_policy[rows] *= on_policy[:, None]
+        self.on_policy[actors] = kept
         return actions, chances
 
     def jitter(self, step: int, actions: Array, moves: Array) -> None:

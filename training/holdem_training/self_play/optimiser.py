@@ -65,9 +65,8 @@ def orthogonalised(matrix: torch.Tensor, mixed: bool = False) -> torch.Tensor:
         x = x.bfloat16()
     for _ in range(4):
         square = x @ x.T
-        x = torch.addmm(
-            x, torch.addmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445
-        )
+        polynomial = torch.addmm(square, square, square, beta=-4.775, alpha=2.0315)
+        x = torch.addmm(x, polynomial, x, beta=3.4445)
     return (x.T if tall else x).float()
 
 
@@ -106,19 +105,15 @@ class Muon(torch.optim.Optimizer):
                 continue
             state = self.state[weight]
             if "mean" not in state:
-                state.update(
-                    mean=torch.zeros_like(weight),
-                    square=torch.zeros_like(weight),
-                    step=torch.zeros(()),
-                )
+                state.update(mean=torch.zeros_like(weight), square=torch.zeros_like(weight))
+                state["step"] = torch.zeros(())
             state["mean"].lerp_(gradient, 1 - _MOMENTUM)
             if weight.ndim == 2 and index < len(group["params"]) - 2:
                 self._move(weight, orthogonalised(state["mean"], self._mixed))
             else:
                 state["step"] += 1
-                state["square"].lerp_(
-                    gradient.square(), max(1 - _SQUARES, 1 / float(state["step"]))
-                )
+                share = max(1 - _SQUARES, 1 / float(state["step"]))
+                state["square"].lerp_(gradient.square(), share)
                 weight.addcdiv_(state["mean"], state["square"].sqrt() + 1e-8, value=-group["lr"])
 
 
@@ -140,10 +135,9 @@ class WhitenedMuon(Muon):
         moments = inputs.T @ inputs / len(inputs)
         moments = self.state[layer.weight].setdefault(MOMENTS, moments).lerp_(moments, _NEW_SHARE)
         identity = torch.eye(len(moments), device=moments.device)
+        damped = moments / moments.diagonal().mean() + _DAMPING * identity
         # This form does not raise on NaN, which the run then reports as divergence.
-        root, _ = torch.linalg.cholesky_ex(
-            moments / moments.diagonal().mean() + _DAMPING * identity
-        )
+        root, _ = torch.linalg.cholesky_ex(damped)
         self._whiteners[layer] = torch.linalg.solve_triangular(root, identity, upper=False)
 
     @torch.no_grad()

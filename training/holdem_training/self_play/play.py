@@ -1,6 +1,6 @@
 """Plays a shard's tables, each step one decision at each, and records what happens."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -36,9 +36,8 @@ def play(
     """The record of so many `steps`. A table whose hand ends is dealt again at once."""
     tables, lineup, mixed = dealer.tables, seating.lineup, config.self_play.mixed_precision
     everywhere, trajectory = tables.all_rows, _empty_trajectory(config, tables, lineup.roles)
-    for step in range(config.self_play.steps):
-        now, actors = _at(trajectory, step), tables.actors
-        values, taken = now.values, now.transitions
+    for step, now in enumerate(_steps(trajectory)):
+        actors, values, taken = tables.actors, now.values, now.transitions
         now.owners[:] = seating.owners[everywhere, actors]
         now.on_policy[:], now.fair[:] = exploration.on_policy[everywhere, actors], exploration.fair
         now.pot_before_bet[:] = _pot_before_bet(tables)
@@ -58,19 +57,20 @@ def play(
         for owner in (ACTOR, *lineup.shares):
             if not len(rows := np.flatnonzero(now.owners == owner)):
                 continue
+            at = slice(None) if len(rows) == len(moves) else rows  # a slice copies nothing
             if owner in NETWORK_OF:
-                masks, inputs = now.masks[rows], seen if len(rows) == len(seen) else seen[rows]
-                policy = _distribution(forward(networks[NETWORK_OF[owner]], inputs, mixed), masks)
+                logits, masks = forward(networks[NETWORK_OF[owner]], seen[at], mixed), now.masks[at]
+                policy = _distribution(logits, masks)
                 if owner == PAST_SELF:  # which does not learn, and so need not explore
                     actions, chances, _ = draw_actions(policy, masks, 0.0, 0.0, rng)
                 else:
-                    actions, chances = exploration.draw(rows, policy, masks, menus[rows])
-                moves[rows] = menus[rows, actions]
+                    actions, chances = exploration.draw(at, policy, masks, menus[at])
+                moves[at] = menus[rows, actions]
             else:
                 played = play_fixed(lineup.fixed[owner], tables, rows, menus[rows], rng)
                 moves[rows], actions, policy = played
                 chances = policy[np.arange(len(rows)), actions]
-            taken.policy[rows], taken.actions[rows], taken.chances[rows] = policy, actions, chances
+            taken.policy[at], taken.actions[at], taken.chances[at] = policy, actions, chances
         exploration.jitter(step, np.where(now.owners == ACTOR, taken.actions, 0), moves)
 
         streets = tables.records["street"].copy()
@@ -117,11 +117,10 @@ def _empty_trajectory(config: TrainConfig, tables: Tables, roles: int) -> Trajec
     )
 
 
-def _at(record: Any, step: int) -> Any:
-    """One step of a trajectory, as views to write to."""
-    if not isinstance(record, tuple):
-        return record[step]
-    return type(record)(*(_at(part, step) for part in record))
+def _steps(record: Any) -> Iterator[Any]:
+    """A trajectory a step at a time, as views to write to."""
+    parts = (_steps(part) if isinstance(part, tuple) else part for part in record)
+    return map(record._make, zip(*parts, strict=True))
 
 
 def _pot_before_bet(tables: Tables) -> Array:

@@ -19,9 +19,9 @@ def has_bfloat16(device: torch.device) -> bool:
 
 def forward(network: nn.Module, inputs: Array | torch.Tensor, mixed: bool) -> torch.Tensor:
     """The network's outputs as float32. With `mixed`, its products are bfloat16 if that is fast."""
-    device = next(network.parameters()).device
-    inputs = torch.as_tensor(inputs, device=device)
-    if not (mixed and has_bfloat16(device)):
+    if not isinstance(inputs, torch.Tensor):
+        inputs = torch.from_numpy(inputs).to(next(network.parameters()).device)
+    if not (mixed and has_bfloat16(inputs.device)):
         return network(inputs)
-    with torch.autocast(device.type, torch.bfloat16):
+    with torch.autocast(inputs.device.type, torch.bfloat16):
         return network(inputs).float()

@@ -29,7 +29,7 @@ class Transitions(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """What the networks learn from, a row a decision. See `Trajectory` for the first six."""
+    """What the networks learn from, a row a decision. `Trajectory` explains the names."""
 
     critic_inputs: Array
     observations: Array
@@ -59,7 +59,8 @@ class Trajectory(NamedTuple):
     transitions: Transitions
 
     def batch(self, advantages: Array, targets: Array) -> Batch:
-        """All the decisions in one row after another, with their estimates."""
-        played = self.transitions.policy, self.transitions.actions
-        arrays = (*self[:6], self.values.scales[..., 0], self.fair, *played, advantages, targets)
+        """Its decisions, a row each, with their estimates."""
+        named = self._asdict() | self.transitions._asdict() | {"pots": self.values.scales[..., 0]}
+        named |= {"advantages": advantages, "targets": targets}
+        arrays = (named[name] for name in Batch._fields)
         return Batch(*(array.reshape(self.fair.size, *array.shape[2:]) for array in arrays))

@@ -77,8 +77,8 @@ class Update:
         owner: int,
         magnet: nn.Module | None,
     ) -> dict[str, float]:
-        """Learns from the decisions of one `owner`."""
-        settings, mixed, figures = self.settings, self.settings.mixed_precision, {}
+        """Learns from the decisions of one `owner`. The figures are of the last minibatch."""
+        settings, mixed, policy = self.settings, self.settings.mixed_precision, None
         entropy_weight, barrier_weight, magnet_weight = (
             scheduled(each, self.progress)
             for each in (settings.entropy, settings.barrier, settings.magnet)
@@ -112,8 +112,10 @@ class Update:
                     magnet_logs = _log_policy(forward(magnet, inputs, mixed), illegal)
                 bonus = bonus - magnet_weight * (policy * (logs - magnet_logs)).sum(0)
             optimiser.descend(-_mean(objective + discount * bonus, weights), self.actor_rate)
-            figures = {"entropy": entropy, "policy_change": (policy.detach() - old).abs().sum(0)}
-        return {name: each.mean().item() for name, each in figures.items()}
+        if policy is None:
+            return {}
+        change = (policy - old).abs().sum(0).mean()
+        return {"entropy": entropy.mean().item(), "policy_change": change.item()}
 
     def _train_critic(
         self, critic: nn.Module, optimiser: Muon, minibatches: Sequence[Batch]
@@ -140,7 +142,7 @@ class Update:
 
 def _tensors(module: nn.Module, arrays: list[Array]) -> list[torch.Tensor]:
     device = next(module.parameters()).device
-    return [torch.as_tensor(array, device=device) for array in arrays]
+    return [torch.from_numpy(array).to(device) for array in arrays]
 
 
 def _log_policy(logits: torch.Tensor, illegal: torch.Tensor) -> torch.Tensor:

@@ -48,7 +48,7 @@ class WildSeats:
             everybody = self._everybody[rows] = rng.random(len(rows)) < share
             self._wildness[rows[everybody]] = rng.uniform(*_TABLE_WILDNESS, everybody.sum())
 
-    def split(self, rows: Array, policy: Array, masks: Array) -> tuple[Array, Array]:
+    def split(self, rows: Array | slice, policy: Array, masks: Array) -> tuple[Array, Array]:
         """The part of the actors' chances that counts as on the policy, and the whole."""
         to_act = self._everybody | (self._seats == self._tables.actors)
         wildness, everybody = (self._wildness * to_act)[rows, None], self._everybody[rows]
@@ -56,4 +56,5 @@ class WildSeats:
         weights[everybody, 2:] *= _TABLE_RAISES
         own, wild = (1 - wildness) * policy, wildness * weights / weights.sum(axis=1, keepdims=True)
         whole = own + wild
-        return np.where(everybody[:, None], whole, own), whole
+        own[everybody] = whole[everybody]
+        return own, whole
