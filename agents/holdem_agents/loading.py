@@ -52,7 +52,7 @@ def _plain_name(spec: PathLike) -> str:
 def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any = None) -> Agent:
     """Makes the agent that `spec` names, and checks that it can play at `table`.
 
-    `spec` is a baseline (fold, call, raise, random, equity), a shipped agent (pretrained,
+    `spec` is a baseline (fold, call, raise, random, equity, tag), a shipped agent (pretrained,
     pretrained-v1), a training run's folder, a saved agent's file, or your own code as
     `module:name` or `file.py:name`.
 

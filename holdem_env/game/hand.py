@@ -32,7 +32,7 @@ from holdem_env.game.records import (
     public_record,
     recorded_step,
 )
-from holdem_env.game.view import Pot, View, earliest_record, replayed_record
+from holdem_env.game.view import Pot, View, replayed_record
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
@@ -98,10 +98,6 @@ class Hand:
         hand = cls._from_record(setup, record)
         hand._earlier = earlier
         return hand
-
-    @classmethod
-    def _earliest(cls, view: View, seed: int | None) -> Self:
-        return cls._from_record(*earliest_record(view, seed))
 
     def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
         self._setup, self._bytes = setup, record

@@ -1,13 +1,16 @@
 """Betting lines: everybody's actions in order, as in "r6 c / k r50%"."""
 
+from collections.abc import Iterator
+
 from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import RaiseTo
-from holdem_env.game.events import played_actions
+from holdem_env.game.events import STREET_NAMES, played_actions
 from holdem_env.game.grammar import ACTION, HOW, Turn, named_action, pattern
 from holdem_env.game.hand import Hand
-from holdem_env.game.view import STREET_NAMES
+from holdem_env.game.records import ANY_ROOMS_RULES
+from holdem_env.game.view import earliest_record
 from holdem_env.table.config import TableConfig
 
 MAX_LINE_CHARACTERS = 1_000_000
@@ -84,23 +87,31 @@ def _raise_word(turn: Turn, total: int, percentages: bool) -> str:
     return f"r{total}"
 
 
+def past_decisions(hand: Hand) -> Iterator[tuple[Hand, int | RaiseTo]]:
+    """Each action so far, with the hand as it stood before it. That one Hand is played on."""
+    if not (view := hand.view(hand.button)).complete:
+        raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
+    replayed = Hand._from_record(*earliest_record(view, 0))
+    for action in played_actions(view.events):
+        yield replayed, action
+        replayed._step_also_by(action, *ANY_ROOMS_RULES)
+
+
 def line_of(hand: Hand, percentages: bool = False) -> str:
     """The hand's actions so far, as a line that `read_line` plays back exactly.
 
     Raises are street totals, as in "r6 c / k r6", and a plain "r" in fixed limit. With
     `percentages` they are shares of the pot, as in "r100% c / k r50%", and an all-in is "a".
     """
-    view = hand.view(hand.button)
-    if not view.complete:
-        raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
-    replayed, words = Hand._earliest(view, 0), []
-    for action in played_actions(view.events):
-        turn, street = Turn.of(replayed), replayed.street
+    words, street = [], 0
+    for before, action in past_decisions(hand):
+        if before.street > street:
+            words.append("/")
+        turn, street = Turn.of(before), before.street
         if isinstance(action, RaiseTo):
             words.append(_raise_word(turn, action.amount, percentages))
         else:
             words.append("f" if action == 0 else "c" if turn.legal.call_amount else "k")
-        replayed.step(action)
-        if replayed.street > street and not replayed.done:
-            words.append("/")
+    if hand.street > street and not hand.done:
+        words.append("/")
     return " ".join(words)

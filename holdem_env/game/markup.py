@@ -14,6 +14,7 @@ REASON_KEY = r"(?:think(?:ing)?|thoughts?|reason(?:s|ing)?|rationale|analysis|ex
 
 _JSON = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, strict=False)
 _OBJECT = re.compile(r'\{\s*+"[^"\n]{1,50}"\s*+:')
+_TEXT_VALUE = re.compile(r'(?s)"\s*+:\s*+"(?:[^"\\]|\\.)*+"(?=\s*+[,}])')
 # The keys that may hold the action, the surest first. The last hold objects that do.
 _ACTION_KEYS = (
     f"final{ACTION_KEY}",
@@ -22,6 +23,7 @@ _ACTION_KEYS = (
     "arguments|parameters|input|output|response|result",
 )
 _AMOUNT_KEY = re.compile(r"(?:raise|bet)?(?:amount|size|to|(by))(?:in)?(bb)?")
+_UNIT_KEY = re.compile(r"(?:raise|bet)?(?:amount|size)?units?")
 
 _PLAIN = str.maketrans(
     dict.fromkeys('*_`#"“”{}\ufeff\u200b', " ")
@@ -46,20 +48,24 @@ _MARKUP = [
 def _actions_in(pairs: tuple[tuple[str, Any], ...], inner: bool = False) -> Iterator[str]:
     """What a JSON object gives as its action, with the amount. Other keys are never read."""
     fields = [(re.sub("[^a-z]", "", key), value) for key, value in pairs if value]
-    amounts = dict.fromkeys(
-        f"{match[1] or ''} {value}{match[2] or ''}".strip()
+    unit = next((value for key, value in fields if _UNIT_KEY.fullmatch(key)), "")
+    amounts = [
+        f"{match[1] or ''} {value} {match[2] or unit}".strip()
         for key, value in fields
         if (match := _AMOUNT_KEY.fullmatch(key)) and not re.fullmatch("[0.]+|none", str(value))
-    )
+    ]
     for keys in (*_ACTION_KEYS[:-1], *["type|name"] * inner, _ACTION_KEYS[-1]):
         if values := [value for key, value in fields if re.fullmatch(keys, key)]:
             break
     for value in values:
+        if isinstance(value, str) and _OBJECT.match(value):  # a tool call's arguments come as text
+            value = _JSON.decode(value)
         if isinstance(value, tuple):
             yield from _actions_in(value, inner=True)
-        else:
-            stated = str(value).split()
-            yield " ".join([*stated, *(amount for amount in amounts if amount not in stated)])
+            continue
+        stated = str(value).split()
+        for amount in amounts or [""]:  # each as an action of its own, so that they must agree
+            yield " ".join([*stated, *(word for word in amount.split() if word not in stated)])
 
 
 def _without_json(text: str) -> str:
@@ -79,7 +85,9 @@ def _without_json(text: str) -> str:
 
 def plain_lines(text: str) -> list[str]:
     """The lines in lower case, a heading joined to what it introduces."""
-    text = text.lower().rpartition("</think>")[2]  # some models leave out the opening tag
+    # A tag within a JSON string marks nothing off, so it is escaped until the JSON has been read.
+    text = _TEXT_VALUE.sub(lambda value: value[0].replace("<", r"\u003c"), text.lower())
+    text = text.rpartition("</think>")[2]  # some models leave out the opening tag
     text = _without_json(re.sub(rf"(?s)<({REASON_KEY})>.*?(?:</\1>|\Z)", "\n", text))
     for old, new in _MARKUP:
         text = old.sub(new, text)

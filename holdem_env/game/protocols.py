@@ -56,9 +56,8 @@ class Bot(Protocol):
     """An agent that answers one View at a time, in exact chips.
 
     Any object with `act` is one. One that remembers may also have `hand_over(view)`, which is
-    told the end of each hand, and `reset()`, to start afresh. One whose memory outlasts that
-    declares `remembers = True`, and matches then repeat no deal. Any of the three methods may be
-    `async def`.
+    told the end of each hand, and `reset()`, to start afresh. Any of the three methods may be
+    `async def`. Matches repeat no deal for a bot, unless it declares `remembers = False`.
     """
 
     def act(self, view: View) -> Action | Awaitable[Action]:

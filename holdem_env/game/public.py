@@ -10,15 +10,12 @@ from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_SETS
 from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.cards.sets import card_sets
-from holdem_env.engine import recorded
 from holdem_env.engine.state import UNKNOWN
-from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Action, Legal
-from holdem_env.game.events import played_actions
+from holdem_env.game.events import Event, Status
 from holdem_env.game.hand import Hand
-from holdem_env.game.lines import line_of, require_decision
+from holdem_env.game.lines import line_of, past_decisions, require_decision
 from holdem_env.game.records import fixed_cards
-from holdem_env.game.view import Event, Status
 from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import RaiseSize
 
@@ -110,12 +107,7 @@ class PublicState:
 
     def path(self) -> Iterator[tuple["PublicState", Action]]:
         """Each earlier decision of the hand, with the action that was taken there."""
-        if not (view := self._hand.view(self.actor)).complete:
-            raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
-        hand = Hand._earliest(view, 0)
-        for action in played_actions(view.events):
-            yield PublicState(hand), action
-            hand._step_also_by(action, recorded.step, recorded.dealers_step)
+        return ((PublicState(hand), action) for hand, action in past_decisions(self._hand))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PublicState):

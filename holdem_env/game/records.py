@@ -14,6 +14,7 @@ from holdem_env.game.actions import Action, split_action
 from holdem_env.table.setup import Setup, seed_value
 
 NO_CARDS = np.full(BURNS + 3, UNKNOWN, np.uint8)
+ANY_ROOMS_RULES = recorded.step, recorded.dealers_step  # for actions that are known to have stood
 blank_record = np.zeros(TABLE.itemsize, np.uint8).copy
 
 
@@ -72,7 +73,7 @@ def replay(setup: Setup, record: Array, actions: Iterable[Action]) -> tuple[int,
     for count, action in enumerate(actions, 1):
         actor = direct.step(setup.rule_bytes, data, setup.sizes, *split_action(action))
         if actor == single.REFUSED:
-            actor = recorded_step(setup, data, action, (recorded.step, recorded.dealers_step))
+            actor = recorded_step(setup, data, action, ANY_ROOMS_RULES)
         if actor == single.REFUSED:
             raise HoldemError(f"its action {count} is not legal")
         if count % LOG_SIZE == 0:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from holdem_arena.acpc import AcpcClient
-from holdem_env import Hand, HoldemError, IllegalAction, TableConfig
+from holdem_env import Hand, HoldemError, IllegalAction, PublicState, TableConfig
 from holdem_env.histories import HistoryWriter, read_histories, to_phh
 from tests.env.playing import play
 from tests.formats.support import SHARED, needs_shared, replays
@@ -80,6 +80,14 @@ def test_a_raise_after_a_short_all_in_has_that_dealers_limits(betting, allowed):
     else:
         with pytest.raises(HoldemError, match="action 4"):
             client.respond(message)
+
+
+def test_a_range_player_is_told_the_line_and_path_of_such_a_hand(tmp_path):
+    line = "STATE:0:r500cr600r900f///:2c3d|AsAd|7h8h/KsKdQc/Jd/4s:-500|1100|-600\n"
+    *_, last_decision, _ = replays(tmp_path, line, "match.log", UNEVEN)[0].hands()
+    state = PublicState(last_decision)
+    assert state.line == "r500 c r600 r900"
+    assert [earlier.line for earlier, _ in state.path()] == ["", "r500", "r500 c", "r500 c r600"]
 
 
 def test_our_own_tables_and_other_formats_keep_our_rules(tmp_path):
