@@ -20,17 +20,12 @@ def starting_hand_name(high: str, low: str) -> str:
     return high[0] + low[0] + ("" if high[0] == low[0] else "s" if high[1] == low[1] else "o")
 
 
-def possible_holdings(board: Collection[str] = ()) -> list[tuple[str, str]]:
-    """Every pair of cards that is not on the board, the higher card first."""
-    return list(combinations([card for card in CARD_NAMES[::-1] if card not in board], 2))
-
-
 def read_holding(text: str, board: Collection[str] = ()) -> tuple[str, ...]:
     """Two cards from "AsKd", or the first that the board leaves of a starting hand like "AKo"."""
     name = text.strip().upper().replace("10", "T")
     name = "".join(sorted(name[:2], key=_RANKS.find)) + name[2:].lower()
     if any(name in row for row in GRID):
-        for pair in possible_holdings(board):
+        for pair in combinations([card for card in CARD_NAMES[::-1] if card not in board], 2):
             if starting_hand_name(*pair) == name:
                 return pair
         raise HoldemError(f"the board leaves no {name} in the deck")

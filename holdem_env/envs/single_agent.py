@@ -35,9 +35,7 @@ class Played(NamedTuple):
     dones: Array  # the episode is over, whether terminated or truncated
     truncated: Array
     illegal: Array
-    infos: dict[
-        str, tuple[Array, Array]
-    ]  # for `info`: by key, the rows that have it and its values
+    infos: dict[str, tuple[Array, Array]]  # by key of `info`, the rows that have it and its values
 
 
 class Redealt(NamedTuple):

@@ -10,13 +10,6 @@ MAX_THREADS = 256
 _CHUNK = 1024  # rows that repay waking a thread
 
 
-def usable_cores() -> int:
-    """The cores that this process may use, within its affinity and its container's limit."""
-    import loky  # only when asked, as it slows the start
-
-    return loky.cpu_count()
-
-
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One pool a process: a forked child has none of its parent's threads."""

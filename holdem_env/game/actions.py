@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from holdem_env.engine.state import CALL, FOLD, NO_MOVE, Record
+from holdem_env.engine.state import CALL, FOLD, NO_MOVE
 
 _FAR = 2**62
 
@@ -44,11 +44,6 @@ class Legal:
             least, most = self.raise_to
             choices.append(f"raise to {least}" + (f"..{most}" if most > least else ""))
         return ", ".join(choices) or "nothing, as the hand is over"
-
-
-def legal_at(t: Record) -> Legal:
-    call, least, most = int(t["call_amount"]), int(t["raise_min"]), int(t["raise_max"])
-    return Legal(call > 0, bool(t["can_call"]), call, (least, most) if least else None)
 
 
 def split_action(action: Any) -> tuple[int, int]:

@@ -13,15 +13,7 @@ from holdem_env.earlier.records import RECORD_VERSION, current_records
 from holdem_env.engine import direct, single
 from holdem_env.engine.state import BOARD, LOG_SIZE, LOGGED_TOTAL, NO_MOVE, NOBODY, TABLE
 from holdem_env.errors import HoldemError, IllegalAction
-from holdem_env.game.actions import (
-    Action,
-    Legal,
-    RaiseTo,
-    action_of,
-    legal_at,
-    refusal,
-    split_action,
-)
+from holdem_env.game.actions import Action, Legal, RaiseTo, action_of, refusal, split_action
 from holdem_env.game.events import ActionEvents, Event, Status, list_events, seats_from
 from holdem_env.game.fields import BUTTON, FORCED, STREET, read_live, read_pot, seat_reader
 from holdem_env.game.records import (
@@ -246,7 +238,9 @@ class Hand:
     @property
     def legal(self) -> Legal:
         """What the actor may do, in exact chips."""
-        return legal_at(self._record[0])
+        t = self._record[0]
+        call, least, most = int(t["call_amount"]), int(t["raise_min"]), int(t["raise_max"])
+        return Legal(call > 0, bool(t["can_call"]), call, (least, most) if least else None)
 
     def _moves(self, raise_sizes: Sequence[RaiseSize] | None = None) -> list[int]:
         sizes = self._setup.sizes if raise_sizes is None else size_array(raise_sizes)
@@ -310,7 +304,7 @@ class Hand:
 
     def copy(self) -> "Hand":
         """An independent hand with the same cards, those still to come included."""
-        twin = _new(Hand)._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
+        twin = _new(type(self))._adopt(self._setup, self._bytes.copy(), self._actor, self._logged)
         twin._earlier = self._earlier
         return twin
 

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
 from holdem_env.game.hand import Hand
-from holdem_env.histories.acpc_guess import guess_table
 from holdem_env.histories.acpc_notation import (
     BettingText,
     hole_field,
@@ -36,10 +36,16 @@ from holdem_env.histories.writing import (
     require_readable,
     whole_view,
 )
-from holdem_env.limits import MAX_CHIPS, MOST_FINITE
+from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, MOST_FINITE
 from holdem_env.table.config import TableConfig
 from holdem_env.table.gamefile import OtherGame, one_or_each
 
+STATE_LINE = re.compile(
+    r"^[ \t]*+STATE:[0-9]*+:([^:\n]*+):([^:\n]*+):?([^:\n]*+)", re.MULTILINE | re.IGNORECASE
+)
+_SAMPLE = 5000  # hands, from which a table is guessed
+# So that a wrong result in one hand is reported, and not taken for another blind.
+_FEWEST_VOTES = 3
 _GAME_FILE = re.compile(r"^# name/game/hands/seed \S++ (.{1,500}) \d++ \d++[ \t]*+$", re.MULTILINE)
 _OWN_COMMENT = "# holdem "
 _OWN_VERSION = 1
@@ -79,6 +85,62 @@ def _script(line: str, table: TableConfig | HoldemError) -> Script:
     return script
 
 
+def _folded_blind(hands: list[tuple[str, ...]], players: int, place: int, usual: int) -> int:
+    """What the small (`place` 0) or big blind mostly loses by folding at the first chance."""
+    position = 1 - place if players == 2 else place
+    folds = re.compile(rf"(?:[cf]|r[0-9]*+){{{players - 2 + place}}}f")
+    losses = Counter(
+        payoffs.split("|")[position]
+        for betting, _, payoffs in hands
+        if payoffs.count("|") == players - 1 and folds.match(betting)
+    )
+    for loss, votes in losses.most_common(1):
+        if votes >= _FEWEST_VOTES and re.fullmatch(r"-[1-9][0-9]{0,11}", loss):
+            return -int(loss)
+    return usual
+
+
+def _stack(hands: list[tuple[str, ...]], usual: int) -> int:
+    """The raise after which the board is dealt without more betting."""
+    lasts = [
+        (int(amounts[-1]), betting.endswith("/") and betting.count("/") == 3)
+        for betting, _, _ in hands
+        if (amounts := re.findall(r"r([1-9][0-9]{0,14})", betting))
+    ]
+    for stack, votes in Counter(amount for amount, all_in in lasts if all_in).most_common(1):
+        if votes > sum(amount > stack for amount, _ in lasts):
+            return stack
+    return usual
+
+
+def _is_limit(hands: list[tuple[str, ...]]) -> bool:
+    sized = sum(bool(re.search("r[0-9]", betting)) for betting, _, _ in hands)
+    unsized = sum("r" in betting for betting, _, _ in hands) - sized
+    if sized or unsized:
+        return unsized > sized
+    return not any(re.search(r"-(50|100)\b", payoffs) for _, _, payoffs in hands)
+
+
+def _guess_table(text: str) -> TableConfig:
+    """The competition's table, or that of Pluribus, unless the hands show other amounts."""
+    found = zip(range(_SAMPLE), STATE_LINE.finditer(text), strict=False)
+    hands = [tuple(part.lower() for part in state.groups()) for _, state in found]
+    counts = Counter(cards.count("|") + 1 for _, cards, _ in hands)
+    players = min(max(counts.most_common(1)[0][0], 2), MAX_PLAYERS)
+    limit = _is_limit(hands)
+    small = _folded_blind(hands, players, 0, 0)
+    big = _folded_blind(hands, players, 1, 2 * small or (10 if limit else 100))
+    keys: dict[str, Any] = {
+        "num_players": players,
+        "small_blind": min(small or big // 2, big),
+        "big_blind": big,
+    }
+    if limit:
+        return TableConfig.load("acpc-limit", **keys)
+    stacks = _stack(hands, big * (100 if players == 6 else 200))
+    return TableConfig.load("acpc-no-limit", **keys, big_bet=big, stacks=stacks)
+
+
 def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, str]:
     """The table of a log that does not state one, and a note if it is a guess."""
     if file := _game_file(text, path):
@@ -86,7 +148,7 @@ def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, st
             return load_acpc_table(file), ""
         except OtherGame as error:
             return Unsupported(str(error)), ""
-    table = guess_table(text)
+    table = _guess_table(text)
     return table, (
         f" (no game file lies beside the log, so blinds {table.small_blind}/{table.big_blind} "
         f"and stacks {table.stacks} are assumed; name the table if that is wrong)"

@@ -1,7 +1,8 @@
 """Who took what from each pot of a finished hand, after the rake."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from fractions import Fraction
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,13 +13,24 @@ from holdem_env.game.hand import Hand
 Awards: TypeAlias = list[dict[int, int]]  # for each pot, the chips of each of its winners
 
 
+def divided(chips: int, winners: Sequence[int], unit: Any, all_to_first: bool) -> dict[int, Any]:
+    """A pot in equal shares of whole `unit`s, or with a unit of 0 exactly.
+
+    What is left goes to the winners in turn, a unit each, or else all to the first.
+    """
+    share = chips // (unit * len(winners)) * unit if unit else Fraction(chips, len(winners))
+    award, rest = {}, chips - share * len(winners)
+    for seat in winners:
+        odd = rest if all_to_first else min(rest, unit)
+        award[seat], rest = share + odd, rest - odd
+    return award
+
+
 def _shared(hand: Hand, amounts: Sequence[int]) -> Awards:
-    awards = []
-    for pot, amount in zip(hand.pots, amounts, strict=False):
-        winners = sorted(pot.winners, key=lambda seat: (seat <= hand.button, seat))
-        share, odd_chips = divmod(amount, len(winners))
-        awards.append({seat: share + (place < odd_chips) for place, seat in enumerate(winners)})
-    return awards
+    return [
+        divided(chips, sorted(pot.winners, key=lambda seat: seat <= hand.button), 1, False)
+        for pot, chips in zip(hand.pots, amounts, strict=False)
+    ]
 
 
 def _in_proportion(hand: Hand) -> Awards:

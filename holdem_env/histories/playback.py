@@ -23,14 +23,6 @@ class RecordedHand(Hand):
 
     __slots__ = ()
 
-    def copy(self) -> Hand:
-        """An independent hand with the same cards."""
-        twin = super().copy()
-        twin.__class__ = type(self)
-        return twin
-
-    __copy__ = copy
-
 
 class IrregularHand(RecordedHand):
     """A recorded hand with blinds, boards or chips that its table lacks, so it is not written."""
@@ -140,7 +132,7 @@ class Playback:
                 elif step.kind == "rerun":
                     self._deal_again()
                 elif step.kind in ("show", "muck"):
-                    self._show(step)
+                    self._show()
                 elif step.kind == "fold" and self._folded_by_site(step.seat):
                     self._fold_unasked(step.seat or 0)
                 elif self.hand.done:
@@ -183,7 +175,7 @@ class Playback:
             raise Mismatch(f"only {due} board cards are due" if due else self._turn())
         self.board_cards += step.amount or 0
 
-    def _show(self, step: Step) -> None:
+    def _show(self) -> None:
         if not self.hand.done:
             raise Mismatch(f"it is too early for a showdown: {self._turn()}")
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike, read_text
 from holdem_env.histories.acpc_notation import load_acpc_table
-from holdem_env.histories.formats import FORMATS, SUFFIXES, format_of
-from holdem_env.histories.other_sites import refusal
+from holdem_env.histories.formats import FORMATS, SUFFIXES, format_of, refusal
 from holdem_env.histories.replay import Replay
 from holdem_env.table.config import TableConfig, TableLike
 

@@ -104,8 +104,7 @@ class Replay:
         hand, script = playback.hand, playback.script
         if not recorded or (script.payoffs is None and not any(script.winnings or ())):
             return
-        put_in = [net - won for net, won in zip(hand._net(), hand._by_seat("won"), strict=True)]
-        if script.payoffs != put_in:
+        if script.payoffs != [-chips for chips in hand.committed]:
             due = "board cards are due" if hand.done else f"{script.label(hand._actor)} is to act"
             raise Mismatch(f"a result is recorded, but the actions stop while {due}", last)
 

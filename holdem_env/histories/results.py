@@ -4,20 +4,19 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from operator import sub
+from itertools import product
 
 from holdem_env.game.hand import Hand
-from holdem_env.histories.awards import by_seat, main_pot_first
+from holdem_env.histories.awards import by_seat, divided, main_pot_first
 from holdem_env.histories.script import Chips, Mismatch, Script
 from holdem_env.histories.showdown import Showdown
 
 # The competition's dealer prints a third of a chip to six places.
 _ROUNDING = Fraction(1, 100_000)
 _MOST_RAKE = Fraction(1, 10)  # of the pot, where a file does not state its rake
-_Pots = list[tuple[int, tuple[int, ...]]]
 
 
-def _pots(hand: Hand, merged: bool) -> _Pots:
+def _pots(hand: Hand, merged: bool) -> list[tuple[int, tuple[int, ...]]]:
     """Each pot's size and winners. `merged` joins those that only beaten hands told apart."""
     won, sizes = hand._by_seat("won"), Counter[int]()
     for pot in hand.pots:
@@ -26,35 +25,16 @@ def _pots(hand: Hand, merged: bool) -> _Pots:
     return [(size, hand._winners(seats)) for seats, size in sizes.items()]
 
 
-def _split(hand: Hand, pots: _Pots, unit: Chips, all_to_first: bool) -> list[Chips]:
-    """The payoffs if pots were split in whole `unit`s; a unit of 0 splits them exactly."""
-    net: list[Chips] = [
-        payoff - won for payoff, won in zip(hand._net(), hand._by_seat("won"), strict=True)
-    ]
-    for size, winners in pots:
-        share = size // (unit * len(winners)) * unit if unit else Fraction(size, len(winners))
-        rest = size - share * len(winners)
-        for seat in winners:
-            odd = rest if all_to_first else min(rest, unit)
-            net[seat] += share + odd
-            rest -= odd
-    return net
-
-
-def _fair_payoffs(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
-    """The engine's payoffs, then those under the other ways of placing a tied pot's odd chips."""
-    yield hand._net()
+def _fair_winnings(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
+    """The engine's, then those under the other ways of placing a rake or a tied pot's odd chips."""
+    yield hand._by_seat("won")
     if hand.rake:  # a file does not say which version wrote it
-        yield list(map(sub, by_seat(hand, main_pot_first(hand)), hand.committed))
-    if not hand.done or hand.rake or int(hand._record["live"][0]).bit_count() < 2:
-        return
-    cent = Fraction(1, 100) / Fraction(script.chip)
-    for merged in (False, True):
-        pots = _pots(hand, merged)
-        yield _split(hand, pots, 0, False)
-        for unit in (Fraction(1), min(cent, Fraction(1))):
-            yield _split(hand, pots, unit, False)
-            yield _split(hand, pots, unit, True)
+        yield by_seat(hand, main_pot_first(hand))
+    elif hand._live.bit_count() > 1:
+        cent = min(Fraction(1, 100) / Fraction(script.chip), 1)
+        for pots in (_pots(hand, merged) for merged in (False, True)):
+            for unit, all_to_first in product(dict.fromkeys((0, 1, cent)), (False, True)):
+                yield by_seat(hand, [divided(*pot, unit, all_to_first) for pot in pots])
 
 
 def _agree(ours: Sequence[Chips], recorded: Sequence[Chips | None]) -> bool:
@@ -140,10 +120,11 @@ def _from_winnings(hand: Hand, winnings: list[Chips | None]) -> Iterator[list[Ch
 
 def _by_payoffs(showdown: Showdown, payoffs: list[Chips | None]) -> Sequence[Chips]:
     hand, script = showdown.hand, showdown.script
-    for fair in _fair_payoffs(hand, script) if showdown.plain else ():
-        if _agree(fair, payoffs):
-            return [net + put_in for net, put_in in zip(fair, hand.committed, strict=True)]
-    won = _filled(_from_payoffs(hand, payoffs), showdown)
+    recorded = _from_payoffs(hand, payoffs)
+    for fair in _fair_winnings(hand, script) if showdown.plain else ():
+        if _agree(fair, recorded):
+            return fair
+    won = _filled(recorded, showdown)
     missing = hand.pot - sum(won)
     if (missing >= 1 or not showdown.plain) and _fits(won, showdown):
         return won

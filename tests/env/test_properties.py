@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from holdem_env import Hand, IllegalAction, RaiseTo, TableBatch, TableConfig
 from holdem_env.envs.spaces import observation_box, state_box
-from holdem_env.render.text import render_text
+from holdem_env.render.modes import render_text
 from tests.env.playing import random_action, random_table
 
 seeds = st.integers(0, 2**32)
