@@ -35,7 +35,11 @@ def _from_code(spec: str, table: TableConfig) -> Any:
 
 
 def _from_file(path: Path, network: Any) -> Agent:
-    # Torch is slow to import, and baselines need none.
+    # The solver and torch are slow to import, and baselines need neither.
+    if path.suffix.lower() == ".solution":
+        from holdem_solver import Solution
+
+        return Solution.load(path)
     from holdem_agents.networks.saved import read_agent
 
     if path.is_dir():
@@ -53,8 +57,8 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
     """Makes the agent that `spec` names, and checks that it can play at `table`.
 
     `spec` is a baseline (fold, call, raise, random, equity, tag), a shipped agent (pretrained,
-    pretrained-v1), a training run's folder, a saved agent's file, or your own code as
-    `module:name` or `file.py:name`.
+    pretrained-v1), a training run's folder, a saved agent's file, a solver's `.solution` file, or
+    your own code as `module:name` or `file.py:name`.
 
     Without a table, a saved agent keeps its own and the others get `no-limit`. `network` is the
     class, or import path, for weights saved from a user's own network.
