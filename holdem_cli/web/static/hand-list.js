@@ -1,18 +1,13 @@
 // The list of a file's hands, a page at a time. The server filters and sorts it.
 
-import { figure, loader, onTyping, remark, signed } from "./lists.js";
-import { $, make, rankOf, suitIcon } from "./page.js";
+import { loader, onTyping, remark } from "./lists.js";
+import { $, figure, make, mini, signed } from "./page.js";
 
 const HEADINGS = ["Hand", "Players", "Board", "Pot", "Result"];
 const fields = $("filters").elements,
   load = loader($("hand-rows"));
 
 let viewer, menus, page;
-
-const mini = (card) =>
-  card === "??"
-    ? make("span", "mini unseen", "?")
-    : make("span", `mini suit-${card[1]}`, rankOf(card), suitIcon(card));
 
 const named = (name, ...rest) => make("span", "named", make("bdi", "", name), ...rest);
 

@@ -1,12 +1,9 @@
 // Steps through a hand-history file. The address holds the hand's place in the file and the step,
 // so a reload keeps them.
 
-import { figure } from "./lists.js";
 import { startOverview } from "./overview.js";
-import { $, dwell, notify, onKeys, pace, request, showLog } from "./page.js";
+import { $, clamp, dwell, figure, notify, onKeys, pace, request, showLog } from "./page.js";
 import { clearTable, drawFrame, setTable } from "./table.js";
-
-const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
 let file,
   count,

@@ -1,6 +1,6 @@
 // Where the seats and their bets go. The table is laid out at a fixed size and then scaled.
 
-const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
+import { clamp } from "./page.js";
 
 // Seats at equal steps round the rail, clockwise from the bottom.
 function wide(count, aspect) {

@@ -2,12 +2,7 @@
 
 import { make, request } from "./page.js";
 
-export const figure = (count) => count.toLocaleString("en-US");
 export const remark = (text) => make("p", "remark", text);
-
-// An amount with its sign, in the colour of a win or a loss.
-export const signed = (text) =>
-  make("b", { "+": "up", "-": "down" }[text[0]], text.replace(/^-(?=\d)/, "−"));
 
 // Gives a function that asks the server for what `holder` is to show, and tells there of a wait or
 // an error. It answers undefined after an error, and when a later call has overtaken it.

@@ -1,4 +1,4 @@
-// What both modes share: elements, requests, the notice, the log, keys and pace.
+// What both modes share: elements, figures, requests, the notice, the log, keys and pace.
 
 export const $ = (id) => document.getElementById(id);
 
@@ -20,6 +20,19 @@ export function suitIcon(card) {
 }
 
 export const rankOf = (card) => card[0].replace("T", "10");
+
+// A card within a line of text.
+export const mini = (card) =>
+  card === "??"
+    ? make("span", "mini unseen", "?")
+    : make("span", `mini suit-${card[1]}`, rankOf(card), suitIcon(card));
+
+export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
+export const figure = (count) => count.toLocaleString("en-US");
+export const withMinus = (text) => text.replace(/^-(?=\d)/, "−");
+
+// An amount with its sign, in the colour of a win or a loss.
+export const signed = (text) => make("b", { "+": "up", "-": "down" }[text[0]], withMinus(text));
 
 // A `body` makes the request a POST, and a `signal` can call it off.
 export async function request(path, body, signal) {
@@ -48,17 +61,17 @@ export function notify(text) {
   $("notice").hidden = !text;
 }
 
-function logLine({ kind, who, text, cards }) {
-  const mini = (card) => make("span", `mini suit-${card[1]}`, rankOf(card), suitIcon(card));
-  const shown = cards.map((card) => (card === "??" ? " ??" : mini(card)));
-  return make("li", `line-${kind}`, ...(who ? [make("b", "", who), " "] : []), text, " ", ...shown);
+// A line of the action log, as an element with this tag.
+export function logLine(tag, { kind, who, text, cards }) {
+  const name = who ? [make("b", "", who), " "] : [];
+  return make(tag, `line-${kind}`, ...name, text, " ", ...cards.map(mini));
 }
 
 const scrollLog = () => ($("log").scrollTop = $("log").scrollHeight);
 new ResizeObserver(scrollLog).observe($("log"));
 
 export function showLog(frames) {
-  $("log").replaceChildren(...frames.flatMap((frame) => frame.log).map(logLine));
+  $("log").replaceChildren(...frames.flatMap(({ log }) => log).map((line) => logLine("li", line)));
   scrollLog();
 }
 

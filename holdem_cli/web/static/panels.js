@@ -1,9 +1,6 @@
 // The hint, a hand's result and the session's winnings.
 
-import { $, make, request, sameTurn } from "./page.js";
-
-const tone = (text) => ({ "+": "up", "-": "down" })[text[0]] ?? "";
-const signed = (text) => text.replace("-", "−");
+import { $, logLine, make, request, sameTurn, signed, withMinus } from "./page.js";
 
 function drawCurve(curve) {
   const values = curve.length > 1 ? curve : [0, 0];
@@ -21,23 +18,16 @@ function drawCurve(curve) {
 }
 
 export function showWinnings({ hands, chips, blinds, curve }, names) {
-  $("net").textContent = signed(chips[0]);
-  $("net").className = tone(chips[0]);
+  $("net").replaceWith(Object.assign(signed(chips[0]), { id: "net" }));
   $("hands-played").textContent = `${hands} hand${hands === 1 ? "" : "s"}`;
   $("download").disabled = !hands;
   const order = names.map((_, seat) => seat).sort((a, b) => blinds[b] - blinds[a]);
-  const row = (seat) => [
-    make("span", "", names[seat]),
-    make(
-      "small",
-      "",
-      `${signed(blinds[seat].toLocaleString("en-US", { minimumFractionDigits: 1 }))} bb`,
-    ),
-    make("b", tone(chips[seat]), signed(chips[seat])),
-  ];
-  $("standings").replaceChildren(
-    ...order.map((seat) => make("li", seat ? "" : "own", ...row(seat))),
-  );
+  const row = (seat) => {
+    const won = withMinus(blinds[seat].toLocaleString("en-US", { minimumFractionDigits: 1 }));
+    const cells = [make("span", "", names[seat]), make("small", "", `${won} bb`)];
+    return make("li", seat ? "" : "own", ...cells, signed(chips[seat]));
+  };
+  $("standings").replaceChildren(...order.map(row));
   drawCurve(curve);
 }
 
@@ -79,7 +69,5 @@ export async function showHint(turn) {
 export function resultLines({ log }) {
   const lines = log.filter(({ kind }) => kind === "win" || kind === "rake");
   const brief = (text) => (lines.length > 2 ? text.split(" with ")[0] : text);
-  return lines.map(({ kind, who, text }) =>
-    make("p", `line-${kind}`, ...(who ? [make("b", "", who), " "] : []), brief(text)),
-  );
+  return lines.map((line) => logLine("p", { ...line, text: brief(line.text) }));
 }

@@ -1,14 +1,10 @@
 // The table of the players' results. A heading sorts it, and a name leads to that player's hands.
 
-import { figure, loader, onTyping, remark, signed } from "./lists.js";
-import { $, make } from "./page.js";
+import { loader, onTyping, remark } from "./lists.js";
+import { $, figure, make, signed, withMinus } from "./page.js";
 
-const find = Object.assign(make("input"), {
-  type: "search",
-  placeholder: "Name",
-  ariaLabel: "Find a player",
-});
-const results = Object.assign(make("div"), { id: "player-rows" }),
+const find = $("find-player"),
+  results = $("player-rows"),
   load = loader(results);
 
 let order = { sort: "hands", rising: false },
@@ -31,7 +27,7 @@ function rowElement([name, ...figures], headings) {
   link.onclick = () => choose(name);
   const cells = figures.map((text, column) => {
     const label = headings[column + 1],
-      cell = make("td", "", label === "Net" ? signed(text) : text.replace(/^-(?=\d)/, "−"));
+      cell = make("td", "", label === "Net" ? signed(text) : withMinus(text));
     cell.dataset.label = label; // a phone shows it with the figure
     return cell;
   });
@@ -58,6 +54,5 @@ export async function showPlayers() {
 
 export function startPlayerList(onChoice) {
   choose = onChoice;
-  $("players-view").append(find, results);
   onTyping(find, showPlayers);
 }

@@ -1,6 +1,6 @@
 // The bet size: the pot-fraction buttons, the slider and the box, kept in step.
 
-import { $, make } from "./page.js";
+import { $, clamp, figure, make } from "./page.js";
 
 const CURVE = 2.2; // gives most of the slider to the small bets, which are the usual ones
 
@@ -16,20 +16,18 @@ export function chosenAmount() {
   return raise && amount >= raise.least && amount <= raise.most ? amount : null;
 }
 
-const format = (amount) => amount.toLocaleString("en-US");
-
 function reflect(moveSlider = true) {
   const amount = chosenAmount();
   $("raise").disabled = amount === null;
   const invalid = raise !== null && amount === null;
   $("amount").ariaInvalid = String(invalid);
   $("amount-rule").textContent = invalid
-    ? `${raise.verb} a whole number from ${format(raise.least)} to ${format(raise.most)}.`
+    ? `${raise.verb} a whole number from ${figure(raise.least)} to ${figure(raise.most)}.`
     : "";
   $("raise").querySelector("span").textContent =
     amount && amount === raise.all_in ? "All-in" : (raise?.verb ?? "Raise");
-  const range = raise ? `${format(raise.least)} – ${format(raise.most)}` : "";
-  $("raise").querySelector("b").textContent = amount ? format(amount) : range;
+  const range = raise ? `${figure(raise.least)} – ${figure(raise.most)}` : "";
+  $("raise").querySelector("b").textContent = amount ? figure(amount) : range;
   const picked = raise?.sizes.findIndex((size) => size.amount === amount);
   [...$("sizes").children].forEach(
     (button, index) => (button.ariaPressed = String(index === picked)),
@@ -43,7 +41,7 @@ function reflect(moveSlider = true) {
 }
 
 function choose(amount, moveSlider = true) {
-  $("amount").value = Math.min(raise.most, Math.max(raise.least, amount));
+  $("amount").value = clamp(amount, raise.least, raise.most);
   reflect(moveSlider);
 }
 
@@ -54,10 +52,9 @@ export const pickSize = (index) => raise?.sizes[index] && choose(raise.sizes[ind
 export function offerRaise(offer) {
   raise = offer;
   $("sizing").hidden = !raise || raise.least === raise.most;
-  const buttons = (raise?.sizes ?? []).map(({ label }, index) => {
-    return Object.assign(make("button", "size", label), { onclick: () => pickSize(index) });
-  });
-  $("sizes").replaceChildren(...buttons);
+  const button = ({ label, amount }) =>
+    Object.assign(make("button", "size", label), { onclick: () => choose(amount) });
+  $("sizes").replaceChildren(...(raise?.sizes ?? []).map(button));
   raise ? choose(raise.least) : reflect();
 }
 

@@ -1,7 +1,7 @@
 // Draws one frame of a hand on the felt.
 
 import { layOut } from "./layout.js";
-import { $, make, pace, rankOf, suitIcon } from "./page.js";
+import { $, clamp, make, pace, rankOf, suitIcon } from "./page.js";
 
 const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 const BACK = "??";
@@ -44,7 +44,7 @@ function showCards(holder, cards, best) {
 // A pile that grows, and changes colour, with the bet in big blinds.
 function pile(blinds) {
   const tier = [1, 5, 25, 100].filter((least) => blinds >= least).length;
-  const count = Math.min(4, Math.max(1, Math.round(blinds / [1, 1, 5, 25, 100][tier])));
+  const count = clamp(Math.round(blinds / [1, 1, 5, 25, 100][tier]), 1, 4);
   return make("span", `pile tier-${tier}`, ...Array.from({ length: count }, () => make("i")));
 }
 
