@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -11,11 +10,10 @@ from holdem_arena.long_hands import turns_until
 from holdem_arena.match import MAX_HANDS
 from holdem_arena.players.seating import Networks, network_of_each
 from holdem_arena.variance.estimates import mean_and_half
+from holdem_env import Agent, HoldemError, RaiseTo
 from holdem_env.arrays import Array
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.ranges import deal_from
-from holdem_env.errors import HoldemError
-from holdem_env.game.actions import RaiseTo
 from holdem_env.game.agents import choose_moves, one_torch_thread
 from holdem_env.game.events import played_actions
 from holdem_env.game.protocols import AgentLike
@@ -58,18 +56,20 @@ def _cards(spot: Spot, count: int, places: int, rng: np.random.Generator) -> Arr
     return cards
 
 
-def _at_spot(spot: Spot, count: int, rng: np.random.Generator) -> Tables:
+def _play_out(players: list[Agent], spot: Spot, count: int, rng: np.random.Generator) -> Array:
+    """By hand, what the two players win from the spot on."""
     tables = Tables(set_up(spot.table), count)
     tables.deal(tables.all_rows, 0, tables.all_rows)
     tables.records["cards"] = _cards(spot, count, tables.records["cards"].shape[1], rng)
     for action in played_actions(spot.state().events()):
         move = action.amount if isinstance(action, RaiseTo) else CALL if action else FOLD
         tables.play(tables.all_rows, np.full(count, move))
-    return tables
-
-
-def _all_over(tables: Tables) -> bool:
-    return bool((tables.actors == NOBODY).all())
+    before = tables.records["seats"]["stack"][:, spot.seats]
+    for _ in turns_until(lambda: bool((tables.actors == NOBODY).all())):
+        for seat, player in zip(spot.seats, players, strict=True):
+            if len(rows := np.flatnonzero(tables.actors == seat)):
+                tables.play(rows, choose_moves(player, tables, rows, rng))
+    return tables.records["seats"]["stack"][:, spot.seats] - before
 
 
 def play_spot(
@@ -97,15 +97,9 @@ def play_spot(
     pairs = zip(agents, network_of_each(network, 2), strict=True)
     players = [as_agent(agent, require_spot(spot).table, own) for agent, own in pairs]
     hands = whole_number(hands, 2, MAX_HANDS, "hands")
-    rng, results = np.random.default_rng(whole_number(seed, 0, 2**64 - 1, "seed")), []
-    for start in range(0, hands, _AT_ONCE):
-        tables = _at_spot(spot, min(_AT_ONCE, hands - start), rng)
-        before = tables.records["seats"]["stack"][:, spot.seats]
-        with one_torch_thread():
-            for _ in turns_until(partial(_all_over, tables)):
-                for seat, player in zip(spot.seats, players, strict=True):
-                    if len(rows := np.flatnonzero(tables.actors == seat)):
-                        tables.play(rows, choose_moves(player, tables, rows, rng))
-        results.append(tables.records["seats"]["stack"][:, spot.seats] - before)
+    rng = np.random.default_rng(whole_number(seed, 0, 2**64 - 1, "seed"))
+    counts = (min(_AT_ONCE, hands - start) for start in range(0, hands, _AT_ONCE))
+    with one_torch_thread():
+        results = [_play_out(players, spot, count, rng) for count in counts]
     first, second = map(mean_and_half, np.concatenate(results, dtype=float).T)
     return SpotResult((first[0], second[0]), (first[1], second[1]), hands)

@@ -1,9 +1,12 @@
 """The `holdem` command."""
 
+import contextlib
 import importlib
 import pkgutil
+import signal
 import sys
 import traceback
+from collections.abc import Iterator
 
 import typer
 
@@ -24,27 +27,28 @@ for _module in pkgutil.iter_modules(commands.__path__):
     )
 
 
-@app.callback()
-def _group() -> None:
-    pass
-
-
-def _fail(error: Exception) -> int:
-    """Says what went wrong, and returns the exit status."""
-    if isinstance(error, ValueError):
-        from holdem_env import HoldemError  # only now, so that --help need not load the engine
-
-        if isinstance(error, HoldemError):
-            print(f"holdem: {error}", file=sys.stderr)
-            return 2
-    traceback.print_exception(error)  # here, as its message too may hold a user's text
-    return 1
+@contextlib.contextmanager
+def _stopping_as_at_ctrl_c() -> Iterator[None]:
+    """Meanwhile `kill`, or closing the terminal, leaves time to save and print what there is."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with contextlib.ExitStack() as restore:
+        for ending in endings:
+            if signal.getsignal(ending) == signal.SIG_DFL:  # so that `nohup` still holds
+                signal.signal(ending, signal.default_int_handler)
+                restore.callback(signal.signal, ending, signal.SIG_DFL)
+        yield
 
 
 def main() -> None:
     """Runs the command on the program's arguments."""
-    with plain_streams():
+    with plain_streams(), _stopping_as_at_ctrl_c():
         try:
             app(prog_name="holdem")
         except Exception as error:
-            sys.exit(_fail(error))
+            # Looked up, since importing the package is slow, and may be what has failed.
+            errors = sys.modules.get("holdem_env.errors")
+            if errors and isinstance(error, errors.HoldemError):
+                print(f"holdem: {error}", file=sys.stderr)
+                sys.exit(2)
+            traceback.print_exception(error)  # here, as its message too may hold a user's text
+            sys.exit(1)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,6 +24,27 @@ Networks = Annotated[
         help="module:name or file.py:name of your own network class, if one is used. Give it once "
         "for all agents, or once for each in their order, with 'none' for one that needs none."
     ),
+]
+Record = Annotated[
+    Path | None, typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file.")
+]
+AcpcTable = Annotated[str, typer.Option(help="The game: its .game file, a preset or a table file.")]
+
+# These name a decision, for `ask`, `chart` and `solve`.
+Line = Annotated[
+    str,
+    typer.Option(help="The actions so far, as in 'r6 c / k r50%': f, c, k, a, or r and a size."),
+]
+Position = Annotated[
+    str | None,
+    typer.Option(
+        help="BTN, SB, BB, UTG, HJ, CO...: after the line, others check or fold until its turn."
+    ),
+]
+Board = Annotated[str, typer.Option(help="The board, if the line reaches one, as in 2c7d9h.")]
+Samples = Annotated[
+    int,
+    typer.Option(min=1, max=10_000, help="How often a bot with act(view) is asked about a hand."),
 ]
 
 

@@ -8,9 +8,11 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from holdem_cli.streams import PlainText, for_styles
+
+Result = TypeVar("Result")
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -18,13 +20,14 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 @contextlib.contextmanager
-def _stdout_kept_clean() -> Iterator[None]:
-    """Sends to stderr even what native code and child processes write to stdout meanwhile."""
+def prints_to_stderr() -> Iterator[None]:
+    """Meanwhile what agents print goes to stderr, even from native code and child processes."""
     sys.stdout.flush()
     saved = os.dup(1)
     os.dup2(2, 1)
     try:
-        yield
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
     finally:
         if sys.__stdout__:
             sys.__stdout__.flush()
@@ -55,13 +58,20 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
             tenths = int(10 * done / total)
             print(f"{label}: {done / total:.0%}", file=sys.stderr)
 
-    with (
-        _stdout_kept_clean(),
-        bar,  # on a terminal it takes over stderr, and would pass escape codes on
-        contextlib.redirect_stderr(PlainText(sys.stderr)),
-        contextlib.redirect_stdout(sys.stderr),
-    ):
+    # On a terminal the bar takes over stderr, and would pass escape codes on.
+    with bar, contextlib.redirect_stderr(PlainText(sys.stderr)), prints_to_stderr():
         yield report
+
+
+def until_stopped(work: Callable[[], Result]) -> tuple[Result, BaseException | None]:
+    """The result, and any error, Ctrl-C or `kill` that cut it short, to raise once it is shown."""
+    try:
+        return work(), None
+    except BaseException as stop:
+        if "result_so_far" not in vars(stop):
+            raise
+        print("Stopped early. This is the result so far.", file=sys.stderr)
+        return vars(stop)["result_so_far"], stop
 
 
 class _Notices(logging.Handler):

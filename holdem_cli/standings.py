@@ -4,14 +4,13 @@ import contextlib
 import shutil
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from holdem_arena import MatchResult, TournamentResult
 from holdem_arena.fairness.warnings import FairnessWarning
-from holdem_arena.match import MatchResult
 from holdem_arena.reports.findings import fault_alerts, summary, verdict
 from holdem_arena.reports.sheets import Sheet, match_sheets, paragraph, printable, warning_lines
 from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet
-from holdem_arena.tournament.results import TournamentResult
 
 _MOST_CROSSED = 12  # the cross-table of more entrants would scroll the standings out of reach
 
@@ -30,12 +29,9 @@ def _print_paragraphs(texts: Sequence[str]) -> None:
         print("", *paragraph(text, _width()), sep="\n")
 
 
-@contextlib.contextmanager
-def warnings_left_to_the_result() -> Iterator[None]:
+def warnings_left_to_the_result() -> warnings.catch_warnings:
     """Meanwhile the arena issues no warning of fairness, as `print_warnings` will tell of each."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FairnessWarning)
-        yield
+    return warnings.catch_warnings(action="ignore", category=FairnessWarning)
 
 
 def print_warnings(texts: Sequence[str], beside_json: bool = False) -> None:

@@ -11,14 +11,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from holdem_env import Action, Agent, HoldemError, PublicState, RaiseTo
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.preflop import preflop_matchups
 from holdem_env.cards.showdowns import Showdown
-from holdem_env.errors import HoldemError
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.protocols import Agent
-from holdem_env.game.public import PublicState
 from holdem_solver.ranges.asking import Play, ask
 from holdem_solver.tree.nodes import Node
 

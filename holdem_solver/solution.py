@@ -1,5 +1,6 @@
 """Solution: a solved spot, to be asked about, saved and played."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,18 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from holdem_env import OBSERVATION_VERSION, Action, HoldemError, PublicState, RaiseTo
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS, holding_index
 from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.cards.showdowns import Showdown
-from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.public import PublicState
-from holdem_env.layout import OBSERVATION_VERSION, observation_size
+from holdem_env.layout import observation_size
+from holdem_env.tensor_file import read_arrays, write_arrays
+from holdem_solver.memory import free_bytes, in_words
 from holdem_solver.ranges.asking import CARDS, HOLE, Play, board_in
 from holdem_solver.ranges.strategy import Strategy, strategy_at
-from holdem_solver.stored import VERSION, read_solution, write_solution
 from holdem_solver.tree.following import (
     Path,
     along,
@@ -34,6 +34,8 @@ from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.sizes import STREETS, Bets, in_order
 from holdem_solver.tree.spot import Spot
 
+# Of files and pickles. They hold the strategy as `layout.py` lays it out, and change with that.
+VERSION = 1
 _LEAST_CHANCE = 1e-6  # of an opponent's action, so that it has a range in any line
 
 
@@ -204,13 +206,20 @@ class Solution:
             "ranges": list(map(str, spot.ranges)),
             "sizes": self.sizes,
             "max_raises": self._layout.bets.max_raises,
+            **self._outcome._asdict(),
         }
-        write_solution(path, about | self._outcome._asdict(), self._totals)
+        write_arrays(path, "solution", VERSION, {"totals": self._totals}, about)
 
     @classmethod
     def load(cls, path: PathLike) -> "Solution":
         """Reads what `save` wrote. A file holds no code."""
-        about, totals = read_solution(path)
+        if not os.path.isfile(path):
+            raise HoldemError(f"cannot read {path}: there is no such file")
+        if (size := os.path.getsize(path)) > free_bytes():
+            raise HoldemError(f"{path} holds {in_words(size)}, which is more than the free memory")
+        arrays, about = read_arrays(path, "solution", VERSION, size)
+        if arrays.keys() != {"totals"} or (totals := arrays["totals"]).dtype != np.float32:
+            raise HoldemError(f"{path} is damaged: it holds no strategy")
         try:
             spot = Spot(dict(about["table"]), about["line"], about["board"], *about["ranges"])
             sizes = {street: in_order(about["sizes"][street]) for street in STREETS}

@@ -7,8 +7,8 @@ from functools import cache
 
 from loky import cpu_count
 
+from holdem_env import HoldemError
 from holdem_env.envs.threads import MAX_THREADS
-from holdem_env.errors import HoldemError
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.settings import positive_number, whole_number
 from holdem_solver.cfr.solver import Solver, bytes_needed

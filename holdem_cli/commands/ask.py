@@ -1,15 +1,12 @@
 """holdem ask"""
 
-import contextlib
-import sys
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from holdem_cli.options import AgentArgument, Json, Network, Table
-from holdem_cli.output import print_json
-from holdem_cli.study.options import Board, Line, Position, Samples
+from holdem_cli.options import AgentArgument, Board, Json, Line, Network, Position, Samples, Table
+from holdem_cli.output import print_json, prints_to_stderr
 
 
 def command(
@@ -26,9 +23,8 @@ def command(
     """Print how an agent plays given cards after a betting line."""
     from holdem_agents import load_agent
     from holdem_arena.reports.sheets import printable
-    from holdem_cli.study.decision import caption, facts_of, find_decision
+    from holdem_cli.study.decision import caption, choices, facts_of, find_decision, play_of
     from holdem_cli.study.drawing import bars
-    from holdem_cli.study.strategy import choices, play_of
     from holdem_env import Range, TableConfig
     from holdem_env.cards.notation import parse_cards, require_distinct
     from holdem_env.cards.starting_hands import read_holding
@@ -37,7 +33,7 @@ def command(
     state = find_decision(TableConfig.load(table), line, position, board)
     holding, where = " ".join(read_holding(cards, state.board)), table_name(state.table)
     require_distinct(parse_cards(holding) + parse_cards(state.board))
-    with contextlib.redirect_stdout(sys.stderr):
+    with prints_to_stderr():
         player, held = load_agent(agent, state.table, network=network), Range({holding: 1})
         answer = choices(state, play_of(player, state, held, samples), held)
     if json:

@@ -1,16 +1,13 @@
 """holdem chart"""
 
-import contextlib
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from holdem_cli.options import AgentArgument, Json, Network, Table
-from holdem_cli.output import print_json
-from holdem_cli.study.options import Board, Line, Position, Samples
+from holdem_cli.options import AgentArgument, Board, Json, Line, Network, Position, Samples, Table
+from holdem_cli.output import print_json, prints_to_stderr
 
 
 def command(
@@ -35,10 +32,9 @@ def command(
     """Draw the 13 x 13 starting-hand grid of an agent's actions."""
     from holdem_agents import load_agent
     from holdem_arena.reports.sheets import printable
-    from holdem_cli.study.decision import caption, facts_of, find_decision
+    from holdem_cli.study.decision import caption, facts_of, find_decision, play_of
     from holdem_cli.study.drawing import picture_format, print_chart, save_chart
     from holdem_cli.study.grid import Chart
-    from holdem_cli.study.strategy import play_of
     from holdem_env import Range, TableConfig
     from holdem_env.table.naming import table_name
     from holdem_solver import agent_range
@@ -46,7 +42,7 @@ def command(
     if out is not None:
         picture_format(out)
     state = find_decision(TableConfig.load(table), line, position, board)
-    with contextlib.redirect_stdout(sys.stderr):
+    with prints_to_stderr():
         player = load_agent(agent, state.table, network=network)
         held = agent_range(player, state.table, state.line, board) if weighted else None
         play = play_of(player, state, held or Range(state.possible), samples)

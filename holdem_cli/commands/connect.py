@@ -1,23 +1,18 @@
 """holdem connect: seats an agent at an ACPC dealer's table."""
 
-import contextlib
-import sys
 from typing import Annotated
 
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json
-from holdem_cli.stopping import stopping_as_at_ctrl_c
+from holdem_cli.output import print_json, prints_to_stderr
 
 
 def command(
     agent: options.AgentArgument,
     host: Annotated[str, typer.Argument(help="The dealer's host.")],
     port: Annotated[int, typer.Argument(help="The port that the dealer gave this seat.")],
-    table: Annotated[
-        str, typer.Option(help="The dealer's game: its .game file, a preset or a table file.")
-    ] = "acpc-no-limit",
+    table: options.AcpcTable = "acpc-no-limit",
     seed: Annotated[
         int | None, typer.Option(min=0, help="Fixes the agent's random choices.")
     ] = None,
@@ -32,10 +27,10 @@ def command(
     from holdem_arena.acpc import AcpcClient
     from holdem_env.table.naming import table_name
 
-    with contextlib.redirect_stdout(sys.stderr):
+    with prints_to_stderr():
         client = AcpcClient(agent, table, seed, network=network)
     try:
-        with contextlib.redirect_stdout(sys.stderr), stopping_as_at_ctrl_c():
+        with prints_to_stderr():
             client.play(host, port, wait=wait, timeout=timeout)
     finally:
         hands, chips, name = len(client.payoffs), sum(client.payoffs), table_name(client.table)

@@ -2,14 +2,12 @@
 
 import contextlib
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress
-from holdem_cli.stopping import stopping_as_at_ctrl_c
+from holdem_cli.output import print_json, prints_to_stderr, progress
 
 if TYPE_CHECKING:
     from holdem_arena.acpc import AcpcBot
@@ -65,9 +63,7 @@ def _print(report: dict[str, Any]) -> None:
 
 def command(
     players: Annotated[list[str] | None, typer.Argument(help=_PLAYERS_HELP)] = None,
-    table: Annotated[
-        str, typer.Option(help="The game: its .game file, a preset or a table file.")
-    ] = "acpc-no-limit",
+    table: options.AcpcTable = "acpc-no-limit",
     hands: Annotated[int, typer.Option(help="Hands to deal.")] = 1000,
     seed: options.Seed = 0,
     clock: Annotated[str, typer.Option(help=_CLOCK_HELP)] = "default",
@@ -79,10 +75,7 @@ def command(
     ] = None,
     wait: Annotated[float, typer.Option(min=0, help="Seconds for a program to connect.")] = 600,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    record: Annotated[
-        Path | None,
-        typer.Option(help="Write the hands to this .log, .phhs or .txt (PokerStars) file."),
-    ] = None,
+    record: options.Record = None,
     network: options.Networks = None,
     as_json: options.Json = False,
 ) -> None:
@@ -99,9 +92,8 @@ def command(
     specs = players or ["port:0"] * config.num_players
     config = table_for(config, len(specs))
     seated = [_player(spec, config, host) for spec in specs]
-    networks = options.networks(network)
     with contextlib.ExitStack() as stack:
-        with contextlib.redirect_stdout(sys.stderr):
+        with prints_to_stderr():
             dealer = AcpcDealer(
                 seated,
                 config,
@@ -110,17 +102,16 @@ def command(
                 clock=clock,
                 bank=bank,
                 per_hand=per_hand,
-                network=networks,
+                network=options.networks(network),
             )
         stack.enter_context(dealer)
         writer = stack.enter_context(kept_history(record))
-        if ports := [
-            bot.listen() for bot in seated if isinstance(bot, AcpcBot) and not bot.command
-        ]:
+        awaited = (bot for bot in seated if isinstance(bot, AcpcBot) and not bot.command)
+        if ports := [bot.listen() for bot in awaited]:
             print(*ports, file=sys.stderr if as_json else sys.stdout, flush=True)
-        dealer.start(wait)
         try:
-            with progress("Dealing") as report, stopping_as_at_ctrl_c():
+            with progress("Dealing") as report:
+                dealer.start(wait)
                 for played in range(1, hands + 1):
                     hand, names = dealer.play_hand()
                     if writer:

@@ -2,14 +2,12 @@
 
 from enum import StrEnum
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from holdem_cli import options
-from holdem_cli.output import print_json, progress
-from holdem_cli.stopping import until_stopped
+from holdem_cli.output import print_json, progress, until_stopped
 
 
 class OnFault(StrEnum):
@@ -22,10 +20,7 @@ def command(
     table: options.Table = "no-limit",
     hands: Annotated[int, typer.Option(help="Rounded up to whole duplicate deals.")] = 20_000,
     seed: options.Seed = 0,
-    record: Annotated[
-        Path | None,
-        typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file."),
-    ] = None,
+    record: options.Record = None,
     side_lines: Annotated[
         bool, typer.Option(help="Narrow the intervals by asking policies about unplayed lines.")
     ] = True,
@@ -48,7 +43,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play agents against each other in duplicate, and report bb/100 with 95% intervals."""
-    from holdem_arena.match import play_match
+    from holdem_arena import play_match
     from holdem_cli.standings import print_match, print_warnings, warnings_left_to_the_result
 
     with progress("Playing") as report, warnings_left_to_the_result():

@@ -6,10 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_cli.options import AGENT_HELP, Json, Network
-from holdem_cli.output import notices, print_json, progress
-from holdem_cli.stopping import until_stopped
-from holdem_cli.study.options import Board, Line
+from holdem_cli.options import AGENT_HELP, Board, Json, Line, Network
+from holdem_cli.output import notices, print_json, progress, until_stopped
 
 _RANGE = "as in 'QQ+,AKs,A5s:0.5', or @FILE. [default: every holding, or the --agent's range]"
 StreetSizes = Annotated[str | None, typer.Option(help="Other sizes for this street.")]
@@ -69,9 +67,8 @@ def command(
     """Solve a heads-up spot on the flop, turn or river, or grade an agent in one."""
     from holdem_agents import load_agent
     from holdem_arena.exploit.grading import Grader
-    from holdem_arena.exploit.target import Target
     from holdem_cli.study import solved
-    from holdem_cli.study.drawing import picture_format, print_chart, save_chart
+    from holdem_cli.study.drawing import bars, picture_format, print_chart, save_chart
     from holdem_cli.study.solver_input import check_decision, read_range, read_sizes, spot_of
     from holdem_env import HoldemError, TableConfig
     from holdem_env.files import Draft
@@ -99,20 +96,16 @@ def command(
         by_street = read_sizes(sizes, streets)
         bets = Bets(solution.sizes) if solution else Bets.of(by_street, max_raises)
         check_decision(spot, bets, then, deal, shown)
-        grader = None
+        grader, stopped = None, None
         if player is not None:
-            studied = Target(player, config, whole_game=False)
-            grader = Grader(
-                studied, spot, Bets(bets.sizes), positive_number(target, "target"), None
-            )
-        limits: dict[str, Any] = {"max_raises": max_raises, "max_iterations": max_iterations}
-        work = partial(solve, spot, by_street, target, memory=memory, threads=threads, **limits)
-        stopped = None
+            grader = Grader(player, spot, Bets(bets.sizes), positive_number(target, "target"))
         if solution is None:
+            limits: dict[str, Any] = {"max_raises": max_raises, "max_iterations": max_iterations}
+            work = partial(solve, spot, by_street, target, memory=memory, threads=threads, **limits)
             solution, stopped = until_stopped(partial(work, progress=report))
     if save is not None:
         solution.save(save)
-    decision, grade = solved.Decision.of(solution, then, deal), None
+    decision, grade = solved.Decision(solution, then, deal), None
     if grader is not None and not stopped:
         try:
             with progress("Grading") as report:
@@ -120,7 +113,7 @@ def command(
         except KeyboardInterrupt as stop:  # the solve still shows
             stopped = stop
     if out is not None:
-        save_chart(decision.chart, solved.heading(solution), str(decision), out)
+        save_chart(decision.chart, solved.heading(solution), decision.caption, out)
     if json:
         print_json(solved.figures(solution, decision, shown, agent, grade))
     else:
@@ -128,9 +121,9 @@ def command(
         if shown is not None:
             print(decision.listed(shown))
         elif out is None:
-            print_chart(decision.chart, str(decision))
+            print_chart(decision.chart, decision.caption)
         else:
-            print(decision.overall())
+            print(f"{decision.caption}\n{bars(decision.chart.overall)}")
         if agent is not None and grade is not None:
             print(f"\n{solved.grade_text(solution, agent, grade)}")
         for path in filter(None, (save, out)):

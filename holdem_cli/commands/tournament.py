@@ -8,7 +8,6 @@ import typer
 
 from holdem_cli import options
 from holdem_cli.output import notices, print_json, progress
-from holdem_cli.stopping import stopping_as_at_ctrl_c
 
 
 def command(
@@ -25,26 +24,18 @@ def command(
     ray: Annotated[
         str | None, typer.Option(help="Play on the Ray cluster at this address, or 'local'.")
     ] = None,
-    record: Annotated[
-        Path | None,
-        typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file."),
-    ] = None,
+    record: options.Record = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Play again the matches that an earlier run saved.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a round-robin or repeated freeze-outs. After a kill, the same command resumes."""
-    from holdem_arena.tournament.run import run_tournament
+    from holdem_arena import run_tournament
     from holdem_cli.standings import print_tournament, print_warnings, warnings_left_to_the_result
 
     out = out or Path("runs", f"{config.stem}-results")
-    with (
-        progress("Matches") as report,
-        notices("holdem_arena"),
-        warnings_left_to_the_result(),
-        stopping_as_at_ctrl_c(),
-    ):
+    with progress("Matches") as report, notices("holdem_arena"), warnings_left_to_the_result():
         result = run_tournament(
             config, out, workers=workers, ray=ray, record=record, fresh=fresh, progress=report
         )

@@ -11,9 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from holdem_cli.streams import for_styles, spelt_out
-from holdem_cli.study.bands import Band, bands_of
-from holdem_cli.study.grid import Chart
-from holdem_cli.study.strategy import Choice
+from holdem_cli.study.decision import Choice
+from holdem_cli.study.grid import Band, Chart, bands_of
 from holdem_env import HoldemError
 from holdem_env.cards.starting_hands import GRID
 from holdem_env.files import write_atomically

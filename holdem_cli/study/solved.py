@@ -1,46 +1,32 @@
 """The results of `holdem solve`, in words and as JSON."""
 
-import textwrap
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
 from holdem_arena import Grade, Leak
-from holdem_arena.reports.sheets import Sheet, printable
-from holdem_cli.study.decision import caption, facts_of, find_decision
-from holdem_cli.study.drawing import bars
+from holdem_arena.reports.sheets import Sheet, paragraph
+from holdem_cli.study.decision import caption, choice_of, facts_of
 from holdem_cli.study.grid import Chart
-from holdem_cli.study.strategy import choice_of
 from holdem_env import Hand, PublicState, Range, TableConfig
-from holdem_env.game.lines import read_line
+from holdem_env.game.lines import hand_after, read_line
 from holdem_env.game.words import position_names
 from holdem_env.table.naming import table_name
-from holdem_solver import Solution, Strategy
+from holdem_solver import Solution
 from holdem_solver.ranges.asking import ask
 
 _ROLES = ("out of position", "in position")
 
 
-@dataclass(frozen=True)
 class Decision:
-    """One decision of a solution, ready to be shown."""
+    """The decision of a solution that further actions and cards lead to, ready to be shown."""
 
-    state: PublicState
-    strategy: Strategy
-    chart: Chart
-
-    @classmethod
-    def of(cls, solution: Solution, then: str, deal: str) -> Self:
-        strategy = solution.strategy(then, deal)
-        state = find_decision(solution.table, strategy.line, board="".join(strategy.board))
-        return cls(state, strategy, Chart.of(state, ask(solution, state), strategy.range))
-
-    def overall(self) -> str:
-        return f"{self}\n{bars(self.chart.overall)}"
-
-    def __str__(self) -> str:
-        return caption(self.state)
+    def __init__(self, solution: Solution, then: str, deal: str) -> None:
+        self.strategy = found = solution.strategy(then, deal)
+        self.state = PublicState(hand_after(solution.table, found.line, found.board))
+        self.chart = Chart.of(self.state, ask(solution, self.state), found.range)
+        self.caption = caption(self.state)
 
     def holdings(self, shown: Range | None) -> dict[str, tuple[float, ...]]:
         return {k: v for k, v in self.strategy.holdings.items() if shown is None or k in shown}
@@ -51,7 +37,7 @@ class Decision:
             for name, chances in self.holdings(shown).items()
         ]
         header = ["Holding", "Weight", *(choice.label for choice in self.chart.overall)]
-        return Sheet(str(self), header, rows).as_text()
+        return Sheet(self.caption, header, rows).as_text()
 
 
 def _positions(solution: Solution) -> list[str]:
@@ -71,16 +57,10 @@ def heading(solution: Solution) -> str:
 
 def summary(solution: Solution, target: float | None) -> str:
     spot = solution.spot
+    players = zip(_positions(solution), _ROLES, spot.ranges, solution.values, strict=True)
     rows = [
-        [
-            f"{name}, {role}",
-            f"{held.combos:,.1f}",
-            _chips(chips, solution),
-            f"{chips / spot.pot:.1%}",
-        ]
-        for name, role, held, chips in zip(
-            _positions(solution), _ROLES, spot.ranges, solution.values, strict=True
-        )
+        [f"{name}, {role}", f"{held.combos:,.1f}", _chips(won, solution), f"{won / spot.pot:.1%}"]
+        for name, role, held, won in players
     ]
     note = (
         f"Exploitable for {solution.exploitability:.3g}% of the pot after "
@@ -100,7 +80,8 @@ def _label(table: TableConfig, leak: Leak) -> str:
 
 def grade_text(solution: Solution, agent: str, grade: Grade) -> str:
     names, spot = _positions(solution), solution.spot
-    verdict = f"{printable(agent)} is exploitable here for {grade.exploitability:.3g}% of the pot."
+    share = f"{grade.exploitability:{'.3g' if grade.exploitability < 100 else ',.0f'}}"
+    verdict = f"{agent} is exploitable here for {share}% of the pot."
     if grade.margin > max(1, grade.exploitability):
         verdict += " Raises in the rarer lines were left out, so the true figure may be higher."
     elif grade.margin >= 0.005:
@@ -112,7 +93,7 @@ def grade_text(solution: Solution, agent: str, grade: Grade) -> str:
         for name, won, fair in zip(names, grade.values, solution.values, strict=True)
     ]
     header = ["As", "From the agent", "From the solution", "More"]
-    parts = [textwrap.fill(verdict, 90), Sheet("A best response expects", header, rows).as_text()]
+    sheets = [Sheet("A best response expects", header, rows)]
     if leaks := [
         [
             names[leak.player],
@@ -126,8 +107,8 @@ def grade_text(solution: Solution, agent: str, grade: Grade) -> str:
     ]:
         header = ["As", "After", "The response plays", "How often", "The agent", "Gains"]
         note = "Gains are chips at the spot, over what the agent gets against itself in that seat."
-        parts.append(Sheet("Where the agent loses most", header, leaks, note, (0, 1, 2)).as_text())
-    return "\n\n".join(parts)
+        sheets.append(Sheet("Where the agent loses most", header, leaks, note, (0, 1, 2)))
+    return "\n\n".join(["\n".join(paragraph(verdict)), *map(Sheet.as_text, sheets)])
 
 
 def figures(

@@ -46,15 +46,14 @@ def spot_of(
     table: TableConfig, line: str, board: str, oop: str | None, ip: str | None, agent: Agent | None
 ) -> Spot:
     """A range that is not given is the agent's, or else every holding."""
-    ranges = []
-    for text, option, seat in zip(
-        (oop, ip), ("--oop", "--ip"), Spot(table, line, board).seats, strict=True
-    ):
+
+    def range_of(seat: int, text: str | None, option: str) -> Range:
         if text is None and agent is not None:
-            ranges.append(agent_range(agent, table, line, board, seat))
-        else:
-            ranges.append(read_range("any" if text is None else text, option))
-    return Spot(table, line, board, *ranges)
+            return agent_range(agent, table, line, board, seat)
+        return read_range("any" if text is None else text, option)
+
+    first, second = Spot(table, line, board).seats
+    return Spot(table, line, board, range_of(first, oop, "--oop"), range_of(second, ip, "--ip"))
 
 
 def check_decision(spot: Spot, bets: Bets, then: str, deal: str, cards: Range | None) -> None:

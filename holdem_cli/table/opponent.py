@@ -10,7 +10,7 @@ from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.interactive import InteractiveLink
 from holdem_arena.players.player import Choice as Moves
 from holdem_arena.players.thread import ThreadLink
-from holdem_cli.study.strategy import Choice, choice_of
+from holdem_cli.study.decision import Choice, choice_of
 from holdem_cli.table.timeline import UNSEEN, calls_all_in
 from holdem_env import Action, Agent, Hand, HoldemError
 

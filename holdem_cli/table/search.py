@@ -4,15 +4,13 @@ import contextlib
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from holdem_arena.reports.sheets import printable
 from holdem_arena.variance import style
 from holdem_cli.table.hand_summary import HandSummary, SeatSummary
 from holdem_env import HoldemError, Range
 from holdem_env.cards.notation import card_names, parse_cards
-
-T = TypeVar("T")
 
 
 class Query(NamedTuple):
@@ -43,19 +41,19 @@ class Found(NamedTuple):
         return [seat.net * chip for seat in self.seats if seat.net is not None]
 
 
-class Choice(NamedTuple, Generic[T]):
+class MenuItem(NamedTuple):
     """A filter or an order: what the page calls it, and what it makes of a hand."""
 
     label: str
-    of: Callable[[Found], T]
+    of: Callable[[Found], Any]
 
 
-def _any_seat(label: str, test: Callable[[SeatSummary], object]) -> Choice[bool]:
-    return Choice(label, lambda found: any(map(test, found.seats)))
+def _any_seat(label: str, test: Callable[[SeatSummary], object]) -> MenuItem:
+    return MenuItem(label, lambda found: any(map(test, found.seats)))
 
 
-def _status(label: str, status: str) -> Choice[bool]:
-    return Choice(label, lambda found: found.hand.replay.status == status)
+def _status(label: str, status: str) -> MenuItem:
+    return MenuItem(label, lambda found: found.hand.replay.status == status)
 
 
 def _left_open(found: Found) -> bool:
@@ -67,8 +65,8 @@ def _pot(found: Found) -> Decimal:
     return found.hand.pot * found.hand.replay.chip
 
 
-FILTERS: dict[str, Choice[bool]] = {
-    "all": Choice("All hands", lambda _: True),
+FILTERS: dict[str, MenuItem] = {
+    "all": MenuItem("All hands", lambda _: True),
     "played": _any_seat("Played", lambda seat: seat.counts[style.ENTERED]),
     "flop": _any_seat("Saw the flop", lambda seat: seat.saw_flop),
     "showdown": _any_seat("Showdown", lambda seat: seat.counts[style.SHOWED]),
@@ -77,25 +75,25 @@ FILTERS: dict[str, Choice[bool]] = {
     "lost": _any_seat("Lost", lambda seat: (seat.net or 0) < 0),
     "damaged": _status("Damaged", "mismatched"),
     "skipped": _status("Skipped", "skipped"),
-    "open": Choice("No result", _left_open),
+    "open": MenuItem("No result", _left_open),
 }
 
 
-def _in_money(label: str, figure: Callable[[Found], Decimal | None]) -> Choice[Any]:
+def _in_money(label: str, figure: Callable[[Found], Decimal | None]) -> MenuItem:
     """An order that keeps the units apart, with the hands that lack the figure last."""
 
     def key(found: Found) -> tuple[bool, str, Decimal | int]:
         money = figure(found)
         return (True, "", 0) if money is None else (False, found.hand.replay.unit, money)
 
-    return Choice(label, key)
+    return MenuItem(label, key)
 
 
-ORDERS: dict[str, Choice[Any]] = {
-    "file": Choice("File order", lambda found: found.place),
-    "last": Choice("Last first", lambda found: -found.place),
+ORDERS: dict[str, MenuItem] = {
+    "file": MenuItem("File order", lambda found: found.place),
+    "last": MenuItem("Last first", lambda found: -found.place),
     "pot": _in_money("Largest pot", lambda found: -_pot(found) or None),
-    "blinds": Choice("Largest pot in bb", lambda found: -found.hand.pot / found.hand.big_blind),
+    "blinds": MenuItem("Largest pot in bb", lambda found: -found.hand.pot / found.hand.big_blind),
     "small": _in_money("Smallest pot", lambda found: _pot(found) or None),
     "win": _in_money("Biggest win", lambda found: min((-net for net in found.nets), default=None)),
     "loss": _in_money("Biggest loss", lambda found: min(found.nets, default=None)),

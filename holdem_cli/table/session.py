@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from holdem_cli.study.strategy import Choice
+from holdem_cli.study.decision import Choice
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.timeline import Timeline
 from holdem_env import Action, Hand, HoldemError, IllegalAction, RaiseTo, TableConfig

@@ -129,10 +129,8 @@ class Summary:
         return sorted(players, key=lambda each: (-each.hands, each.unit, -each.net, each.name))
 
     def _title(self, hands_read: int) -> str:
-        title, units = (
-            f"Results of {self.hands:,} hand{'s' * (self.hands != 1)}",
-            list(self._stakes),
-        )
+        title = f"Results of {self.hands:,} hand{'s' * (self.hands != 1)}"
+        units = list(self._stakes)
         if table := self.table:
             title += f" at {table}"
         elif len(units) == 1 and units != [CHIPS]:

@@ -4,10 +4,10 @@ import threading
 
 import numpy as np
 
+from holdem_env import HoldemError
 from holdem_env.arrays import Array, aligned_zeros
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.envs.threads import run_split
-from holdem_env.errors import HoldemError
 from holdem_solver.cfr.passes import (
     FOLLOW,
     LEARN,

@@ -33,13 +33,12 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, _VECTOR)
 
 
-def _define(function: Any, build: Callable[..., Any]) -> Any:
+def _define(function: Any, build: Callable[..., Any]) -> None:
     """Lets kernels call the function on two vectors."""
     type_callable(function)(lambda _: lambda a, b: _TYPE if a == b == _TYPE else None)
     lower_builtin(function, _VectorType, _VectorType)(
         lambda _, builder, __, ab: build(builder, *ab)
     )
-    return function
 
 
 for _plain, _in_place, _build in (
@@ -54,12 +53,7 @@ _define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b
 _define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 
 
-def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
-    """Numba's `intrinsic`, with the type that callers see."""
-    return intrinsic(define)
-
-
-@_instruction
+@intrinsic
 def broadcast(typing_context: Any, number: Any) -> Any:
     """The number in every item."""
 
@@ -71,7 +65,7 @@ def broadcast(typing_context: Any, number: Any) -> Any:
     return _TYPE(number), generate
 
 
-@_instruction
+@intrinsic
 def as_vectors(typing_context: Any, array: Any, start: Any) -> Any:
     """A float32 array from `aligned_zeros` as a flat list of vectors, from number `start` on."""
 
@@ -82,7 +76,7 @@ def as_vectors(typing_context: Any, array: Any, start: Any) -> Any:
     return types.CPointer(_TYPE)(array, types.int64), generate
 
 
-@_instruction
+@intrinsic
 def transpose(typing_context: Any, source: Any, sources: Any, target: Any, targets: Any) -> Any:
     """Sets item i of `target[targets[j]]` to item j of `source[sources[i]]`, for all i and j."""
 
@@ -92,10 +86,8 @@ def transpose(typing_context: Any, source: Any, sources: Any, target: Any, targe
             offsets = (builder.load(builder.gep(data, [cgutils.intp_t(i)])) for i in range(WIDTH))
             return [builder.gep(start, [offset]) for offset in offsets]
 
-        rows, half = (
-            list(map(builder.load, addresses(arguments[0], arguments[1], sources))),
-            WIDTH // 2,
-        )
+        rows = list(map(builder.load, addresses(arguments[0], arguments[1], sources)))
+        half = WIDTH // 2
         zips = [_PLACES([at + i // 2 + i % 2 * WIDTH for i in range(WIDTH)]) for at in (0, half)]
         # A perfect shuffle turns a number's binary place one digit round; four swap row and item.
         for _ in range(4):

@@ -4,14 +4,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from holdem_env import Action, Agent, HoldemError, PublicState, observation_layout
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
-from holdem_env.errors import HoldemError
-from holdem_env.game.actions import Action, action_of
+from holdem_env.game.actions import action_of
 from holdem_env.game.agents import distributions, one_torch_thread, range_chances
-from holdem_env.game.protocols import Agent, is_bot, is_range_player, raise_sizes_of
-from holdem_env.game.public import PublicState
-from holdem_env.layout import observation_layout
+from holdem_env.game.protocols import is_bot, is_range_player, raise_sizes_of
 
 Play: TypeAlias = dict[Action, Array]  # by action, from the fold up: each holding's chance of it
 

@@ -4,17 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from holdem_env import Action, Agent, HoldemError, PublicState, Range, TableConfig
 from holdem_env.cards.notation import Cards
 from holdem_env.cards.range_notation import HOLDING_NAMES
-from holdem_env.cards.ranges import Range
-from holdem_env.errors import HoldemError
-from holdem_env.game.actions import Action
 from holdem_env.game.agents import seated_agent
 from holdem_env.game.lines import hand_after
-from holdem_env.game.protocols import Agent, AgentLike
-from holdem_env.game.public import PublicState
+from holdem_env.game.protocols import AgentLike
 from holdem_env.settings import whole_number
-from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.config import TableLike
 from holdem_solver.ranges.asking import ask, require_chances
 from holdem_solver.ranges.tracker import RangeTracker
 

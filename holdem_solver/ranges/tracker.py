@@ -5,12 +5,10 @@ from itertools import islice
 
 import numpy as np
 
+from holdem_env import Action, Agent, PublicState, RaiseTo
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_SETS, HOLDINGS
 from holdem_env.cards.sets import card_sets
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.protocols import Agent
-from holdem_env.game.public import PublicState
 from holdem_env.game.translation import translate
 from holdem_solver.ranges.asking import Play, ask
 

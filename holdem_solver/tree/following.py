@@ -5,16 +5,21 @@ from typing import TypeAlias
 
 import numpy as np
 
+from holdem_env import (
+    Action,
+    Hand,
+    HoldemError,
+    IllegalAction,
+    PublicState,
+    RaiseTo,
+    observation_layout,
+)
 from holdem_env.arrays import Array
 from holdem_env.cards.notation import Cards
-from holdem_env.errors import HoldemError, IllegalAction
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.hand import Hand
 from holdem_env.game.lines import read_line
-from holdem_env.game.public import PublicState
 from holdem_env.game.translation import translate
 from holdem_env.kernels import CALLED, CHECKED, RAISED
-from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT, observation_layout
+from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
 from holdem_solver.ranges.asking import CARDS
 from holdem_solver.tree.nodes import Node
 

@@ -5,17 +5,16 @@ a DEAL node of the street before, and a node's children are neighbours. Every bo
 has its own regrets for those nodes: for each, blocks of WIDTH holdings, action after action.
 """
 
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from holdem_env import HoldemError
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.showdowns import RANKED
-from holdem_env.errors import HoldemError
 from holdem_solver.tree.boards import Board
 from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.records import BOARD, DEAL, END, NODE, WIDTH, FlatTree
@@ -38,8 +37,7 @@ class _Root(NamedTuple):
     above: tuple[int, int]  # the rows of the street before that hold the players' reach
 
 
-@dataclass
-class Street:
+class Street(NamedTuple):
     """A street's part of the tree, and the boards on which it is played."""
 
     nodes: Array

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from holdem_env import Action, Hand, HoldemError, PublicState, RaiseTo
 from holdem_env.cards.notation import parse_cards
-from holdem_env.errors import HoldemError
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.hand import Hand
-from holdem_env.game.public import PublicState, with_cards
+from holdem_env.game.public import with_cards
 from holdem_env.table.sizes import RaiseSize
 from holdem_solver.ranges.strategy import live_seats
 

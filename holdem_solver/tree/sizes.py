@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
-from holdem_env.errors import ConfigError
+from holdem_env import ConfigError
 from holdem_env.files import quoted
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.settings import suggest, whole_number

@@ -2,20 +2,18 @@
 
 import numpy as np
 
+from holdem_env import Hand, HoldemError, PublicState, Range, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_SETS
 from holdem_env.cards.notation import Cards, parse_cards
-from holdem_env.cards.ranges import Range, RangeLike, deal_from
+from holdem_env.cards.ranges import RangeLike, deal_from
 from holdem_env.cards.showdowns import Showdown
-from holdem_env.errors import HoldemError
 from holdem_env.files import quoted
 from holdem_env.game.agents import seated_agent
 from holdem_env.game.events import played_actions
-from holdem_env.game.hand import Hand
 from holdem_env.game.lines import hand_after, line_of
 from holdem_env.game.protocols import AgentLike
-from holdem_env.game.public import PublicState
-from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.config import TableLike
 from holdem_env.table.setup import seed_value
 from holdem_solver.ranges.strategy import agent_range
 from holdem_solver.tree.nodes import players_of

@@ -2,11 +2,12 @@
 
 import io
 import json
+import signal
 import sys
 
 import pytest
 
-from holdem_cli.main import app, main
+from holdem_cli.main import main
 from holdem_cli.output import progress
 from holdem_cli.streams import plain_streams
 from tests.formats.support import SAMPLES
@@ -91,10 +92,10 @@ def test_so_does_a_usage_error(holdem, encoding):
 
 
 def test_so_does_a_traceback(holdem, monkeypatch):
-    def crash():
+    def crash(*_):
         raise RuntimeError(CODES)
 
-    monkeypatch.setattr(app.registered_callback, "callback", crash)
+    monkeypatch.setattr("holdem_cli.commands.replay._replay", crash)
     status, shown = holdem("replay", "hands.phhs")
     assert status == 1 and shown.startswith("Traceback") and f"RuntimeError: {SPELT}\n" in shown
 
@@ -132,3 +133,25 @@ def test_what_the_encoding_lacks_is_spelt_out(holdem, tmp_path, encoding, spade)
 def test_typing_what_is_no_text_does_not_end_a_game(holdem):
     status, shown = holdem("play", "call", "--terminal", typed=b"\xff\xfe\nq\n")
     assert status == 0 and "is not an action" in shown
+
+
+@pytest.mark.parametrize("command", [["ask", "--cards", "AA", "--samples", "1"], ["chart"]])
+def test_what_an_agents_native_code_writes_stays_out_of_the_json(
+    command, tmp_path, capfd, monkeypatch
+):
+    (tmp_path / "loud.py").write_text(
+        "import os\nclass Loud:\n    def range_strategy(self, state):\n"
+        "        os.write(1, b'thinking')\n        return {1: 1}\n"
+    )
+    monkeypatch.setattr(sys, "argv", ["holdem", *command, f"{tmp_path / 'loud.py'}:Loud", "--json"])
+    with pytest.raises(SystemExit):
+        main()
+    out, err = capfd.readouterr()
+    assert json.loads(out)["table"] == "no-limit" and "thinking" in err
+
+
+def test_kill_stops_any_command_as_ctrl_c_does(holdem, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda _: signal.raise_signal(signal.SIGTERM))
+    status, shown = holdem("play", "call", "--terminal")
+    assert status == 0 and "Session: 0" in shown
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

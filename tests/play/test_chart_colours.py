@@ -8,10 +8,9 @@ import pytest
 from PIL import Image, ImageColor
 from rich.color import Color, ColorSystem
 
-from holdem_cli.study.bands import bands_of
+from holdem_cli.study.decision import Choice
 from holdem_cli.study.drawing import print_chart, save_chart
-from holdem_cli.study.grid import Chart
-from holdem_cli.study.strategy import Choice
+from holdem_cli.study.grid import Chart, bands_of
 from holdem_env.cards.starting_hands import GRID
 
 NAMES = [name for row in GRID for name in row]

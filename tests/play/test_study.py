@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from holdem_cli.study.decision import caption, find_decision
-from holdem_cli.study.strategy import choices, play_of
+from holdem_cli.study.decision import caption, choices, find_decision, play_of
 from holdem_env import Hand, HoldemError, Range, TableConfig
 from holdem_env.cards.starting_hands import GRID, read_holding
 from tests.command import report

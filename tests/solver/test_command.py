@@ -51,6 +51,7 @@ def test_an_agent_is_graded_on_its_own_ranges_or_on_those_given():
     assert graded["values"] == pytest.approx([(4 + 198) / 2, 2])
     assert graded["leaks"][0]["action"] == "all-in 198"
     printed = run("solve", *RIVER, "--agent", "call", "--target", "5")
+    assert re.search(r"exploitable here for \d,\d{3}% of the pot", printed)
     assert printed.count("1,081.0") == 2 and "Where the agent loses most" in printed
 
 

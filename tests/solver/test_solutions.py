@@ -10,9 +10,9 @@ import safetensors.numpy
 
 from holdem_arena import play_match, play_spot
 from holdem_env import Hand, HoldemError, PublicState, RaiseTo, Range, choose_action
+from holdem_env.tensor_file import read_arrays, write_arrays
 from holdem_solver import Solution, Spot, agent_range, agent_strategy, solve
 from holdem_solver.ranges.asking import ask
-from holdem_solver.stored import read_solution, write_solution
 from tests.env.playing import play
 from tests.solver.support import TABLE, TOY, solved_turn
 
@@ -143,9 +143,9 @@ def test_the_first_version_of_the_file_still_opens():
     assert solution.strategy().actions == (1, RaiseTo(1000))
 
 
-def rewritten(path, totals=None, **changes):
-    about, stored = read_solution(STORED)
-    write_solution(path, about | changes, stored if totals is None else totals(stored))
+def rewritten(path, totals=np.array, **changes):
+    arrays, about = read_arrays(STORED, "solution", 1)
+    write_arrays(path, "solution", 1, {"totals": totals(arrays["totals"])}, about | changes)
 
 
 @pytest.mark.parametrize(
