@@ -45,6 +45,17 @@ def test_a_solution_is_printed_drawn_saved_and_asked(tmp_path):
     assert "short of the target" in run("solve", *TOY, "--max-iterations", "2")
 
 
+def test_a_solutions_file_names_it_as_an_agent(tmp_path):
+    file = tmp_path / "toy.solution"
+    solved = report("solve", *TOY, "--target", "0.01", "--save", file)["strategy"]["holdings"]
+    asked = report("ask", file, *RIVER, "--cards", "QsQh")["actions"]
+    assert [each["probability"] for each in asked] == pytest.approx(solved["QsQh"])
+    assert report("chart", file, *RIVER, "--weighted")["range"] == "AA,QQ"
+    graded = report("solve", "--load", file, "--agent", file)["grade"]
+    assert graded["values"][1] == pytest.approx(1, abs=0.01)
+    assert "plays only from its spot" in refusal("ask", file, "--cards", "AA")
+
+
 def test_an_agent_is_graded_on_its_own_ranges_or_on_those_given():
     graded = run("solve", *TOY, "--agent", "call", "--json")["grade"]
     # The aces move in and are called. The kings win half the pots, and would lose by betting.
