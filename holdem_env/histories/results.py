@@ -30,7 +30,7 @@ def _fair_winnings(hand: Hand, script: Script) -> Iterator[Sequence[Chips]]:
     yield hand._by_seat("won")
     if hand.rake:  # a file does not say which version wrote it
         yield by_seat(hand, main_pot_first(hand))
-    elif hand._live.bit_count() > 1:
+    elif hand._live.bit_count() > 1 and any(len(pot.winners) > 1 for pot in hand.pots):
         cent = min(Fraction(1, 100) / Fraction(script.chip), 1)
         for pots in (_pots(hand, merged) for merged in (False, True)):
             for unit, all_to_first in product(dict.fromkeys((0, 1, cent)), (False, True)):
