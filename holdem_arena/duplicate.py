@@ -9,8 +9,8 @@ from holdem_arena.dealing.tally import Deals, Progress, Recorder, Tally
 from holdem_arena.dealing.together import find_threshold, play_together
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import PolicyPlayer
+from holdem_env import TableConfig
 from holdem_env.game.agents import one_torch_thread
-from holdem_env.table.config import TableConfig
 
 
 @one_torch_thread()

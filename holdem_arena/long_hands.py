@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from holdem_arena.players.player import Choice, Player
-from holdem_env.errors import HoldemError
-from holdem_env.game.hand import Hand
+from holdem_env import Hand, HoldemError
 from holdem_env.kernels import CALL
 
 MAX_ACTIONS = 20_000

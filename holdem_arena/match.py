@@ -20,10 +20,9 @@ from holdem_arena.players.seating import Networks, network_of_each, numbered_apa
 from holdem_arena.recording import kept_history
 from holdem_arena.variance import style
 from holdem_arena.variance.estimates import Moments, blend
+from holdem_env import ConfigError, Hand, HoldemError
 from holdem_env.arrays import Array
-from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.settings import whole_number

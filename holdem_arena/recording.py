@@ -4,13 +4,11 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from holdem_env.errors import HoldemError
+from holdem_env import Hand, HoldemError, TableConfig
 from holdem_env.files import PathLike
 from holdem_env.game.actions import action_of
-from holdem_env.game.hand import Hand
 from holdem_env.histories import HistoryWriter
 from holdem_env.kernels import CALL, FOLD
-from holdem_env.table.config import TableConfig
 
 _MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
 

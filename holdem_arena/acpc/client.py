@@ -13,11 +13,9 @@ from holdem_arena.acpc.connection import Connection, Junk
 from holdem_arena.acpc.messages import VERSION, action_text
 from holdem_arena.players.player import agent_choice
 from holdem_arena.players.seating import NetworkLike
-from holdem_env.errors import HoldemError, IllegalAction
+from holdem_env import Action, Hand, HoldemError, IllegalAction
 from holdem_env.files import quoted
-from holdem_env.game.actions import Action
 from holdem_env.game.agents import tell
-from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import AgentLike, is_bot
 from holdem_env.histories.acpc_notation import add_betting, load_acpc_table, parse_state
 from holdem_env.histories.playback import Playback

@@ -3,7 +3,7 @@
 import socket
 import time
 
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 
 MAX_LINE_BYTES = 65_536
 _LONGEST_WAIT = 10**6  # seconds; Windows takes no timeout beyond 2**31 milliseconds

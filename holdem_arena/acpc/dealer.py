@@ -14,8 +14,7 @@ from holdem_arena.players.guard import GuardedPlayer
 from holdem_arena.players.player import Player
 from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
 from holdem_arena.variance.estimates import Moments
-from holdem_env.errors import HoldemError
-from holdem_env.game.hand import Hand
+from holdem_env import Hand, HoldemError
 from holdem_env.game.protocols import AgentLike
 from holdem_env.histories.acpc_notation import load_acpc_table
 from holdem_env.settings import whole_number

@@ -3,12 +3,10 @@
 import re
 
 from holdem_arena.acpc.connection import Junk
+from holdem_env import Action, RaiseTo, TableConfig, View
 from holdem_env.files import quoted
-from holdem_env.game.actions import Action, RaiseTo
-from holdem_env.game.view import View
 from holdem_env.histories.acpc_notation import BettingText, hole_field
 from holdem_env.histories.writing import positions
-from holdem_env.table.config import TableConfig
 
 VERSION = "VERSION:2.0.0"
 

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Sequence
 
 from holdem_arena.workers.process import Process
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 from holdem_env.files import PathLike, quoted
 
 _STDERR = 2

@@ -10,12 +10,9 @@ from typing import Self
 from holdem_arena.acpc.connection import Connection, Junk, seconds_until
 from holdem_arena.acpc.messages import check_version, match_states, parse_action
 from holdem_arena.acpc.program import start_program
-from holdem_arena.loopback import LOOPBACK
-from holdem_arena.workers.process import Process
-from holdem_env.errors import HoldemError
+from holdem_arena.workers.process import LOOPBACK, Process
+from holdem_env import Action, HoldemError, View
 from holdem_env.files import PathLike, quoted
-from holdem_env.game.actions import Action
-from holdem_env.game.view import View
 from holdem_env.histories.acpc_notation import BettingText, load_acpc_table
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableLike

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from holdem_env import TableConfig
 from holdem_env.arrays import Array
-from holdem_env.table.config import TableConfig
 
 
 def hands_a_deal(table: TableConfig) -> int:

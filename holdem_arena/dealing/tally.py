@@ -8,8 +8,8 @@ import numpy as np
 from holdem_arena.dealing.schedule import Schedule, hands_a_deal
 from holdem_arena.variance.batch import LineBatch
 from holdem_arena.variance.style import NUM_COUNTS
+from holdem_env import Hand
 from holdem_env.arrays import Array
-from holdem_env.game.hand import Hand
 
 Recorder: TypeAlias = Callable[[Hand, list[int]], object]  # a finished hand, and who sat where
 Progress: TypeAlias = Callable[[float, float], object]  # how much is done, and of how much

@@ -9,8 +9,8 @@ from holdem_arena.dealing.tally import Dealt, Tally
 from holdem_arena.long_hands import turns_until
 from holdem_arena.players.trusted import PolicyPlayer
 from holdem_arena.variance.batch import LineBatch
+from holdem_env import TableConfig
 from holdem_env.game.actions import action_of
-from holdem_env.table.config import TableConfig
 
 # The decisions a hand that side lines may cost. Two policies that mix their choices have more
 # luck to take out, and a match between them is usually a closer one.

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from holdem_arena.variance.estimates import Moments
+from holdem_env import TableConfig, observation_layout
 from holdem_env.arrays import Array
 from holdem_env.game.agents import distributions, sample
 from holdem_env.game.protocols import is_bot, raise_sizes_of
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
-from holdem_env.layout import observation_layout
-from holdem_env.table.config import TableConfig
 from holdem_env.table.setup import set_up
 from holdem_env.table.sizes import RaiseSize, size_array
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 from holdem_env.files import quoted
 from holdem_env.settings import Settings, suggest
 

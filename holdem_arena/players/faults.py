@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from holdem_env.errors import IllegalAction
+from holdem_env import IllegalAction
 
 FaultKind: TypeAlias = Literal[
     "crash", "timeout", "print", "illegal", "absent", "junk", "disconnected"

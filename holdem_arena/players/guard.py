@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 from holdem_arena.players.clock import TimeBank
 from holdem_arena.players.faults import FaultError, fault_of
 from holdem_arena.players.player import Choice, Player, certain, check_or_fold
-from holdem_env.errors import IllegalAction
-from holdem_env.game.hand import Hand
+from holdem_env import Hand, IllegalAction
 
 RESTARTS = 3  # after each `start_afresh`; beyond them the player is absent until the next
 

@@ -15,16 +15,23 @@ from holdem_agents.user_code import file_digest, loaded_user_files
 from holdem_arena.fairness.spot_check import answers_vary
 from holdem_arena.players.faults import FaultError, fault_of
 from holdem_arena.players.player import may_remember
-from holdem_env import Hand, choose_action, equity, rank_hand
+from holdem_env import (
+    Event,
+    Hand,
+    HoldemError,
+    IllegalAction,
+    PublicState,
+    TableConfig,
+    View,
+    choose_action,
+    equity,
+    rank_hand,
+)
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import RaiseTo, split_action
 from holdem_env.game.agents import distributions, range_chances, tell
 from holdem_env.game.awaiting import awaited
 from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of
-from holdem_env.game.public import PublicState
-from holdem_env.game.view import Event, View
-from holdem_env.table.config import TableConfig
 
 
 def compile_for_bots() -> None:

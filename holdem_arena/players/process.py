@@ -13,14 +13,10 @@ from holdem_arena.players.guard import Link
 from holdem_arena.players.host import host_agent
 from holdem_arena.players.player import Choice, agent_choice, certain, policy_choice
 from holdem_arena.workers.child import Child
+from holdem_env import Event, Hand, HoldemError, PublicState, TableConfig
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Action, RaiseTo, action_of
-from holdem_env.game.hand import Hand
 from holdem_env.game.moves import legal_move
-from holdem_env.game.public import PublicState
-from holdem_env.game.view import Event
-from holdem_env.table.config import TableConfig
 
 
 class ProcessLink(Link):

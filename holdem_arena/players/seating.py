@@ -12,10 +12,9 @@ from holdem_agents import load_agent
 from holdem_agents.loading import is_user_code
 from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import BotPlayer, PolicyPlayer
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError, TableConfig
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_policy
-from holdem_env.table.config import TableConfig
 
 # A user's network class, made from its numbers of inputs and outputs, or the path to import it by.
 NetworkLike: TypeAlias = Callable[[int, int], object] | str

@@ -7,8 +7,8 @@ from typing import TypeVar
 from holdem_arena.players.faults import FaultError, out_of_time, traced_fault_of
 from holdem_arena.players.guard import Link
 from holdem_arena.players.player import Choice, agent_choice
+from holdem_env import Hand
 from holdem_env.game.agents import tell
-from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import Agent, is_bot
 
 _Answer = TypeVar("_Answer")

@@ -15,13 +15,11 @@ from holdem_arena.players.player import (
     may_remember,
     policy_choice,
 )
+from holdem_env import Hand, HoldemError, TableConfig
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.game.agents import distributions, tell
-from holdem_env.game.hand import Hand
 from holdem_env.game.protocols import Agent, raise_sizes_of
 from holdem_env.game.tables import Tables
-from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import size_array
 
 

@@ -10,12 +10,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
 from holdem_arena.players.clock import Clock, named_clock
 from holdem_arena.players.seating import numbered_apart
-from holdem_env.errors import ConfigError, HoldemError
+from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_env.files import PathLike
 from holdem_env.game.session_rules import BlindLevel, SessionRules, session_rules
 from holdem_env.limits import MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import Settings, read_config, suggest, whole_number
-from holdem_env.table.config import TableConfig
 from holdem_env.table.presets import PRESETS
 
 MAX_ENTRANTS = 100

@@ -24,8 +24,7 @@ from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.config import Entrant
 from holdem_arena.tournament.imports import imported_files
 from holdem_arena.tournament.keys import entrant_digest
-from holdem_env.errors import HoldemError
-from holdem_env.table.config import TableConfig
+from holdem_env import HoldemError, TableConfig
 
 
 def path_from(folder: Path | str, file: Path | str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from holdem_arena.long_hands import turns_until
 from holdem_arena.players.player import Player
-from holdem_env.game.hand import Hand
+from holdem_env import Hand
 from holdem_env.game.session import Game
 
 

@@ -22,11 +22,10 @@ from holdem_arena.tournament.entrants import Located, path_from
 from holdem_arena.tournament.freeze_out import play_freeze_out
 from holdem_arena.tournament.keys import group_seed, match_keys
 from holdem_arena.variance.estimates import Moments, blend
+from holdem_env import Hand, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.agents import one_torch_thread
-from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
-from holdem_env.table.config import TableConfig
 
 JobResult: TypeAlias = dict[str, Any]
 

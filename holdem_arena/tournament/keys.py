@@ -14,9 +14,9 @@ from typing import Any
 from holdem_agents.user_code import file_digest
 from holdem_arena.players.clock import Clock
 from holdem_arena.tournament.config import Entrant, TournamentConfig
+from holdem_env import TableConfig
 from holdem_env.game.session_rules import BlindLevel
 from holdem_env.settings import Settings
-from holdem_env.table.config import TableConfig
 
 # Not the package's version: a change here has every saved match played again, which is right only
 # when their results were wrong.

@@ -22,7 +22,7 @@ from holdem_arena.tournament.round_robin import round_robin_result
 from holdem_arena.tournament.store import Store
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.histories import HistoryWriter
 from holdem_env.histories.awards import repay_main_pot_first

@@ -11,8 +11,8 @@ from unittest import mock
 
 import loky
 
-from holdem_arena.loopback import LOOPBACK
-from holdem_env.errors import HoldemError
+from holdem_arena.workers.process import LOOPBACK
+from holdem_env import HoldemError
 
 RETRIES = 8  # of a task whose worker or node died
 _STORE_BYTES = 300 * 2**20

@@ -12,7 +12,7 @@ from typing import Self
 import loky
 
 from holdem_arena.workers.cluster import RETRIES, Argument, Result
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 
 _SETTINGS = {
     "OMP_NUM_THREADS": "1",  # the cores are shared out by process, and sums repeat exactly

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from typing import Any
 
+LOOPBACK = "127.0.0.1"  # where other processes reach us unless told otherwise
 _HAS_GROUPS = hasattr(os, "killpg")
 # Its input closes when we end, however that happens, and even if no code of ours can run by then.
 _WATCH = 'read -r never; kill -s KILL -- "-$0"'

@@ -9,7 +9,7 @@ import webbrowser
 import uvicorn
 from starlette.types import ASGIApp
 
-from holdem_arena.loopback import LOOPBACK
+from holdem_arena.workers.process import LOOPBACK
 from holdem_env import HoldemError
 
 USUAL_PORT = 8642
