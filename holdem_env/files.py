@@ -22,7 +22,7 @@ _DEEP_KEY = re.compile(
 )
 
 
-def read_bytes(path: PathLike, max_bytes: int) -> bytes:
+def _read_bytes(path: PathLike, max_bytes: int) -> bytes:
     try:
         with open(path, "rb") as file:
             too_large = os.fstat(file.fileno()).st_size > max_bytes
@@ -41,7 +41,7 @@ def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
     """
     import chardet  # here, since most programs read no file
 
-    data = read_bytes(path, max_bytes)
+    data = _read_bytes(path, max_bytes)
     unsure = "utf-8" if salvage else "cp1252"  # damaged text, or too little of it to tell
     found = chardet.detect(
         data, max_bytes=max_bytes, include_encodings=_ENCODINGS, no_match_encoding=unsure
@@ -65,56 +65,41 @@ def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str
         raise HoldemError("a number is too long, or lists are nested too deeply") from None
 
 
-class Draft:
-    """A hidden file that takes the place of `path` in one step, or leaves no trace."""
-
-    def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
-        if self.path.is_dir():
-            raise HoldemError(f"cannot write {path}: it is a folder")
-        self._draft = self.path.with_name(f".{self.path.name[:50]}.{secrets.token_hex(4)}.tmp")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = open(self._draft, "xb")  # noqa: SIM115
-        except OSError as error:
-            raise HoldemError(f"cannot write {path}: {error.strerror}") from None
-
-    def write(self, data: bytes | memoryview | str) -> None:
-        with self._discarding_on_failure():
-            self._file.write(data.encode(errors="replace") if isinstance(data, str) else data)
-
-    def commit(self) -> None:
-        with self._discarding_on_failure():
-            self._file.flush()
-            os.fsync(self._file.fileno())
-            self._file.close()
-            os.replace(self._draft, self.path)
-
-    def discard(self) -> None:
+@contextlib.contextmanager
+def _draft_of(path: PathLike) -> Iterator[Path]:
+    """A hidden name beside `path`, of which no file is left after the block."""
+    if (target := Path(path)).is_dir():
+        raise HoldemError(f"cannot write {path}: it is a folder")
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+    except OSError as error:
+        raise HoldemError(f"cannot write {path}: {error.strerror}") from None
+    finally:
         with contextlib.suppress(OSError):
-            self._file.close()
-        self._draft.unlink(missing_ok=True)
-
-    @contextlib.contextmanager
-    def _discarding_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException as error:
-            self.discard()
-            if isinstance(error, OSError):
-                raise HoldemError(f"cannot write {self.path}: {error.strerror}") from None
-            raise
+            draft.unlink()
 
 
-def write_atomically(path: PathLike, data: bytes | str) -> None:
+def write_atomically(path: PathLike, *parts: bytes | memoryview | str) -> None:
     """Replaces the file in one step, so that a kill or a full disk leaves the old one whole."""
-    draft = Draft(path)
-    draft.write(data)
-    draft.commit()
+    with _draft_of(path) as draft:
+        with open(draft, "xb") as file:
+            for part in parts:
+                file.write(part.encode(errors="replace") if isinstance(part, str) else part)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+
+
+def require_writable(path: PathLike) -> None:
+    """Tries the file's place, so that long work is not begun that could not be saved."""
+    with _draft_of(path) as draft:
+        draft.touch()
 
 
 def make_writable_folder(path: PathLike) -> None:
-    """Makes the folder and tries it, so that long work is not begun that could not be saved."""
+    """The same for a folder, which it makes."""
     try:
         os.makedirs(path, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()

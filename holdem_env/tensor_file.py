@@ -15,7 +15,7 @@ import safetensors
 
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
-from holdem_env.files import Draft, PathLike
+from holdem_env.files import PathLike, write_atomically
 
 MAX_BYTES = 2_000_000_000
 
@@ -55,11 +55,8 @@ def write_arrays(
         header[name] = {"dtype": _CODES[array.dtype], "shape": array.shape, "data_offsets": span}
     text = json.dumps(header).encode()
     text += b" " * (-len(text) % 8)
-    draft = Draft(path)
-    draft.write(len(text).to_bytes(8, "little") + text)
-    for name in names:
-        draft.write(_bytes_of(arrays[name]))
-    draft.commit()
+    contents = (_bytes_of(arrays[name]) for name in names)
+    write_atomically(path, len(text).to_bytes(8, "little"), text, *contents)
 
 
 def read_arrays(

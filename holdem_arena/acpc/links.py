@@ -9,8 +9,7 @@ from holdem_arena.players.faults import FaultError, out_of_time
 from holdem_arena.players.guard import Link
 from holdem_arena.players.player import Choice, certain
 from holdem_env import Action, Hand, HoldemError, Legal, RaiseTo
-from holdem_env.game.agents import bot_move
-from holdem_env.game.moves import legal_move
+from holdem_env.game.agents import bot_move, legal_move
 
 
 class TournamentLink(Link):

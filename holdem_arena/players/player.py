@@ -11,8 +11,7 @@ from holdem_arena.players.faults import FaultError, FaultKind
 from holdem_env import Hand
 from holdem_env.arrays import Array
 from holdem_env.game.actions import Action, action_of
-from holdem_env.game.agents import move_chances, sample
-from holdem_env.game.moves import offered_moves
+from holdem_env.game.agents import move_chances, offered_moves, sample
 from holdem_env.game.protocols import Agent, is_bot
 from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.sizes import RaiseSize

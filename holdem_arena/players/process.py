@@ -16,7 +16,7 @@ from holdem_arena.workers.child import Child
 from holdem_env import Event, Hand, HoldemError, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.actions import Action, RaiseTo, action_of
-from holdem_env.game.moves import legal_move
+from holdem_env.game.agents import legal_move
 
 
 class ProcessLink(Link):

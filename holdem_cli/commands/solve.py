@@ -71,7 +71,7 @@ def command(
     from holdem_cli.study.drawing import bars, picture_format, print_chart, save_chart
     from holdem_cli.study.solver_input import check_decision, read_range, read_sizes, spot_of
     from holdem_env import HoldemError, TableConfig
-    from holdem_env.files import Draft
+    from holdem_env.files import require_writable
     from holdem_env.settings import positive_number
     from holdem_solver import Solution, solve
     from holdem_solver.tree.sizes import Bets
@@ -85,7 +85,7 @@ def command(
     if out is not None:
         picture_format(out)
     for path in filter(None, (save, out)):
-        Draft(path).discard()  # no long solve for a result that cannot be written
+        require_writable(path)
     shown = None if cards is None else read_range(cards, "--cards")
 
     with progress("Solving") as report, notices("holdem_solver"):

@@ -11,10 +11,10 @@ from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.range_notation import HOLDING_NAMES
 from holdem_env.game.actions import action_of
 from holdem_env.game.agents import bot_move, tell
+from holdem_env.game.events import position_names, verb
 from holdem_env.game.lines import read_line
 from holdem_env.game.protocols import is_bot
 from holdem_env.game.public import with_cards
-from holdem_env.game.words import position_names, verb
 from holdem_solver.ranges.asking import Play, ask
 
 MOST_LINE = 2_000  # characters, as a bot's chart shows it the line once for every holding

@@ -10,8 +10,8 @@ from holdem_arena.reports.sheets import Sheet, paragraph
 from holdem_cli.study.decision import caption, choice_of, facts_of
 from holdem_cli.study.grid import Chart
 from holdem_env import Hand, PublicState, Range, TableConfig
+from holdem_env.game.events import position_names
 from holdem_env.game.lines import hand_after, read_line
-from holdem_env.game.words import position_names
 from holdem_env.table.naming import table_name
 from holdem_solver import Solution
 from holdem_solver.ranges.asking import ask

@@ -14,7 +14,7 @@ from holdem_arena.reports.sheets import printable
 from holdem_cli.table.opponent import Opponent
 from holdem_cli.table.session import PERSON_NAME, Session
 from holdem_env import HoldemError, TableConfig
-from holdem_env.files import Draft
+from holdem_env.files import require_writable
 from holdem_env.histories.formats import SUFFIXES
 from holdem_env.limits import MAX_PLAYERS
 from holdem_env.table.keys import TableKeys
@@ -68,7 +68,7 @@ def _check_files(agents: Sequence[str], out: Path | None) -> None:
         raise HoldemError(f"--record must be a .phhs file, not {out}")
     if os.path.lexists(out):
         raise HoldemError(f"{out} exists already; give --record a new name")
-    Draft(out).discard()  # to learn that it cannot be written before any hand is played
+    require_writable(out)
 
 
 def start_session(

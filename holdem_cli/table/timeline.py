@@ -6,8 +6,7 @@ from decimal import Decimal
 from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
-from holdem_env.game.events import PHRASES, STREET_NAMES
-from holdem_env.game.words import position_names, verb
+from holdem_env.game.events import PHRASES, STREET_NAMES, position_names, verb
 from holdem_env.histories.awards import pot_awards
 from holdem_env.limits import MOST_FINITE
 

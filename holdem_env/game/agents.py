@@ -1,9 +1,12 @@
-"""Asks an agent for a move, showing it only what its seat knows."""
+"""Asks an agent for a move, showing it only what its seat knows.
+
+A move is the engine's form of an action: FOLD, CALL or a street total to raise to.
+"""
 
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,17 +17,16 @@ from holdem_env.cards.holdings import HOLDINGS, holding_index
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.range_notation import HOLDING_NAMES
 from holdem_env.engine.choices import normalise, pick_rows
-from holdem_env.engine.state import FOLD
+from holdem_env.engine.state import FOLD, NO_MOVE
 from holdem_env.errors import HoldemError, IllegalAction
-from holdem_env.game.actions import Action, action_of, split_action
+from holdem_env.game.actions import Action, action_of, refusal, split_action
 from holdem_env.game.awaiting import awaited
 from holdem_env.game.hand import Hand
-from holdem_env.game.moves import legal_move, offered_moves
 from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_bot, is_policy, raise_sizes_of
 from holdem_env.game.public import PublicState
 from holdem_env.game.tables import Tables
 from holdem_env.table.config import TableConfig
-from holdem_env.table.sizes import size_array
+from holdem_env.table.sizes import RaiseSize, size_array
 
 
 def seated_agent(agent: AgentLike, table: TableConfig, name: str = "the agent") -> Agent:
@@ -79,6 +81,25 @@ def distributions(policy: Any, observations: Array, masks: Array) -> Array:
             f"{weights[row].round(4).tolist()} for the mask {masks[row].tolist()}"
         )
     return weights
+
+
+def offered_moves(hand: Hand, raise_sizes: Sequence[RaiseSize] | None = None) -> list[int]:
+    """The move behind each numbered action, and NO_MOVE for one that is not offered."""
+    return hand._moves(raise_sizes)
+
+
+def legal_move(hand: Hand, answer: Any, raise_sizes: Sequence[RaiseSize] | None = None) -> int:
+    """The move behind a bot's answer, whose numbered raises go by `raise_sizes`.
+
+    Raises IllegalAction, in the words of `Hand.step`, for an answer that is not legal.
+    """
+    (number, amount), moves = split_action(answer), hand._moves(raise_sizes)
+    least, most = hand.legal.raise_to or (1, 0)
+    if least <= amount <= most:
+        return amount
+    if not amount and 0 <= number < len(moves) and moves[number] != NO_MOVE:
+        return moves[number]
+    raise IllegalAction(refusal(answer, hand.legal, moves))
 
 
 def range_chances(player: Any, state: PublicState) -> dict[int, Array]:

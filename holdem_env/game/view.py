@@ -14,9 +14,16 @@ from holdem_env.engine import direct, single
 from holdem_env.engine.state import NOBODY
 from holdem_env.errors import HoldemError
 from holdem_env.game.actions import Legal
-from holdem_env.game.events import PHRASES, STREET_NAMES, Event, Status, played_actions
+from holdem_env.game.events import (
+    PHRASES,
+    STREET_NAMES,
+    Event,
+    Status,
+    played_actions,
+    position_names,
+    verb,
+)
 from holdem_env.game.records import dealt_record, fixed_cards, replay
-from holdem_env.game.words import position_names, verb
 from holdem_env.limits import MOST_FINITE, UNLIMITED
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from holdem_env.errors import HoldemError
-from holdem_env.files import Draft, PathLike, write_atomically
+from holdem_env.files import PathLike, require_writable, write_atomically
 from holdem_env.game.hand import Hand
 from holdem_env.histories.formats import FORMATS
 from holdem_env.histories.reader import MAX_HISTORY_BYTES
@@ -39,7 +39,7 @@ class HistoryWriter:
             raise HoldemError(
                 f"cannot tell the format of {path}: end it in {', '.join(others)} or {last}"
             )
-        Draft(path).discard()  # no hand is played for a file that cannot be written
+        require_writable(path)
         self._text = writers[suffix]()
         self._file: FileIO | None = None  # until a part has its first hand
         self._part, self._parts, self._closed = self.path, 1, False

@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from holdem_env.arrays import Array
 from holdem_env.cards.strength import rank_hand
+from holdem_env.game.events import verb
 from holdem_env.game.view import STREET_NAMES, View
-from holdem_env.game.words import verb
 from holdem_env.limits import MOST_FINITE
 
 WIDTH, HEIGHT = 960, 608  # multiples of 16, which video codecs take without resizing

@@ -12,7 +12,7 @@ from holdem_cli.table import history
 from holdem_cli.table.history import caveat, read_replays, timeline_of
 from holdem_cli.table.timeline import Timeline, money, title
 from holdem_env import Hand, RaiseTo, TableConfig
-from holdem_env.game.words import position_names
+from holdem_env.game.events import position_names
 from tests.formats.support import SAMPLES
 from tests.play.support import SHARED_HANDS, cards_in, seen_by_person
 
