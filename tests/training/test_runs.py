@@ -1,4 +1,5 @@
 import errno
+import multiprocessing
 import os
 import signal
 import tomllib
@@ -11,7 +12,7 @@ from holdem_arena import exact_best_response
 from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_training import TrainConfig, train
 from holdem_training.config import shipped_configs
-from tests.command import holdem, in_own_process, refusal, report
+from tests.command import holdem, refusal, report
 from tests.training.support import OWN_NETWORK, torch_threads, weights
 
 STOPPING_OPPONENT = """
@@ -82,11 +83,14 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
     options = ["--out", out, "--decisions", length, "--set", "checkpoint_seconds=0"]
     (tmp_path / "stops.py").write_text(STOPPING_OPPONENT)
     (tmp_path / "signal").write_text(str(int(stop)))
+    words = "train", tiny, *options, "--opponent", opponent
     if stop == signal.SIGINT:
-        run = holdem("train", tiny, *options, "--opponent", opponent)
+        run = holdem(*words)
         assert run.returncode == 130 and f"--resume --out {out}" in run.stderr
     else:
-        assert in_own_process("train", tiny, *options, "--opponent", opponent).returncode == -stop
+        (run := multiprocessing.get_context("fork").Process(target=holdem, args=words)).start()
+        run.join()
+        assert run.exitcode == -stop
     (tmp_path / "signal").unlink()
     stopped = weights(out)
     train(out=out, resume=True)
