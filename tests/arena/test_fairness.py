@@ -238,7 +238,7 @@ def test_the_spot_check_passes_a_policy_that_goes_by_its_cards_and_fails_one_tha
 @pytest.mark.parametrize("method", [exact_best_response, local_best_response, river_best_response])
 def test_best_responses_refuse_a_policy_whose_answers_vary(method, recall):
     for policy in (Sampler(), recall["Policy"]()):
-        with pytest.raises(HoldemError, match="answer to the same observation varies"):
+        with pytest.raises(HoldemError, match="answer to the same question varies"):
             method(policy, "flop-holdem")
     declared = Mixed()
     declared.remembers = True

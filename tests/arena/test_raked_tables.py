@@ -51,7 +51,7 @@ def test_the_browser_table_shows_stacks_and_winnings_after_the_rake(tmp_path):
     table = TableConfig(**RAKED)
     session = session_of(load_agent("call", table), table=table, out=tmp_path / "hands.phhs")
     call_down(session)
-    seats = session.film.frames[-1].seats
+    seats = session.timeline.frames[-1].seats
     assert sum(session.winnings) == -1 and sum(int(seat.won or 0) for seat in seats) == 3
     assert [int(seat.stack) - 200 for seat in seats] == session.winnings
     (replay,) = read_histories(tmp_path / "hands.phhs")

@@ -152,6 +152,7 @@ def test_what_an_agents_native_code_writes_stays_out_of_the_json(
 
 def test_kill_stops_any_command_as_ctrl_c_does(holdem, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda _: signal.raise_signal(signal.SIGTERM))
+    usual = signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Ray leaves a handler of its own
     status, shown = holdem("play", "call", "--terminal")
+    assert signal.signal(signal.SIGTERM, usual) == signal.SIG_DFL
     assert status == 0 and "Session: 0" in shown
-    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

@@ -9,10 +9,10 @@ from typing import Protocol
 import torch
 
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
-from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
+from holdem_env import Agent
 from holdem_env.arrays import Array
-from holdem_env.game.protocols import Agent
 from holdem_training.config import TrainConfig
 
 # Each is also the name of its section in a config. A learner is imported only when it is used.

@@ -13,10 +13,9 @@ from holdem_agents import BASELINES
 from holdem_agents.networks.policy import NetworkConfig
 from holdem_agents.shipped import SHIPPED_NAMES
 from holdem_agents.user_code import is_user_code
-from holdem_env.errors import ConfigError
+from holdem_env import ConfigError, TableConfig
 from holdem_env.files import PathLike, quoted
 from holdem_env.settings import Settings, given_keys, read_config, suggest
-from holdem_env.table.config import TableConfig
 from holdem_training.migrations import config_version, migrate
 from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.sections.imitation import ImitationConfig

@@ -12,9 +12,8 @@ import torch
 from torch import nn
 
 from holdem_agents.networks.policy import MASKED_LOGIT
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError, TableConfig
 from holdem_env.histories import Decisions, history_arrays, read_histories
-from holdem_env.table.config import TableConfig
 from holdem_training.config import TrainConfig
 
 log = logging.getLogger(__name__)

@@ -6,9 +6,8 @@ from typing import Any
 
 from holdem_agents import load_agent
 from holdem_agents.networks.policy import NetworkClass
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError, TableConfig
 from holdem_env.game.protocols import Agent, check_fit
-from holdem_env.table.config import TableConfig
 from holdem_training.config import TrainConfig
 from holdem_training.sections.opponents import Opponent
 

@@ -8,9 +8,8 @@ from torch import nn
 
 from holdem_agents.networks.normalise import is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
-from holdem_env.errors import ConfigError
+from holdem_env import ConfigError, TableConfig
 from holdem_env.game.translation import likeliest
-from holdem_env.table.config import TableConfig
 from holdem_env.table.sizes import size_array
 from holdem_training.config import TrainConfig
 from holdem_training.imitation import imitate, table_of_histories

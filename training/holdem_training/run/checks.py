@@ -3,9 +3,9 @@
 These are no part of TrainConfig, so that a stored run with such settings still opens.
 """
 
-from holdem_agents.baselines import BASELINES
+from holdem_agents import BASELINES
 from holdem_arena.match import MAX_HANDS
-from holdem_env.errors import ConfigError
+from holdem_env import ConfigError
 from holdem_env.layout import observation_size
 from holdem_env.settings import whole_number
 from holdem_solver.memory import free_bytes, in_words

@@ -10,7 +10,7 @@ import numpy as np
 from holdem_arena.players.seating import numbered_apart
 from holdem_arena.reports.csv_text import csv_text
 from holdem_arena.variance.estimates import mean_and_half
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 from holdem_env.files import PathLike, write_atomically
 from holdem_env.table.naming import table_name
 from holdem_training.run.curves import Curve, picture

@@ -11,19 +11,17 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from holdem_arena.match import play_match
+from holdem_arena import play_match
 from holdem_arena.reports.csv_text import csv_text
 from holdem_arena.variance.estimates import mean_and_half
+from holdem_env import Agent, HoldemError, TableConfig
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.files import read_text
 from holdem_env.game.agents import choose_moves
-from holdem_env.game.protocols import Agent
 from holdem_env.game.session_rules import SessionRules
 from holdem_env.game.session_tables import SessionTables
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
-from holdem_env.table.config import TableConfig
 from holdem_training.run.curves import Curve, picture
 
 # decisions, seconds, opponent, bb_per_100, ci95 and hands, and perhaps what `mean_prize` gives

@@ -15,8 +15,8 @@ import tomli_w
 from filelock import FileLock, Timeout
 
 from holdem_agents.loading import AGENT_FILE
+from holdem_env import HoldemError
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.files import make_writable_folder, write_atomically
 from holdem_env.settings import given_keys
 from holdem_env.tensor_file import read_arrays, write_arrays

@@ -9,7 +9,7 @@ from typing import Self
 
 from torch.utils.tensorboard import SummaryWriter
 
-from holdem_env.errors import HoldemError
+from holdem_env import HoldemError
 from holdem_env.files import write_atomically
 from holdem_training.run.evaluation import WinRate, evaluation_files
 

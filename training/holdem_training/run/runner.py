@@ -10,14 +10,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from holdem_agents import NetworkPolicy, save_agent
 from holdem_agents.loading import AGENT_FILE
-from holdem_agents.networks.policy import NetworkPolicy
-from holdem_agents.networks.saved import save_agent
 from holdem_arena.duplicate import Progress
+from holdem_env import Agent, HoldemError
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
-from holdem_env.game.protocols import Agent
 from holdem_env.tensor_file import MAX_BYTES
 from holdem_training.algorithms import Learner
 from holdem_training.config import TrainConfig

@@ -12,17 +12,16 @@ from typing import Any, TypedDict, Unpack
 import loky
 import torch
 
-from holdem_agents.baselines import BASELINES
+from holdem_agents import BASELINES
 from holdem_agents.cores import safe_in_threads, worker_threads
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.user_code import import_object
+from holdem_arena import RayWorkers
 from holdem_arena.duplicate import Progress
-from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
+from holdem_env import Agent, ConfigError, HoldemError
 from holdem_env.arrays import Array
-from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike, quoted
-from holdem_env.game.protocols import Agent
 from holdem_env.keywords import spelled_out
 from holdem_env.settings import Settings, given_keys, whole_number
 from holdem_env.table.config import TableLike

@@ -9,7 +9,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from torch import nn
 
-from holdem_agents.networks.policy import NetworkPolicy
+from holdem_agents import NetworkPolicy
 from holdem_training.algorithms import LearnerSetup
 from holdem_training.sb3.policy import actor_of
 from holdem_training.sb3.pot_units import PotBuffer

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
+from holdem_env import Agent, ConfigError, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.envs.options import Opponents
 from holdem_env.envs.single_agent import LearnerTables
-from holdem_env.errors import ConfigError
-from holdem_env.game.protocols import Agent
-from holdem_env.table.config import TableConfig
 from holdem_training.sb3.pot_units import appraise
 from holdem_training.sb3.vec_env import HoldemVecEnv
 

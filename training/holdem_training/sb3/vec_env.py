@@ -6,13 +6,12 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
+from holdem_env import ConfigError, HoldemGymEnv
 from holdem_env.arrays import Array
-from holdem_env.envs.gym import HoldemGymEnv
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.single_agent import LearnerTables
 from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
-from holdem_env.errors import ConfigError
 from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import check_render_mode
 from holdem_env.table.config import TableLike

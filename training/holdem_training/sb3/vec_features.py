@@ -13,10 +13,9 @@ from stable_baselines3.common.vec_env import (
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from holdem_agents.inputs.features import feature_size, features
+from holdem_env import HoldemError, TableConfig
 from holdem_env.arrays import Array
-from holdem_env.errors import HoldemError
 from holdem_env.layout import observation_size
-from holdem_env.table.config import TableConfig
 
 
 class VecFeatures(VecEnvWrapper):

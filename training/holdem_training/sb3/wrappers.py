@@ -21,11 +21,8 @@ from stable_baselines3.common.vec_env import (
 
 from holdem_agents.inputs import slots
 from holdem_agents.inputs.v2 import slots as v2_slots
+from holdem_env import HoldemError, HoldemGymEnv, TableConfig, observation_layout
 from holdem_env.arrays import Array
-from holdem_env.envs.gym import HoldemGymEnv
-from holdem_env.errors import HoldemError
-from holdem_env.layout import observation_layout
-from holdem_env.table.config import TableConfig
 from holdem_training.sb3.vec_env import HoldemVecEnv
 from holdem_training.sb3.vec_features import VecFeatures
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from holdem_env import TableConfig
 from holdem_env.game.session_rules import BlindLevel, SessionRules, session_rules
 from holdem_env.settings import Settings
-from holdem_env.table.config import TableConfig
 
 
 class EpisodeConfig(Settings):

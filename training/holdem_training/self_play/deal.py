@@ -6,10 +6,10 @@ hand's change in ICM value, and these changes add up to the prize, less a consta
 
 import numpy as np
 
+from holdem_env import TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.session_tables import SessionTables, tables_for
 from holdem_env.limits import UNLIMITED
-from holdem_env.table.config import TableConfig
 from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.self_play.prize_priors import price_in_prizes
 from holdem_training.self_play.trajectory import Values

@@ -13,10 +13,9 @@ from torch import nn
 
 from holdem_arena.players.player import Player
 from holdem_arena.players.seating import seat_agent
+from holdem_env import Agent, TableConfig
 from holdem_env.arrays import Array
-from holdem_env.game.protocols import Agent
 from holdem_env.settings import Settings
-from holdem_env.table.config import TableConfig
 from holdem_training.sections.values import Count, Share
 from holdem_training.self_play.variety import random_seats
 from holdem_training.tensors import move_toward

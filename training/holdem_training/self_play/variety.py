@@ -5,10 +5,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
+from holdem_env import TableConfig
 from holdem_env.arrays import Array
 from holdem_env.limits import MAX_CHIPS, UNLIMITED
 from holdem_env.settings import Settings
-from holdem_env.table.config import TableConfig
 from holdem_env.table.keys import Cap
 from holdem_training.sections.values import Share
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from torch import nn
 
 from holdem_agents.cores import prepare_worker, safe_in_threads
-from holdem_arena.workers.cluster import RayWorkers
+from holdem_arena import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_training.self_play.trajectory import Batch
 
