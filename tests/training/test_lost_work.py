@@ -14,6 +14,7 @@ from holdem_env import ConfigError, HoldemError
 from holdem_training import train
 from holdem_training.run import checks, runner, trainer
 from holdem_training.run.evaluation import read_evaluations
+from holdem_training.run.logs import RunLog
 from tests.training.support import TINY, weights
 
 ITERATION = 512  # decisions
@@ -203,6 +204,14 @@ def test_events_that_cannot_be_written_cost_one_warning_and_no_traceback(
     train(out=run, resume=True, decisions=6 * ITERATION, callback=hold_for_a_while)
     assert caplog.text.count("cannot write") == 1 and not tracebacks
     assert logged_iterations(run) == [1, 2, 3, 6]
+
+
+def test_no_two_event_files_are_of_one_second_which_could_swap_their_order(tmp_path):
+    for step in range(3):
+        with RunLog(tmp_path, step * ITERATION) as log:
+            log.add((step + 1) * ITERATION, "train", {"entropy": 1.0})
+    seconds = {file.name.split(".")[3] for file in (tmp_path / "tensorboard").iterdir()}
+    assert len(seconds) == 3 and logged_iterations(tmp_path) == [1, 2, 3]
 
 
 def test_what_was_logged_after_the_last_checkpoint_is_logged_only_once(run):

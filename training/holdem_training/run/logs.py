@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
@@ -59,12 +60,18 @@ class RunLog:
         else:
             self._failing.discard(path)
 
+    def _new_writer(self, path: Path) -> SummaryWriter:
+        # TensorBoard reads files by name, and those of one second may sort in the wrong order.
+        if any(path.glob(f"events.out.tfevents.{int(now := time.time())}.*")):
+            time.sleep(1 - now % 1)
+        # The purge drops what a killed run logged after its last checkpoint.
+        return SummaryWriter(path, purge_step=self._step + 1)
+
     def add(self, step: int, group: str, figures: dict[str, float]) -> None:
         """Writes the figures for TensorBoard."""
         with self.attempt(path := self._folder / EVENTS_FOLDER):
             writer, self._writer = self._writer, None  # one that fails is of no more use
-            # The purge drops what a killed run logged after its last checkpoint.
-            writer = writer or SummaryWriter(path, purge_step=self._step + 1)
+            writer = writer or self._new_writer(path)
             for name, value in figures.items():
                 writer.add_scalar(f"{group}/{name}", value, step)
             writer.flush()
