@@ -7,6 +7,7 @@ import numpy as np
 
 from holdem_arena.players.player import Choice, Player
 from holdem_env import Hand, HoldemError
+from holdem_env.game.events import DECISIONS
 from holdem_env.kernels import CALL
 
 MAX_ACTIONS = 20_000
@@ -33,7 +34,7 @@ def within_protocol(choice: Choice, hand: Hand, seated: Sequence[Player]) -> Cho
     """
     if any(player.speaks_acpc for player in seated):
         kinds = [event.kind for event in hand.events() if event.street == hand.street]
-        actions = sum(kind in ("fold", "check", "call", "raise") for kind in kinds)
+        actions = sum(kind in DECISIONS for kind in kinds)
         if actions + len(seated) > ACPC_ROUND_ACTIONS:
             return Choice(choice.chances, np.where(choice.moves > 0, CALL, choice.moves))
     return choice

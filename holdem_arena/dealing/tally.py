@@ -118,6 +118,7 @@ class Tally:
             first = self._in_big_blinds(self._first, True)
         elif schedule.watched:  # it stopped early, and only the first plays are comparable
             chips, rows, fresh = self._first, min(self.hands, len(schedule.deals)), True
-            rows *= rows == len(schedule.deals) or len(set(schedule.table.starting_stacks)) == 1
+            if rows < len(schedule.deals) and len(set(schedule.table.starting_stacks)) > 1:
+                rows = 0  # the players have not yet had the unlike seats alike
         values = self._in_big_blinds(Values(*(each[:rows] for each in chips)), fresh)
         return Deals(*values, self.counts, self.hands, fresh, first, self.unsteady)

@@ -14,7 +14,6 @@ from holdem_agents import BASELINES, load_agent
 from holdem_agents.user_code import file_digest, loaded_user_files
 from holdem_arena.fairness.spot_check import answers_vary
 from holdem_arena.players.faults import FaultError, fault_of
-from holdem_arena.players.player import may_remember
 from holdem_env import (
     Event,
     Hand,
@@ -31,7 +30,7 @@ from holdem_env.arrays import Array
 from holdem_env.game.actions import RaiseTo, split_action
 from holdem_env.game.agents import distributions, range_chances, tell
 from holdem_env.game.awaiting import awaited
-from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of
+from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of, remembers
 
 
 def compile_for_bots() -> None:
@@ -120,7 +119,7 @@ class Host:
             "policy": is_policy(self._agent),
             "ranges": is_range_player(self._agent),
             "raise_sizes": raise_sizes_of(self._agent, self._table),
-            "remembers": may_remember(self._agent),
+            "remembers": remembers(self._agent),
             "declares": hasattr(self._agent, "remembers"),
             "watches": hasattr(self._agent, "hand_over"),
         }

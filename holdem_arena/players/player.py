@@ -12,7 +12,7 @@ from holdem_env import Hand
 from holdem_env.arrays import Array
 from holdem_env.game.actions import Action, action_of
 from holdem_env.game.agents import move_chances, offered_moves, sample
-from holdem_env.game.protocols import Agent, is_bot
+from holdem_env.game.protocols import Agent
 from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.sizes import RaiseSize
 
@@ -60,11 +60,6 @@ def policy_choice(
 def agent_choice(agent: Agent, hand: Hand) -> Choice:
     """The choice of any agent in this process. An illegal answer raises IllegalAction."""
     return Choice(*move_chances(agent, hand))
-
-
-def may_remember(agent: Agent) -> bool:
-    """Whether it must meet no deal twice: as it declares, or else if it is a bot."""
-    return bool(getattr(agent, "remembers", is_bot(agent)))
 
 
 class Player:

@@ -12,13 +12,12 @@ from holdem_arena.players.player import (
     Player,
     agent_choice,
     check_or_fold,
-    may_remember,
     policy_choice,
 )
 from holdem_env import Hand, HoldemError, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.agents import distributions, tell
-from holdem_env.game.protocols import Agent, raise_sizes_of
+from holdem_env.game.protocols import Agent, raise_sizes_of, remembers
 from holdem_env.game.tables import Tables
 from holdem_env.table.sizes import size_array
 
@@ -28,7 +27,7 @@ class _TrustedPlayer(Player):
 
     def __init__(self, name: str, agent: Agent, plays_on: bool) -> None:
         super().__init__(name)
-        self._agent, self.forgets = agent, not may_remember(agent)
+        self._agent, self.forgets = agent, not remembers(agent)
         self.speaks_acpc = getattr(agent, "speaks_acpc", False)
         self.is_user_code = not is_ours(agent)
         self.plays_on = plays_on and self.is_user_code

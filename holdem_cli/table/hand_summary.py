@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from holdem_arena.variance import style
 from holdem_cli.table.timeline import UNSEEN
 from holdem_env import Event, Hand, TableConfig
+from holdem_env.game.events import DECISIONS
 from holdem_env.histories import Replay
 
 
@@ -51,7 +52,7 @@ def _counts(states: Sequence[Hand], events: Sequence[Event]) -> list[list[int]]:
     counts = [[0] * style.NUM_COUNTS for _ in range(states[0].table.num_players)]
     decisions = raises = 0
     for event in events:
-        if event.seat is None or event.kind not in ("fold", "check", "call", "raise"):
+        if event.seat is None or event.kind not in DECISIONS:
             continue
         own, raised, called = counts[event.seat], event.kind == "raise", event.kind == "call"
         if event.street:

@@ -29,7 +29,7 @@ PHRASES = {
     "show": "shows",
     "win": "wins {}",
 }
-_KINDS: tuple[EventKind, ...] = ("fold", "check", "call", "raise")
+DECISIONS: tuple[EventKind, ...] = ("fold", "check", "call", "raise")
 _BOARD_PLACES = {
     1: slice(BOARD, BOARD + 3),
     2: slice(BOARD + 3, BOARD + 4),
@@ -83,7 +83,7 @@ class ActionEvents:
     def add(self, entries: list[int]) -> Self:
         """Takes the next entries of the log."""
         for entry in entries:
-            seat, street, kind = entry >> 4 & 15, entry >> 2 & 3, _KINDS[entry & 3]
+            seat, street, kind = entry >> 4 & 15, entry >> 2 & 3, DECISIONS[entry & 3]
             bets = self._bets[street]
             # A site may fold a player after the bets were gathered in.
             total = bets[seat] if kind == "fold" else entry >> 8 & LOGGED_TOTAL
@@ -130,7 +130,7 @@ def played_actions(events: Iterable[Event]) -> list[int | RaiseTo]:
     return [
         RaiseTo(event.amount) if event.kind == "raise" else int(event.kind != "fold")
         for event in events
-        if event.kind in _KINDS
+        if event.kind in DECISIONS
     ]
 
 

@@ -87,8 +87,8 @@ def is_bot(agent: Any) -> bool:
 
 
 def remembers(agent: Any) -> bool:
-    """Whether it declares that it must not meet a deal twice."""
-    return bool(getattr(agent, "remembers", False))
+    """Whether it must meet no deal twice: as it declares, or else if it is a bot."""
+    return bool(getattr(agent, "remembers", is_bot(agent)))
 
 
 def raise_sizes_of(agent: Any, table: TableConfig) -> tuple[RaiseSize, ...]:

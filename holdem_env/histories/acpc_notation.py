@@ -7,6 +7,7 @@ from typing import Self
 
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import quoted
+from holdem_env.game.events import DECISIONS
 from holdem_env.game.view import Event, View
 from holdem_env.histories.script import (
     Mismatch,
@@ -18,7 +19,7 @@ from holdem_env.histories.script import (
     card_numbers,
     salvaging,
 )
-from holdem_env.histories.writing import DECISIONS, positions, unasked_seat
+from holdem_env.histories.writing import positions, unasked_seat
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.gamefile import is_game_file, read_game
 

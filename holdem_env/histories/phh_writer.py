@@ -8,6 +8,7 @@ from typing import Any
 import tomli_w
 
 from holdem_env.errors import HoldemError
+from holdem_env.game.events import DECISIONS
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
 from holdem_env.histories.phh_file import read_phh
@@ -19,7 +20,6 @@ from holdem_env.histories.phh_reader import (
     OWN_VERSION,
 )
 from holdem_env.histories.writing import (
-    DECISIONS,
     antes_and_blinds,
     has_sites_rake,
     names_of,

@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 from holdem_env.cards.strength import rank_hand
 from holdem_env.errors import HoldemError
+from holdem_env.game.events import DECISIONS
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import Event, View
 from holdem_env.histories.awards import pot_awards
 from holdem_env.histories.stars_reader import OWN_TABLE, read_stars
 from holdem_env.histories.writing import (
-    DECISIONS,
     UniqueNames,
     antes_and_blinds,
     positions,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from holdem_env.engine.state import LOG_SIZE
 from holdem_env.errors import HoldemError
+from holdem_env.game.events import DECISIONS
 from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
 from holdem_env.histories.playback import IrregularHand, RecordedHand
@@ -15,7 +16,6 @@ from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE, UNLIMITED
 
 _FRAME = 100  # characters that a file adds to a hand's own, such as its number
-DECISIONS = ("fold", "check", "call", "raise")
 
 
 def positions(view: View) -> list[int]:
