@@ -21,8 +21,10 @@ demo:
 dev:
 	$(call install,$(VENV),$(VERSIONS),dev web ray)
 
+# A test that hangs fails after five minutes, with the stack of every thread.
 test: dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal \
+		-o faulthandler_timeout=300 -o faulthandler_exit_on_timeout=true $(TESTS)
 
 # Kernels check no index unless they are compiled to, which makes them slower.
 test-bounds: dev

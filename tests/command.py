@@ -5,11 +5,13 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 from unittest import mock
 
 from holdem_cli.main import main
 
 HOLDEM = [sys.executable, "-m", "holdem_cli"]
+ROOT = Path(__file__).parents[1]
 
 
 def holdem(*arguments, cwd="."):
@@ -28,8 +30,24 @@ def holdem(*arguments, cwd="."):
 
 def in_own_process(*arguments, **options):
     return subprocess.run(
-        [*HOLDEM, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options
+        [*HOLDEM, *map(str, arguments)], capture_output=True, text=True, timeout=240, **options
     )
+
+
+def in_new_python(function, *arguments):
+    """For whatever forks. A fork of pytest's process, where Ray and torch have run, can hang."""
+    call = f"from {function.__module__} import {function.__name__} as f; f(*{arguments!r})"
+    subprocess.run([sys.executable, "-c", call], cwd=ROOT, check=True, timeout=240)
+
+
+def stop(process, signal):
+    """Signals until it ends, as Python drops an interrupt that lands in a callback from C."""
+    for _ in range(4):
+        process.send_signal(signal)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.wait(20)
+    process.kill()
+    raise AssertionError(f"{signal!r} did not end {process.args}")
 
 
 def report(*arguments, **options):

@@ -17,7 +17,7 @@ def write(path, text):
     return path
 
 
-def wait_for(condition, seconds=600):
+def wait_for(condition, seconds=200):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -22,7 +22,7 @@ from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig
 from holdem_env.kernels import CALL
 from tests.arena.support import wait_for, write
-from tests.command import HOLDEM
+from tests.command import HOLDEM, stop
 
 TABLE = TableConfig.load("no-limit")
 PATIENT = {"bank": 300, "start": 300}  # a clock that no busy machine runs out
@@ -225,7 +225,7 @@ def test_a_stopped_tournament_leaves_no_entrant_behind_nor_what_they_started(tmp
         try:
             wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
         finally:
-            process.send_signal(ending)
+            stop(process, ending)
     pids = [pid for file in tmp_path.glob("*.pid") for pid in file.stem.split("-")]
     assert wait_for(lambda: not any(map(is_running, pids)), 120)
 

@@ -16,7 +16,7 @@ from holdem_cli.standings import print_match
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, choose_action
 from holdem_env.histories import HistoryWriter, read_histories
 from tests.arena.support import EXAMPLES, Mixed, wait_for, write
-from tests.command import HOLDEM
+from tests.command import HOLDEM, stop
 
 PATIENCE = 300  # seconds that no busy machine needs
 LanguageModelBot = runpy.run_path(str(EXAMPLES / "language_model_bot.py"))["LanguageModelBot"]
@@ -237,7 +237,7 @@ def test_a_killed_command_keeps_its_hands_though_the_bot_never_answers(tmp_path)
         try:
             wait_for(lambda: len(list(tmp_path.glob("*.stuck"))) == 2)
         finally:
-            process.send_signal(signal.SIGTERM)
+            stop(process, signal.SIGTERM)
     assert recorded(tmp_path / "m.phhs") in (6, 7)
 
 

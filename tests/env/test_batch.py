@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from holdem_env import ConfigError, IllegalAction, RaiseTo, TableBatch, env
+from tests.command import in_new_python
 from tests.env.playing import random_action, random_legal, random_table
 
 
@@ -56,14 +57,15 @@ def test_threads_do_not_change_the_result():
     assert threaded_trace(1) == threaded_trace(2) == threaded_trace(3)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_threads_work_in_a_child_process(method):
+def trace_in_a_child(method):
     expected = threaded_trace()
     with multiprocessing.get_context(method).Pool(1) as pool:
-        # The child must find the function by a name that it can import.
-        code = "__import__('tests.env.test_batch', fromlist=['x']).threaded_trace()"
-        assert pool.apply_async(eval, (code,)).get(120) == expected
+        assert pool.apply_async(threaded_trace).get(120) == expected
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_threads_work_in_a_child_process(method):
+    in_new_python(trace_in_a_child, method)
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda batch: pickle.loads(pickle.dumps(batch))])

@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import threading
+import time
 
 from holdem_cli.web.server import address, listen, make_server
 
@@ -15,7 +16,7 @@ FLAGS = [
 ]
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
 # Seconds to wait for anything. A request may have to compile the engine on a busy machine.
-PATIENCE = 300
+PATIENCE = 120
 
 
 def find_browser():
@@ -45,6 +46,14 @@ def settle(page):
 def wait_for_layout(page):
     """Lets a whole frame pass: the table is fitted to its space only when one is drawn."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def wait_until(page, condition):
+    """Keeps the browser's events coming meanwhile."""
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        page.wait_for_timeout(10)
 
 
 def drawn_cards(page, within="#table"):

@@ -29,6 +29,7 @@ from tests.play.browsing import (
     serving,
     settle,
     wait_for_layout,
+    wait_until,
 )
 
 STATIC = Path(web.__file__).parent / "static"
@@ -225,8 +226,7 @@ def test_neither_a_slow_hint_nor_a_slow_bot_holds_up_the_page(visit):
         page.keyboard.press("h")
         assert coach.asked.wait(PATIENCE)
         page.keyboard.press("c")
-        while not bot.asked.is_set():
-            page.wait_for_timeout(10)
+        wait_until(page, bot.asked.is_set)
         page.reload()
         expect(page.locator("#status")).to_have_text("bot #1 to act…")
         assert tuple(drawn_cards(page)) == session.hand.hole_cards[0]

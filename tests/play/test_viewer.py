@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 
 from holdem_cli.web import overview
 from holdem_cli.web.viewer import history_app
-from tests.play.browsing import PATIENCE, drawn_cards, serving
+from tests.play.browsing import PATIENCE, drawn_cards, serving, wait_until
 from tests.play.support import fetch
 
 HANDS = Path(__file__).with_name("hands.phhs")
@@ -70,8 +70,7 @@ def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
     viewer.route("**/api/hands/2", lambda route: held.append(route))
     for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
         viewer.keyboard.press(key)
-    while not held:
-        viewer.wait_for_timeout(10)
+    wait_until(viewer, lambda: held)
     held[0].continue_()
     expect(viewer).to_have_url(re.compile(r"#2\.2$"))
 

@@ -1,5 +1,4 @@
 import errno
-import multiprocessing
 import os
 import signal
 import tomllib
@@ -12,7 +11,7 @@ from holdem_arena import exact_best_response
 from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_training import TrainConfig, train
 from holdem_training.config import shipped_configs
-from tests.command import holdem, refusal, report
+from tests.command import holdem, in_own_process, refusal, report
 from tests.training.support import OWN_NETWORK, torch_threads, weights
 
 STOPPING_OPPONENT = """
@@ -88,9 +87,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny, tmp_path, stop):
         run = holdem(*words)
         assert run.returncode == 130 and f"--resume --out {out}" in run.stderr
     else:
-        (run := multiprocessing.get_context("fork").Process(target=holdem, args=words)).start()
-        run.join()
-        assert run.exitcode == -stop
+        assert in_own_process(*words).returncode == -stop
     (tmp_path / "signal").unlink()
     stopped = weights(out)
     train(out=out, resume=True)

@@ -11,6 +11,7 @@ from holdem_arena import play_match
 from holdem_env import HoldemError, TableBatch
 from holdem_training import train
 from holdem_training.sb3 import HoldemVecEnv, Sb3Policy
+from tests.command import in_new_python
 from tests.env.playing import random_legal
 
 
@@ -19,8 +20,7 @@ def test_sb3_accepts_the_environment(table):
     check_env(gymnasium.make("holdem_env:Holdem-v0", table=table))
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_one_table_of_the_vec_env_is_the_gymnasium_environment(method):
+def compare_with_a_child(method):
     theirs = SubprocVecEnv(
         [lambda: gymnasium.make("holdem_env:Holdem-v0", table="six-max")], method
     )
@@ -38,6 +38,14 @@ def test_one_table_of_the_vec_env_is_the_gymnasium_environment(method):
             )
     finally:
         theirs.close()
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_one_table_of_the_vec_env_is_the_gymnasium_environment(method):
+    if method == "fork":
+        in_new_python(compare_with_a_child, method)
+    else:
+        compare_with_a_child(method)
 
 
 def test_a_users_model_is_sampled_and_exports_to_the_same_policy(tmp_path):

@@ -65,7 +65,7 @@ def single():
 
 
 def apart(make):
-    return SubprocVecEnv([make], "fork")
+    return SubprocVecEnv([make], "spawn")
 
 
 def trained(env, policy="MlpPolicy", **keywords):
