@@ -5,15 +5,19 @@ import warnings
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from holdem_agents.cores import searches
 from holdem_arena.dealing.schedule import hands_a_deal
 from holdem_arena.dealing.tally import Deals, Progress, Values
 from holdem_arena.duplicate import play_deals
 from holdem_arena.fairness.repeats import later_gains, standing_out
 from holdem_arena.fairness.warnings import FairnessWarning, about_policy, about_repeats
+from holdem_arena.long_matches import PART_HANDS, play_in_parts
+from holdem_arena.parts import Journal
 from holdem_arena.players.faults import by_kind
 from holdem_arena.players.player import Player
 from holdem_arena.players.seating import Networks, network_of_each, numbered_apart, seat_agent
@@ -215,6 +219,8 @@ def play_match(
     at_once: int = 1,
     on_fault: Literal["raise", "check_fold"] = "raise",
     record: PathLike | None = None,
+    out: PathLike | None = None,
+    ray: str | None = None,
     progress: Progress | None = None,
 ) -> MatchResult:
     """Plays a duplicate match: each deal once with each agent in each seat, so the cards cancel.
@@ -243,6 +249,9 @@ def play_match(
             folds instead, and the result counts its faults.
         record: A .phhs, .log or .txt (PokerStars) file to write the hands to. A match that stops
             leaves in it those that were finished.
+        out: A folder for the parts that are finished, from which the same call resumes.
+        ray: A Ray cluster's address, as `RayWorkers` takes it. This and `out` are for built-in
+            and saved agents. Between those, a match with `search` uses every core anyway.
         progress: Called now and then with the hands played and their total.
 
     Raises:
@@ -272,20 +281,27 @@ def play_match(
         if len(played.raw) > 1:
             vars(error)["result_so_far"] = _result(played, players, apart, config, seed)
 
+    play = partial(play_deals, at_once=at_once)
+    slow = any(searches(getattr(player, "agent", None)) for player in players)
+    ours = not any(player.is_user_code for player in players)
+    if out or ray or (slow and ours and hands > PART_HANDS):
+        settings = "match", seed, bool(fresh_deals), bool(side_lines)
+        journal = Journal(out, agents, config, settings) if out and ours else None
+        play = partial(play_in_parts, journal=journal, ray=ray)
+
     with kept_history(record) as writer:
 
         def write(hand: Hand, order: list[int]) -> None:
             assert writer
             writer.write(hand, [apart[index] for index in order])
 
-        played = play_deals(
+        played = play(
             players,
             config,
             seed,
             range(deals),
             fresh=bool(fresh_deals),
             side_lines=side_lines,
-            at_once=at_once,
             record=write if writer else None,
             progress=progress,
             on_stop=keep_result,

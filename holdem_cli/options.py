@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 AGENT_HELP = (
-    "fold, call, raise, random, equity, tag, pretrained, pretrained-v1, a run's folder, "
+    "fold, call, raise, random, equity, tag, pretrained, search, a run's folder, "
     "a saved agent, module:name or file.py:name"
 )
 
@@ -27,6 +27,10 @@ Networks = Annotated[
 ]
 Record = Annotated[
     Path | None, typer.Option(help="Write the hands to this .phhs, .log or .txt (PokerStars) file.")
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(help="Run on a Ray cluster: its HOST:PORT, auto, or local to start one here."),
 ]
 AcpcTable = Annotated[str, typer.Option(help="The game: its .game file, a preset or a table file.")]
 

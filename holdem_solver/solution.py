@@ -73,9 +73,11 @@ class Solution:
 
     observation_version = OBSERVATION_VERSION
 
-    def __init__(self, layout: Layout, totals: Array, outcome: Outcome) -> None:
-        self._layout, self._totals, self._outcome = layout, totals, outcome
-        self.spot, self.table, self.sizes = layout.spot, layout.spot.table, layout.bets.sizes
+    def __init__(
+        self, spot: Spot, bets: Bets, layout: Layout, totals: Array, outcome: Outcome
+    ) -> None:
+        self._bets, self._layout, self._totals, self._outcome = bets, layout, totals, outcome
+        self.spot, self.table, self.sizes = spot, spot.table, bets.sizes
         self.values, self.exploitability, self.iterations, self.seconds = outcome
         every_size = in_order(size for sizes in self.sizes.values() for size in sizes)
         one_size = self.table.betting == "fixed_limit" or not every_size
@@ -87,10 +89,8 @@ class Solution:
         """(1326, actions), given the cards after the spot's. Outside the range they are all 0."""
         assert node.player is not None
         board, swap = self._layout.board.after(cards[: node.street - self._layout.root.street])
-        totals = self._layout.numbers(self._totals, node, board).astype(np.float64)
-        totals[totals.sum(axis=1) == 0] = 1  # in no solve, but a file may hold anything
         chances = np.zeros((len(HOLDINGS), len(node.children)))
-        chances[board.swapped(node.player, swap)] = totals / totals.sum(axis=1, keepdims=True)
+        chances[board.swapped(node.player, swap)] = self._layout.chances(self._totals, node, board)
         return chances
 
     def strategy(self, line: str = "", cards: Cards = "") -> Strategy:
@@ -205,7 +205,7 @@ class Solution:
             "board": "".join(spot.board),
             "ranges": list(map(str, spot.ranges)),
             "sizes": self.sizes,
-            "max_raises": self._layout.bets.max_raises,
+            "max_raises": self._bets.max_raises,
             **self._outcome._asdict(),
         }
         write_arrays(path, "solution", VERSION, {"totals": self._totals}, about)
@@ -223,7 +223,8 @@ class Solution:
         try:
             spot = Spot(dict(about["table"]), about["line"], about["board"], *about["ranges"])
             sizes = {street: in_order(about["sizes"][street]) for street in STREETS}
-            layout = Layout(spot, Bets(sizes, Bets.of([], about["max_raises"]).max_raises))
+            bets = Bets(sizes, Bets.of([], about["max_raises"]).max_raises)
+            layout = Layout.of(spot, bets)
             first, second = map(float, about["values"])
             figures = float(about["exploitability"]), int(about["iterations"])
             outcome = Outcome((first, second), *figures, float(about["seconds"]))
@@ -231,11 +232,11 @@ class Solution:
             raise HoldemError(f"{path} is damaged: its description is wrong: {error}") from None
         if totals.shape != (layout.size,) or not 0 <= totals.min() <= totals.max() < np.inf:
             raise HoldemError(f"{path} is damaged: its strategy does not fit its tree")
-        return cls(layout, totals, outcome)
+        return cls(spot, bets, layout, totals, outcome)
 
     def __reduce__(self) -> tuple[object, ...]:
         """The tree is built again, as it is made of hands that would fill the pickle."""
-        return _rebuilt, (VERSION, self.spot, self._layout.bets, self._totals, self._outcome)
+        return _rebuilt, (VERSION, self.spot, self._bets, self._totals, self._outcome)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.spot!r}, exploitable for {self.exploitability:.3g}%>"
@@ -244,4 +245,4 @@ class Solution:
 def _rebuilt(version: int, spot: Spot, bets: Bets, totals: Array, outcome: Outcome) -> Solution:
     if version != VERSION:
         raise HoldemError(f"this solution was pickled as version {version}; upgrade holdem-env")
-    return Solution(Layout(spot, bets), totals, outcome)
+    return Solution(spot, bets, Layout.of(spot, bets), totals, outcome)

@@ -15,9 +15,11 @@ from holdem_solver.cfr.solver import Solver, bytes_needed
 from holdem_solver.memory import GB, free_bytes, in_words
 from holdem_solver.solution import Outcome, Solution
 from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.sizes import DEFAULT_SIZES, Bets, Sizes
-from holdem_solver.tree.spot import Spot, require_spot
+from holdem_solver.tree.spot import Spot, require_spot, starting_reaches
 
+_LEAST_PAIRS = 1e-3  # clashing holdings are subtracted, in 32 bits, and the rest must stand out
 _FIRST_CHECK = 10  # iterations
 _DECAY = 1.5  # exploitability falls about as fast as the iterations to this power
 _SECONDS_BETWEEN_NOTES = 5
@@ -29,36 +31,35 @@ _log = logging.getLogger("holdem_solver")
 def _load_kernels() -> None:
     """Compiles them, or reads them from the cache, which is no part of a solve's time."""
     spot = Spot("no-limit", "c k k k", "2c3c4c5c", "AsAh", "KsKh")
-    Solver(Layout(spot, Bets.of([])), 1).values()
+    Solver(Layout.of(spot, Bets.of([])), starting_reaches(spot)[0]).values()
 
 
-def _too_large(layout: Layout, needed: int, limit: str) -> HoldemError:
+def _too_large(spot: Spot, bets: Bets, layout: Layout, needed: int, limit: str) -> HoldemError:
     streets = STREET_NAMES[layout.root.street :][: len(layout.streets)]
     cuts = [
-        f"use fewer sizes on the {street} (now {len(layout.bets.sizes[street])})"
+        f"use fewer sizes on the {street} (now {len(bets.sizes[street])})"
         for street in reversed(streets)
-        if len(layout.bets.sizes[street]) > 1 and layout.spot.table.betting != "fixed_limit"
+        if len(bets.sizes[street]) > 1 and spot.table.betting != "fixed_limit"
     ]
-    first, second = map(len, layout.spot.ranges)
+    first, second = map(len, spot.ranges)
     cuts += [
         "cap the bets and raises of a street with max_raises",
         f"narrow the ranges (now {first:,} and {second:,} holdings)",
         *(f"start on the {street}" for street in streets[1:2]),
     ]
-    last = layout.streets[-1]
     return HoldemError(
         f"this tree needs {in_words(needed)} of memory, and {limit}. The {streets[-1]} has "
-        f"{sum(last.actions):,} actions on {len(last.boards):,} boards. To make it smaller, "
-        f"{', '.join(cuts[:-1])}, or {cuts[-1]}"
+        f"{sum(layout.streets[-1].actions):,} actions on {len(layout.boards[-1]):,} boards. "
+        f"To make it smaller, {', '.join(cuts[:-1])}, or {cuts[-1]}"
     )
 
 
-def _tell_moved_sizes(layout: Layout) -> None:
+def _tell_moved_sizes(node: Node, bets: Bets) -> None:
     """At each street's first bet. Deeper in the tree, a size that becomes an all-in is no news."""
-    node, told = layout.root, set[str]()
-    while node.player is not None and layout.spot.table.betting != "fixed_limit":
+    told = set[str]()
+    while node.player is not None and node.hand.table.betting != "fixed_limit":
         hand, (least, most) = node.hand, node.hand.legal.raise_to or (0, 0)
-        for size in layout.bets(node) if most else ():
+        for size in bets(node) if most else ():
             if isinstance(size, float):
                 total = max(hand.bets) + int(size * (hand.pot + hand.legal.call_amount) + 0.5)
                 legal = f"least, {least:,}" if total < least else f"most, {most:,}"
@@ -127,22 +128,29 @@ def solve(
     most = whole_number(max_iterations, 1, 10**6, "max_iterations")
     threads = min(cpu_count(), MAX_THREADS) if threads is None else threads
     threads = whole_number(threads, 1, MAX_THREADS, "threads")
+    reaches, pairs = starting_reaches(spot)
+    if pairs < _LEAST_PAIRS:
+        raise HoldemError(
+            f"only {pairs:.2g} of the ranges' weight can be dealt together, which is too "
+            "little to solve exactly; leave out the heavy holdings that need the same card"
+        )
     _load_kernels()
 
-    started, layout = time.perf_counter(), Layout(spot, bets)
+    started, layout = time.perf_counter(), Layout.of(spot, bets)
     needed, limit = bytes_needed(layout, threads), free_bytes() if memory is None else memory * GB
     if needed > limit:
-        raise _too_large(layout, needed, f"{in_words(limit)} is {'allowed' if memory else 'free'}")
+        room = f"{in_words(limit)} is {'allowed' if memory else 'free'}"
+        raise _too_large(spot, bets, layout, needed, room)
     _log.info("The tree needs %s of memory.", in_words(needed))
-    _tell_moved_sizes(layout)
+    _tell_moved_sizes(layout.root, bets)
 
     def solution(exploitability: float) -> Solution:
         first, second = (spot.pot * share for share in solver.values())
         outcome = (first, second), exploitability, solver.iterations, time.perf_counter() - started
-        return Solution(layout, solver.tree.totals, Outcome(*outcome))
+        return Solution(spot, bets, layout, solver.tree.totals, Outcome(*outcome))
 
     try:
-        solver = Solver(layout, threads)
+        solver = Solver(layout, reaches, threads)
         try:
             return solution(_iterate_to(target, most, solver, progress or (lambda *_: None)))
         except KeyboardInterrupt as stop:
@@ -150,4 +158,4 @@ def solve(
                 vars(stop)["result_so_far"] = solution(solver.exploitability())
             raise
     except MemoryError:
-        raise _too_large(layout, needed, "the system refused that") from None
+        raise _too_large(spot, bets, layout, needed, "the system refused that") from None

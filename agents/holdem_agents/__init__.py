@@ -8,14 +8,19 @@ from holdem_agents.inputs.features import features
 from holdem_agents.loading import load_agent
 from holdem_env.earlier.modules import forward
 
-__all__ = ["BASELINES", "NetworkPolicy", "features", "load_agent", "save_agent"]
+__all__ = ["BASELINES", "NetworkPolicy", "SearchAgent", "features", "load_agent", "save_agent"]
 
-# These need torch, which takes seconds to import, so each is loaded at its first use.
-_LAZY = {"NetworkPolicy": "networks.policy", "save_agent": "networks.saved"}
+# These are slow to import, as torch and the solver are, so each is loaded at its first use.
+_LAZY = {
+    "NetworkPolicy": "networks.policy",
+    "SearchAgent": "search.agent",
+    "save_agent": "networks.saved",
+}
 
 if TYPE_CHECKING:
     from holdem_agents.networks.policy import NetworkPolicy
     from holdem_agents.networks.saved import save_agent
+    from holdem_agents.search.agent import SearchAgent
 else:  # hidden from type checkers, which would take any misspelt name for a lazy one
 
     def __getattr__(name: str) -> object:

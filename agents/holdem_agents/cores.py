@@ -4,6 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from holdem_env.game.agents import one_torch_thread
 
@@ -26,7 +27,18 @@ def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
             pool.shutdown(cancel_futures=True)
 
 
+def searches(agent: object) -> bool:
+    """Whether it is a SearchAgent, whose decisions take long enough to be worth a process."""
+    return type(agent).__module__ == "holdem_agents.search.agent"
+
+
+def behind_search(agent: Any) -> Any:
+    """A SearchAgent's blueprint, which may be a user's code, and any other agent itself."""
+    return behind_search(agent.blueprint) if searches(agent) else agent
+
+
 def safe_in_threads(agent: object) -> bool:
     """Whether several threads may ask an agent at once. That is known only of our own code."""
+    agent = behind_search(agent)
     ours = type(agent).__module__.startswith("holdem_agents.")
     return ours and not getattr(agent, "own_class", None)

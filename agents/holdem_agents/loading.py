@@ -16,6 +16,15 @@ from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig, TableLike
 
 AGENT_FILE = "agent.safetensors"
+SEARCH_EFFORTS = {"search": "normal", "search-quick": "quick", "search-deep": "deep"}
+BUILT_IN = (*BASELINES, *SHIPPED_NAMES, *SEARCH_EFFORTS)
+
+
+def built_in_files(name: str, table: TableConfig) -> list[Path]:
+    """The files by which an agent of this name may differ from release to release."""
+    if name in SEARCH_EFFORTS:
+        return [shipped_agent(table), *sorted(Path(__file__).with_name("search").glob("*.py"))]
+    return [shipped_agent(table, name)] if name in SHIPPED_NAMES else []
 
 
 def _from_code(spec: str, table: TableConfig) -> Any:
@@ -57,8 +66,9 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
     """Makes the agent that `spec` names, and checks that it can play at `table`.
 
     `spec` is a baseline (fold, call, raise, random, equity, tag), a shipped agent (pretrained,
-    pretrained-v1), a training run's folder, a saved agent's file, a solver's `.solution` file, or
-    your own code as `module:name` or `file.py:name`.
+    pretrained-v1, pretrained-v2, search, search-quick, search-deep), a training run's folder, a
+    saved agent's file, a solver's `.solution` file, or your own code as `module:name` or
+    `file.py:name`.
 
     Without a table, a saved agent keeps its own and the others get `no-limit`. `network` is the
     class, or import path, for weights saved from a user's own network.
@@ -69,6 +79,10 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
         return BASELINES[name](config)
     if name in SHIPPED_NAMES:
         return _from_file(shipped_agent(config, name), None)
+    if name in SEARCH_EFFORTS:
+        from holdem_agents.search.agent import SearchAgent
+
+        return SearchAgent("pretrained", config, SEARCH_EFFORTS[name])
     if is_user_code(spec):
         agent = _from_code(str(spec), config)
     elif spec and os.path.exists(spec):
@@ -76,7 +90,7 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
             raise HoldemError(f"say which object of {spec} plays, as in {spec}:MyBot")
         agent = _from_file(Path(spec), network)
     else:
-        remedy = suggest(str(spec), [*BASELINES, *SHIPPED_NAMES])
+        remedy = suggest(str(spec), list(BUILT_IN))
         raise HoldemError(f"agent '{spec}' is no file, folder, module:name or built-in: {remedy}")
     own = getattr(agent, "table", None)
     check_fit(agent, own if table is None and isinstance(own, TableConfig) else config, str(spec))
@@ -100,5 +114,4 @@ def shared_agent(spec: PathLike, table: TableConfig) -> Agent:
     A built-in agent has no memory and no file that could change, so it is made only once.
     """
     name = _plain_name(spec)
-    is_built_in = name in BASELINES or name in SHIPPED_NAMES
-    return _built_in(name, table) if is_built_in else load_agent(spec, table)
+    return _built_in(name, table) if name in BUILT_IN else load_agent(spec, table)

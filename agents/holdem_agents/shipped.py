@@ -11,7 +11,7 @@ from holdem_env.table.presets import PRESETS
 FOLDER = Path(__file__).parent / "pretrained"
 
 # The folder behind each name. A numbered name keeps its agents for ever, and `pretrained` moves on.
-_GENERATIONS = {"pretrained": "v2", "pretrained-v1": "v1"}
+_GENERATIONS = {"pretrained": "v2", "pretrained-v1": "v1", "pretrained-v2": "v2"}
 SHIPPED_NAMES = tuple(_GENERATIONS)
 
 

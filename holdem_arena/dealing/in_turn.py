@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from holdem_arena.dealing.ranges import RangeHand, open_ranges
 from holdem_arena.dealing.tally import Dealt, Tally
 from holdem_arena.long_hands import turns_until, within_protocol
 from holdem_arena.players.player import Player
@@ -24,20 +25,30 @@ def play_in_turn(players: Sequence[Player], tally: Tally, plays: range, at_once:
     row, order = np.zeros(1, np.int64), np.arange(len(players))[None]
     # Only bots are asked from several threads at once: a policy need not be safe in them.
     lock, no_lock = threading.Lock(), contextlib.nullcontext()
+    opened = open_ranges(players, tally.unsteady)
 
     def play_hand(number: int) -> Dealt | None:
         deal, play = divmod(number, len(plays))
         batch, deals = LineBatch(schedule.table, 1), np.array([schedule.deals[deal]])
         dealt = Dealt(schedule, batch, deals, np.array([plays[play]]), order, follow=True)
         (hand,), seated = dealt.hands, [players[index] for index in dealt.seating[0].tolist()]
+        stream = int(batch.lines["random"][0])
+        ranges = RangeHand(hand, seated, opened, stream) if opened and not hand.done else None
         for _ in turns_until(lambda: hand.done):
             if stop.is_set():  # a decision may cost money
                 return None
-            assert hand.actor is not None
-            with lock if isinstance(actor := seated[hand.actor], PolicyPlayer) else no_lock:
-                choice = within_protocol(actor.choose(hand), hand, seated)
-            batch.advance(row, *choice)
-            hand.step(action_of(batch.lines["move"][0]))
+            seat = hand.actor
+            assert seat is not None
+            with lock if isinstance(seated[seat], PolicyPlayer) else no_lock:
+                choice = ranges.choose(seat) if ranges else seated[seat].choose(hand)
+            choice = within_protocol(choice, hand, seated)
+            batch.advance(row, *(ranges.own_row(seat, choice) if ranges else choice))
+            if ranges:
+                ranges.step(choice, batch.lines["move"][0])
+            else:
+                hand.step(action_of(batch.lines["move"][0]))
+        if ranges:
+            batch.totals[0], dealt.luck = ranges.result(), 0.0
         for seat, player in enumerate(seated):
             player.hand_over(hand, seat)
         return dealt

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from holdem_agents.cores import behind_search
 from holdem_arena.variance.estimates import Moments
 from holdem_env import TableConfig, observation_layout
 from holdem_env.arrays import Array
@@ -27,6 +28,7 @@ _OUR_PACKAGES = ("holdem_agents.", "holdem_arena.", "holdem_solver.")
 
 def is_ours(agent: Any) -> bool:
     """Whether it is an agent of this project's, and so is known to have no memory."""
+    agent = behind_search(agent)
     made_here = type(agent).__module__.startswith(_OUR_PACKAGES)
     return made_here and not is_bot(agent) and not getattr(agent, "own_class", None)
 

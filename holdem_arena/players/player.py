@@ -8,13 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from holdem_arena.players.faults import FaultError, FaultKind
-from holdem_env import Hand
+from holdem_env import Hand, PublicState, RaiseTo
 from holdem_env.arrays import Array
+from holdem_env.cards.holdings import HOLDING_INDEX, HOLDINGS
+from holdem_env.cards.notation import parse_cards
 from holdem_env.game.actions import Action, action_of
-from holdem_env.game.agents import move_chances, offered_moves, sample
-from holdem_env.game.protocols import Agent
+from holdem_env.game.agents import bot_move, offered_moves, sample
+from holdem_env.game.protocols import Agent, is_bot
 from holdem_env.kernels import CALL, FOLD
 from holdem_env.table.sizes import RaiseSize
+from holdem_solver.ranges.asking import ask
 
 _DETAIL_LENGTH = 300
 _COUNTING = threading.Lock()  # a bot may be in many hands at once
@@ -35,6 +38,11 @@ class Choice(NamedTuple):
         pairs = zip(self.moves[0].tolist(), self.chances[0].tolist(), strict=True)
         offered = ((move, chance) for move, chance in pairs if move in (FOLD, CALL) or move > 0)
         return {action_of(move): chance for move, chance in offered}
+
+
+def move_of(action: Action) -> int:
+    """The engine's move for 0, 1 or a RaiseTo."""
+    return action.amount if isinstance(action, RaiseTo) else CALL if action else FOLD
 
 
 def certain(move: int) -> Choice:
@@ -59,7 +67,13 @@ def policy_choice(
 
 def agent_choice(agent: Agent, hand: Hand) -> Choice:
     """The choice of any agent in this process. An illegal answer raises IllegalAction."""
-    return Choice(*move_chances(agent, hand))
+    if is_bot(agent):
+        return certain(bot_move(agent, hand))
+    assert hand.actor is not None
+    holding = HOLDING_INDEX[*parse_cards(hand.hole_cards[hand.actor])]
+    play = ask(agent, PublicState(hand), np.arange(len(HOLDINGS)) == holding)
+    chances = [each[holding] for each in play.values()]
+    return Choice(np.array([chances]), np.array([list(map(move_of, play))], np.int64))
 
 
 class Player:

@@ -14,26 +14,39 @@ from holdem_arena.players.player import (
     check_or_fold,
     policy_choice,
 )
-from holdem_env import Hand, HoldemError, TableConfig
+from holdem_env import Hand, HoldemError, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.agents import distributions, tell
-from holdem_env.game.protocols import Agent, raise_sizes_of, remembers
+from holdem_env.game.protocols import Agent, is_bot, raise_sizes_of, remembers
 from holdem_env.game.tables import Tables
 from holdem_env.table.sizes import size_array
+from holdem_solver.ranges.asking import Play
+from holdem_solver.ranges.tracker import RangeTracker
 
 
-class _TrustedPlayer(Player):
+class TrustedPlayer(Player):
     """With `plays_on`, a mistake of a user's agent counts as a fault, and it checks or folds."""
 
     def __init__(self, name: str, agent: Agent, plays_on: bool) -> None:
         super().__init__(name)
-        self._agent, self.forgets = agent, not remembers(agent)
+        self.agent, self.forgets = agent, not remembers(agent)
         self.speaks_acpc = getattr(agent, "speaks_acpc", False)
         self.is_user_code = not is_ours(agent)
         self.plays_on = plays_on and self.is_user_code
+        self._preflop: dict[PublicState, Play] = {}
+
+    @property
+    def has_range(self) -> bool:
+        """Whether it can be asked about holdings that it was not dealt, with no harm done."""
+        return self.forgets and not self.plays_on and not is_bot(self.agent)
+
+    def tracker(self) -> RangeTracker:
+        """One for a new hand."""
+        return RangeTracker(self.agent, self._preflop)
 
     @contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def blamed(self) -> Iterator[None]:
+        """Meanwhile an error is the agent's."""
         try:
             yield
         except (Exception, SystemExit) as error:
@@ -45,7 +58,7 @@ class _TrustedPlayer(Player):
                 raise HoldemError(f"{self.name} raised {describe(error)}") from error
 
 
-class PolicyPlayer(_TrustedPlayer):
+class PolicyPlayer(TrustedPlayer):
     """A policy, which can play many hands at once."""
 
     def __init__(self, name: str, policy: Agent, table: TableConfig, plays_on: bool) -> None:
@@ -55,17 +68,17 @@ class PolicyPlayer(_TrustedPlayer):
 
     def varies(self, situations: int) -> bool:
         """Spot-checks a user's policy."""
-        return self.is_user_code and answers_vary(self._agent, self._table, situations)
+        return self.is_user_code and answers_vary(self.agent, self._table, situations)
 
     def _chances(self, observations: Array, masks: Array) -> Array:
-        with self._blamed():
-            return distributions(self._agent, observations, masks)
+        with self.blamed():
+            return distributions(self.agent, observations, masks)
         return np.eye(masks.shape[1])[1 - masks[:, 0]]
 
     def _chances_despite_faults(self, observations: Array, masks: Array) -> Array:
         """Where a batch fails, only the rows that fail by themselves are checked or folded."""
         try:
-            return distributions(self._agent, observations.copy(), masks)
+            return distributions(self.agent, observations.copy(), masks)
         except (Exception, SystemExit) as error:
             earlier = self.faults.total()
             rows = [self._chances(observations[[row]], masks[[row]]) for row in range(len(masks))]
@@ -84,7 +97,7 @@ class PolicyPlayer(_TrustedPlayer):
         return Choice(ask(tables.observe(rows, seats.astype(np.int64)), masks), moves)
 
 
-class BotPlayer(_TrustedPlayer):
+class BotPlayer(TrustedPlayer):
     """A bot or a range player. `rebuild`, where that can be, makes one that remembers nothing."""
 
     def __init__(
@@ -96,23 +109,23 @@ class BotPlayer(_TrustedPlayer):
     def start_afresh(self) -> None:
         """Replaces a bot that has played, where it can, and resets it."""
         if self._rebuild and self._used:
-            self._agent = self._rebuild()
+            self.agent = self._rebuild()
         self._used = True
         self.reset()
 
     def reset(self) -> None:
         """Calls the bot's `reset`, if it has one."""
-        with self._blamed():
-            tell(self._agent, "reset")
+        with self.blamed():
+            tell(self.agent, "reset")
 
     def choose(self, hand: Hand) -> Choice:
         """Its answer for the seat whose turn it is."""
-        with self._blamed():
-            return agent_choice(self._agent, hand)
+        with self.blamed():
+            return agent_choice(self.agent, hand)
         return check_or_fold(hand)
 
     def hand_over(self, hand: Hand, seat: int) -> None:
         """Calls the bot's `hand_over`, if it has one."""
-        if hasattr(self._agent, "hand_over"):
-            with self._blamed():
-                tell(self._agent, "hand_over", hand.view(seat))
+        if hasattr(self.agent, "hand_over"):
+            with self.blamed():
+                tell(self.agent, "hand_over", hand.view(seat))

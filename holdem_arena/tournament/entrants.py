@@ -1,15 +1,10 @@
 """Finds each entrant's files, and seats it in the way that its kind calls for."""
 
-import importlib.machinery
-import importlib.util
-import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from holdem_agents import BASELINES
-from holdem_agents.loading import AGENT_FILE, is_user_code
-from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
+from holdem_agents.loading import is_user_code
 from holdem_agents.user_code import file_digest
 from holdem_arena.acpc import AcpcBot
 from holdem_arena.acpc.links import TournamentLink
@@ -22,7 +17,7 @@ from holdem_arena.players.player import Player
 from holdem_arena.players.process import ProcessLink
 from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.config import Entrant
-from holdem_arena.tournament.imports import imported_files
+from holdem_arena.tournament.imports import find_agent, imported_files
 from holdem_arena.tournament.keys import entrant_digest
 from holdem_env import HoldemError, TableConfig
 
@@ -93,45 +88,6 @@ def check_entrant(task: tuple[Located, TableConfig, Clock]) -> None:
         raise HoldemError(f"entrant {located.name!r}: {error}") from None
 
 
-def _module_file(module: str, folder: Path) -> Path | None:
-    """Where a module's code is, found without running any of it."""
-    first, *rest = module.split(".")
-    try:
-        found = importlib.util.find_spec(first)
-    except (ImportError, ValueError):
-        found = None
-    found = found or importlib.machinery.PathFinder.find_spec(first, [str(folder)])
-    if found is None:
-        raise HoldemError(f"there is no module {first}, installed or in {folder}")
-    for place in (found.submodule_search_locations or ()) if rest else ():
-        stem = Path(place, *rest)
-        for file in (stem / "__init__.py", stem.with_suffix(".py")):
-            if file.is_file():
-                return file
-    return Path(found.origin) if found.has_location and found.origin else None
-
-
-def _find(spec: str, table: TableConfig, folder: Path) -> tuple[str, Path | None]:
-    """The spec as any working folder reads it, and the file behind it."""
-    built_in = (*BASELINES, *SHIPPED_NAMES)
-    if (name := spec.strip().lower()) in built_in:
-        # The weights are hashed too, as `pretrained` means others in each release.
-        return name, shipped_agent(table, name) if name in SHIPPED_NAMES else None
-    if os.path.exists(path := folder / os.path.expanduser(spec)):
-        return str(path), path / AGENT_FILE if path.is_dir() else path
-    if not is_user_code(spec):
-        raise HoldemError(
-            f"{spec!r} is no built-in agent ({', '.join(built_in)}), no module:name, "
-            f"and no file or folder in {folder}"
-        )
-    source, _, name = spec.rpartition(":")
-    if not source.lower().endswith(".py"):
-        return spec, _module_file(source, folder)
-    if not os.path.isfile(path := folder / os.path.expanduser(source)):
-        raise HoldemError(f"there is no file {path}")
-    return f"{path}:{name}", path
-
-
 def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Located:
     """Finds an entrant's files, or says what is missing. Paths start from the config's `folder`."""
     files = [folder / word for word in entrant.command or ()]
@@ -139,8 +95,8 @@ def locate(name: str, entrant: Entrant, table: TableConfig, folder: Path) -> Loc
     try:
         for key in ("agent", "network"):
             if spec := getattr(entrant, key):
-                changes[key], file = _find(spec, table, folder)
-                files += [file] if file else []
+                changes[key], own = find_agent(spec, table, folder)
+                files += own
         if entrant.command and not find_program(program := entrant.command[0], folder):
             raise HoldemError(f"{program!r} is no program that can be run from {folder}")
     except HoldemError as error:

@@ -1,13 +1,19 @@
-"""The user's files that an entrant imports, so that a match is played again when one changes.
+"""The files behind an agent, so that its saved results are worked out again when one changes.
 
-They are found in two ways. Reading the code finds them before play, and for an entrant that runs
-outside our processes. A bot's own process also reports what it has really loaded.
+Imports are found in two ways. Reading the code finds them before play, and for an entrant that
+runs outside our processes. A bot's own process also reports what it has really loaded.
 """
 
 import ast
 import contextlib
+import importlib.machinery
+import importlib.util
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from holdem_agents.loading import AGENT_FILE, BUILT_IN, built_in_files, is_user_code
+from holdem_env import HoldemError, TableConfig
 
 
 def _named_modules(file: Path, roots: Sequence[Path]) -> Iterator[tuple[Path, list[str]]]:
@@ -34,3 +40,40 @@ def imported_files(files: Iterable[Path], folder: Path) -> set[Path]:
                         found.add(file)
                         waiting.append(file)
     return found - set(given)
+
+
+def _module_file(module: str, folder: Path) -> Path | None:
+    """Where a module's code is, found without running any of it."""
+    first, *rest = module.split(".")
+    try:
+        found = importlib.util.find_spec(first)
+    except (ImportError, ValueError):
+        found = None
+    found = found or importlib.machinery.PathFinder.find_spec(first, [str(folder)])
+    if found is None:
+        raise HoldemError(f"there is no module {first}, installed or in {folder}")
+    for place in (found.submodule_search_locations or ()) if rest else ():
+        stem = Path(place, *rest)
+        for file in (stem / "__init__.py", stem.with_suffix(".py")):
+            if file.is_file():
+                return file
+    return Path(found.origin) if found.has_location and found.origin else None
+
+
+def find_agent(spec: str, table: TableConfig, folder: Path) -> tuple[str, list[Path]]:
+    """The spec as any working folder reads it, and the files behind it."""
+    if (name := spec.strip().lower()) in BUILT_IN:
+        return name, built_in_files(name, table)
+    if os.path.exists(path := folder / os.path.expanduser(spec)):
+        return str(path), [path / AGENT_FILE if path.is_dir() else path]
+    if not is_user_code(spec):
+        raise HoldemError(
+            f"{spec!r} is no built-in agent ({', '.join(BUILT_IN)}), no module:name, "
+            f"and no file or folder in {folder}"
+        )
+    source, _, name = spec.rpartition(":")
+    if not source.lower().endswith(".py"):
+        return spec, list(filter(None, [_module_file(source, folder)]))
+    if not os.path.isfile(path := folder / os.path.expanduser(source)):
+        raise HoldemError(f"there is no file {path}")
+    return f"{path}:{name}", [path]

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,6 +40,11 @@ def command(
             "counts a fault, checks or folds for the agent, and plays on.",
         ),
     ] = OnFault.RAISE,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Keep finished parts in this folder, so that the same command resumes."),
+    ] = None,
+    ray: options.Ray = None,
     network: options.Networks = None,
     as_json: options.Json = False,
 ) -> None:
@@ -59,6 +65,8 @@ def command(
             at_once=at_once,
             on_fault=on_fault.value,
             record=record,
+            out=out,
+            ray=ray,
             progress=report,
         )
         result, stopped = until_stopped(play)

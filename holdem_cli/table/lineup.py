@@ -1,12 +1,12 @@
 """Turns the agents named on the command line into a session."""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from holdem_agents import load_agent
-from holdem_agents.loading import is_user_code
-from holdem_agents.shipped import shipped_agent
+from holdem_agents.loading import is_user_code, shared_agent
 from holdem_arena.players.host import compile_for_bots
 from holdem_arena.players.interactive import InteractiveLink
 from holdem_arena.players.seating import NetworkLike, Networks, network_of_each, numbered_apart
@@ -42,10 +42,12 @@ def choose_table(table: str | None, players: int | None, agents: int) -> TableCo
 
 
 def _default_agent(table: TableConfig) -> str:
-    try:
-        return "pretrained" if shipped_agent(table).exists() else "equity"
-    except HoldemError:
-        return "equity"
+    """The strongest that fits the table."""
+    for name in ("search", "pretrained"):
+        with contextlib.suppress(HoldemError):
+            shared_agent(name, table)
+            return name
+    return "equity"
 
 
 def _names(specs: Sequence[str]) -> list[str]:
@@ -87,7 +89,7 @@ def start_session(
     """
     _check_files(agents, out)
     default = _default_agent(table)
-    if not agents and default != "pretrained":
+    if not agents and default == "equity":
         print("No shipped agent fits this table, so you play the `equity` baseline.")
     named = [*agents] if hint is None else [*agents, hint]
     specs = list(zip(named, network_of_each(network, len(named)), strict=True))

@@ -65,17 +65,12 @@ def _matching(weights: Any, at: int, actions: int) -> tuple[Any, Any]:
     return floor, broadcast(1) / (total + floor * broadcast(actions))
 
 
-@threaded
-def go_down(tree: FlatTree, walk: Walk, number: int, above: Array, rows: Array) -> None:
-    """Takes the opponent's reach from the street before to every node on this board."""
+@compiled
+def spread_reach(tree: FlatTree, walk: Walk, number: int, rows: Array) -> None:
+    """Takes the opponent's reach from the roots to every node on this board."""
     board, other = tree.boards[number], 1 - walk.player
-    nodes, places = tree.nodes[board.nodes[0] : board.nodes[1]], tree.places[board.deals[0], other]
+    nodes = tree.nodes[board.nodes[0] : board.nodes[1]]
     blocks, stride, zero = _blocks(board, other), rows.shape[1] // WIDTH, broadcast(0)
-    for root in range(board.roots):
-        source, target = above[nodes[root].above[other]], rows[root]
-        as_vectors(target, 0)[blocks - 1] = zero
-        for holding in range(board.holdings[other]):
-            target[holding] = source[places[holding]]
     for node in nodes:
         if node.kind != other:
             continue
@@ -94,6 +89,19 @@ def go_down(tree: FlatTree, walk: Walk, number: int, above: Array, rows: Array) 
                 onward[action * stride + block] = chance * here
                 if walk.aim == LEARN:
                     totals[at + action] += chance * counts_for
+
+
+@threaded
+def go_down(tree: FlatTree, walk: Walk, number: int, above: Array, rows: Array) -> None:
+    """Takes the opponent's reach from the street before to every node on this board."""
+    board, other = tree.boards[number], 1 - walk.player
+    places = tree.places[board.deals[0], other]
+    for root in range(board.roots):
+        source, target = above[tree.nodes[board.nodes[0] + root].above[other]], rows[root]
+        as_vectors(target, 0)[_blocks(board, other) - 1] = broadcast(0)
+        for holding in range(board.holdings[other]):
+            target[holding] = source[places[holding]]
+    spread_reach(tree, walk, number, rows)
 
 
 @compiled
@@ -146,7 +154,7 @@ def _value_leaves(
 
 
 @compiled
-def _value_decisions(tree: FlatTree, walk: Walk, number: int, rows: Array) -> None:
+def value_decisions(tree: FlatTree, walk: Walk, number: int, rows: Array) -> None:
     """Values each decision from its children, and updates the player's regrets."""
     board, stride, zero = tree.boards[number], rows.shape[1] // WIDTH, broadcast(0)
     nodes, blocks = tree.nodes[board.nodes[0] : board.nodes[1]], _blocks(board, walk.player)
@@ -186,7 +194,7 @@ def go_up(
 ) -> None:
     """Values this board's nodes, and adds its roots' to `out` for each card that it stands for."""
     _value_leaves(tree, walk.player, number, dealt, rows, scratch)
-    _value_decisions(tree, walk, number, rows)
+    value_decisions(tree, walk, number, rows)
     board = tree.boards[number]
     for deal in range(board.deals[0], board.deals[1]):
         places = tree.places[deal, walk.player]

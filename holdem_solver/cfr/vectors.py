@@ -8,15 +8,22 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from holdem_env.arrays import Array, aligned_zeros
 from holdem_solver.tree.records import WIDTH
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _PLACES = ir.VectorType(ir.IntType(32), WIDTH)
+
+
+def floats(*shape: int) -> Array:
+    """Zeros that can be read as vectors."""
+    return aligned_zeros(shape, np.float32)
 
 
 class _VectorType(types.Type):
@@ -67,7 +74,7 @@ def broadcast(typing_context: Any, number: Any) -> Any:
 
 @intrinsic
 def as_vectors(typing_context: Any, array: Any, start: Any) -> Any:
-    """A float32 array from `aligned_zeros` as a flat list of vectors, from number `start` on."""
+    """An array from `floats` as a flat list of vectors, from number `start` on."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data

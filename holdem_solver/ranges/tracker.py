@@ -19,14 +19,18 @@ class RangeTracker:
     """One seat's range in one hand, by Bayes' rule, if a policy or a range player has the seat.
 
     Trackers that are given one dict as `preflop` share the agent's answers before the flop.
+    For a seat that only roughly plays as the agent does, `doubt` is added to every chance.
 
     Attributes:
         weights: For each holding, the chance that the agent plays it as the seat has played.
         dealt: The weights that `follow` began with.
     """
 
-    def __init__(self, agent: Agent, preflop: dict[PublicState, Play] | None = None) -> None:
+    def __init__(
+        self, agent: Agent, preflop: dict[PublicState, Play] | None = None, doubt: float = 0.0
+    ) -> None:
         self._agent, self._asked = agent, dict[PublicState, Play]()
+        self._doubt = doubt
         self._preflop = {} if preflop is None else preflop
         self.dealt = self.weights = np.ones(len(HOLDINGS))
 
@@ -55,7 +59,11 @@ class RangeTracker:
 
     def update(self, state: PublicState, action: Action) -> bool:
         """Takes in the seat's action. If no holding takes it, False and no change."""
-        weights = self.weights * np.minimum(self._chance(state, action), 1)
+        return self.weigh(np.minimum(self._chance(state, action) + self._doubt, 1))
+
+    def weigh(self, chances: Array | float) -> bool:
+        """As `update`, given each holding's chance of the action."""
+        weights = self.weights * chances
         self.weights = weights if (taken := bool(weights.any())) else self.weights
         return taken
 

@@ -46,6 +46,11 @@ class Board:
         keeps_ranges = (weights[:, swapped_holdings()] == weights[:, None]).all(axis=(0, 2))
         return cls(cards, weights > 0, SUIT_SWAPS[keeps_board & keeps_ranges], size)
 
+    @classmethod
+    def alone(cls, cards: list[int]) -> "Board":
+        """With every holding for both players, and no board to follow it."""
+        return cls(cards, np.ones((2, len(HOLDINGS)), bool), SUIT_SWAPS[:1], len(cards))
+
     def swapped(self, player: int, swap: Array) -> Array:
         """What the player's holdings stand for under a swap of suits."""
         return holding_index(swap[HOLDINGS.take(self.holdings[player], axis=0)])

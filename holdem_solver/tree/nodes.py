@@ -24,6 +24,11 @@ def players_of(state: PublicState) -> tuple[int, int]:
     return left[0], left[1]
 
 
+def raises_so_far(state: PublicState) -> int:
+    """The bets and raises on its street."""
+    return sum(each.kind == "raise" and each.street == state.street for each in state.events())
+
+
 class Node:
     """A decision or the end of a hand. Its children are made when they are first asked for.
 
@@ -50,10 +55,7 @@ class Node:
         seats = players_of(state)
         deals = (dict(zip(seats, deal, strict=True)) for deal in _DEALS)
         hands = [with_cards(state.hand(), _BOARD, deal) for deal in deals]
-        raises = sum(
-            each.kind == "raise" and each.street == state.street for each in state.events()
-        )
-        return cls(hands, seats, menu, 0, raises)
+        return cls(hands, seats, menu, 0, raises_so_far(state))
 
     def after(self, action: Action) -> "Node":
         """The node that any legal action leads to, whether or not the menu has it."""

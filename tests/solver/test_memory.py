@@ -47,6 +47,6 @@ def test_memory_that_the_system_refuses_is_explained(monkeypatch):
         raise MemoryError
 
     solve(TOY, [])
-    monkeypatch.setattr("holdem_solver.cfr.solver.aligned_zeros", refuse)
+    monkeypatch.setattr("holdem_solver.cfr.solver.floats", refuse)
     with pytest.raises(HoldemError, match=r"the system refused that.*To make it smaller"):
         solve(TOY)

@@ -102,9 +102,7 @@ def test_suits_that_are_alike_are_solved_once_and_change_nothing():
         return Spot(TableConfig(stacks=8), "r4 c", "Ks7s2s", "KK,A7s,QJs", ip)
 
     alike, unlike = spot("AA,87s"), spot("AA,87s,8h7h:0.999999,8d7d:0.999998")
-    boards = [
-        [len(s.boards) for s in Layout(each, Bets.of([1])).streets] for each in (alike, unlike)
-    ]
+    boards = [list(map(len, Layout.of(each, Bets.of([1])).boards)) for each in (alike, unlike)]
     assert boards == [[1, 23, 10 * 22 + 13 * 35], [1, 49, 49 * 48]]
     first, second = (solve(each, [1], 1e-9, max_iterations=8) for each in (alike, unlike))
     assert first.values == pytest.approx(second.values, abs=1e-3)
@@ -153,8 +151,8 @@ def test_sizes_go_by_street_and_progress_ends_complete():
 
 
 def test_the_estimate_of_memory_covers_the_arrays():
-    layout = Layout(Spot(TABLE, TO_TURN, "KsTh7s4d"), Bets.of([1, "max"]))
-    held = sum(array.nbytes for array in Solver(layout, 1).tree)
+    layout = Layout.of(Spot(TABLE, TO_TURN, "KsTh7s4d"), Bets.of([1, "max"]))
+    held = sum(array.nbytes for array in Solver(layout, [np.ones(1326)] * 2).tree)
     assert 37e6 < held < bytes_needed(layout, 1) < 1.3 * held
 
 

@@ -9,9 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from holdem_agents import BASELINES
+from holdem_agents.loading import BUILT_IN
 from holdem_agents.networks.policy import NetworkConfig
-from holdem_agents.shipped import SHIPPED_NAMES
 from holdem_agents.user_code import is_user_code
 from holdem_env import ConfigError, TableConfig
 from holdem_env.files import PathLike, quoted
@@ -42,7 +41,7 @@ def _with_one_length(changes: dict[str, Any]) -> dict[str, Any]:
 
 def _located(spec: str, folder: Path) -> str:
     """An agent or a file that is in `folder`, named so that any working folder finds it."""
-    if spec.strip().lower() in (*BASELINES, *SHIPPED_NAMES):
+    if spec.strip().lower() in BUILT_IN:
         return spec
     source, name = spec.rpartition(":")[::2] if is_user_code(spec) else (spec, "")
     path = os.path.abspath(folder / os.path.expanduser(source))

@@ -1,0 +1,1 @@
+"""Search at the table: the agent, the subgames that it solves, and the bets in their trees."""
