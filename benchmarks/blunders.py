@@ -126,6 +126,16 @@ def early_raise(table: TableConfig, rng: random.Random) -> Hand:
             return hand
 
 
+def facing_a_shove(table: TableConfig, rng: random.Random) -> Hand:
+    """A hand at 100 big blinds in which the first player in is all-in, and nobody has called."""
+    stacks = [100 * table.big_blind] * table.num_players
+    hand = Hand(table, rng.getrandbits(60), stacks=stacks)
+    shover, actor = sorted(rng.sample(range(table.num_players), 2))
+    for turn in range(actor):
+        hand.step(RaiseTo(max(hand.legal.raise_to or [0])) if turn == shover else FOLD)
+    return hand
+
+
 def mean_chance(agent: Agent, hands: list[Hand], action: int) -> float:
     """Any agent's chance of FOLD, CALL or ALL_IN, over these hands."""
     total = 0.0
@@ -147,13 +157,16 @@ def blunders(agent: Agent, table: TableConfig, spots: int, seed: int) -> dict[st
     found = {
         "Folds the nuts": chance(FOLD, nuts, RIVER),
         "Folds a board that plays": chance(FOLD, board_plays, RIVER),
-        "Folds a flopped lock": chance(FOLD, flopped_lock, FLOP, TURN),
+        "Folds a lock on the flop": chance(FOLD, flopped_lock, FLOP),
+        "Folds a lock on the turn": chance(FOLD, flopped_lock, TURN),
         "Calls with a sure loser": chance(CALL, sure_loser, RIVER),
         "Calls with the worst hand": chance(CALL, worst_hand, RIVER),
     }
     if table.betting == "no_limit":
         hands = [early_raise(table, rng) for _ in range(10 * spots)]
         found["Moves in early"] = mean_chance(agent, hands, ALL_IN)
+        hands = [facing_a_shove(table, rng) for _ in range(10 * spots)]
+        found["Calls a first-in shove"] = mean_chance(agent, hands, CALL)
     return found
 
 

@@ -5,6 +5,7 @@ from holdem_arena.exploit.grading import Grade, Leak, grade_agent
 from holdem_arena.exploit.local import LbrResult, local_best_response
 from holdem_arena.exploit.river import RiverResult, river_best_response
 from holdem_arena.match import MatchPlayer, MatchResult, PlayerResult, play_match
+from holdem_arena.slumbot import SlumbotClient
 from holdem_arena.spot_match import SpotResult, play_spot
 from holdem_arena.tournament.results import (
     Cell,
@@ -30,6 +31,7 @@ __all__ = [
     "RayWorkers",
     "RiverResult",
     "RoundRobinStanding",
+    "SlumbotClient",
     "SpotResult",
     "TournamentResult",
     "exact_best_response",

@@ -10,8 +10,9 @@ from holdem_env.table.presets import PRESETS
 
 FOLDER = Path(__file__).parent / "pretrained"
 
-# The folder behind each name. A numbered name keeps its agents for ever, and `pretrained` moves on.
-_GENERATIONS = {"pretrained": "v2", "pretrained-v1": "v1", "pretrained-v2": "v2"}
+# The folders behind each name: a later one's file takes the place of an earlier one's. A numbered
+# name keeps its agents for ever, and `pretrained` moves on.
+_GENERATIONS = {"pretrained": ("v2", "v3"), "pretrained-v1": ("v1",), "pretrained-v2": ("v2",)}
 SHIPPED_NAMES = tuple(_GENERATIONS)
 
 
@@ -28,9 +29,10 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
     """The file of the agent that plays this table under one of SHIPPED_NAMES."""
     if name not in _GENERATIONS:
         raise HoldemError(f"{name!r} is no shipped agent: {suggest(name, list(SHIPPED_NAMES))}")
-    rings = []
+    found = (file for each in _GENERATIONS[name] for file in (FOLDER / each).glob("*.safetensors"))
+    files, rings = {file.name: file for file in found}, []
     # A file has its preset's name. `ring-PRESET` plays that game with any number of seats above 2.
-    for file in sorted((FOLDER / _GENERATIONS[name]).glob("*.safetensors")):
+    for _, file in sorted(files.items()):
         own = TableConfig.load(preset := file.stem.removeprefix("ring-"))
         if preset != file.stem:
             rings.append(preset)

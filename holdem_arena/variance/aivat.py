@@ -18,6 +18,7 @@ from holdem_env.cards.holdings import HOLDING_INDEX, HOLDINGS
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.preflop import preflop_matchups
 from holdem_env.cards.showdowns import Showdown
+from holdem_env.game.agents import record_of
 from holdem_env.table.setup import set_up
 from holdem_solver.ranges.asking import Play
 from holdem_solver.ranges.tracker import RangeTracker
@@ -80,7 +81,7 @@ class Aivat:
 
     def _stake(self, hand: Hand) -> float:
         """The chips that ride on the next cards."""
-        return hand.pot if hand.done else riding_on_cards(self._rules, hand._record[0])[0]
+        return hand.pot if hand.done else riding_on_cards(self._rules, record_of(hand))[0]
 
     def _guesses(self, hand: Hand, play: Play, pairs: Array) -> Array:
         """The actor's net chips after each action. `pairs` weighs them by the actor's holding."""
@@ -99,7 +100,7 @@ class Aivat:
         for action, reach, weights, out in zip(play, reaches, pairs, chips, strict=True):
             share = min(max(reach @ wins / weights.sum(), 0), 1)
             line["shares"][[actor, other]] = share, 1 - share
-            add_move_value(self._rules, hand._record[0], line, move_of(action), 1.0, out)
+            add_move_value(self._rules, record_of(hand), line, move_of(action), 1.0, out)
         return chips[:, actor]
 
     def step(self, hand: Hand, play: Play, action: Action) -> None:

@@ -88,6 +88,11 @@ def offered_moves(hand: Hand, raise_sizes: Sequence[RaiseSize] | None = None) ->
     return hand._moves(raise_sizes)
 
 
+def record_of(hand: Hand) -> Any:
+    """The hand's record, for a kernel to read."""
+    return hand._record[0]
+
+
 def legal_move(hand: Hand, answer: Any, raise_sizes: Sequence[RaiseSize] | None = None) -> int:
     """The move behind a bot's answer, whose numbered raises go by `raise_sizes`.
 

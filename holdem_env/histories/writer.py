@@ -2,7 +2,7 @@
 
 import contextlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import FileIO
 from pathlib import Path
 from typing import Self
@@ -50,6 +50,13 @@ class HistoryWriter:
         A hand that the format cannot hold raises HoldemError, and leaves the writer as it was.
         A full disk raises it too, and closes the writer.
         """
+        self._write(lambda: self._text.hand(self.hands, hand, players))
+
+    def write_text(self, text: str) -> None:
+        """Adds a hand that is in the file's format already, as one with unknown cards may be."""
+        self._write(lambda: text)
+
+    def _write(self, text: Callable[[], str]) -> None:
         if self._closed:
             raise HoldemError(f"the writer of {self.path} is closed")
         if self._file and self._file.tell() >= PART_BYTES:
@@ -58,7 +65,7 @@ class HistoryWriter:
             self._file, self._parts, full = None, self._parts + 1, self._part
             self._part = self.path.with_stem(f"{self.path.stem}_part{self._parts:03}")
             warnings.warn(f"{full} is full; the hands go on in {self._part}", stacklevel=2)
-        self._append(self._text.hand(self.hands, hand, players))
+        self._append(text())
         self.hands += 1
 
     def _append(self, text: str) -> None:

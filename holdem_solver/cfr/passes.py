@@ -17,6 +17,9 @@ _READ, _WRITE, _IN_ORDER = range(3)  # the lines of Scratch.starts
 _TINY = 1e-25  # as good as 0, yet above the denormal floats, on which processors crawl
 _LEAST_REACH = 1e-7  # in the average, so that a holding has sound play where it never comes
 
+# A locked holding's regrets are its chances times this, which no learning is large enough to move.
+LOCKED = 1e20
+
 _helper = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
 
 # What the walking player does at their decisions.
@@ -153,6 +156,22 @@ def _value_leaves(
             end = 0
 
 
+@_helper
+def _respond_where_free(
+    regrets: Any, below: Any, values: Any, actions: int, blocks: int, stride: int
+) -> None:
+    for block in range(blocks):
+        floor, scale = _matching(regrets, block * actions, actions)
+        best, followed = below[block], broadcast(0)
+        for action in range(actions):
+            chance = (max(regrets[block * actions + action], broadcast(0)) + floor) * scale
+            followed += chance * below[action * stride + block]
+            best = max(best, below[action * stride + block])
+        # 0 for a locked holding, and 1 for any other.
+        free = max(min(scale, broadcast(2e3 / LOCKED)) * broadcast(LOCKED / 1e3), broadcast(1))
+        values[block] = followed + (free - broadcast(1)) * (best - followed)
+
+
 @compiled
 def value_decisions(tree: FlatTree, walk: Walk, number: int, rows: Array) -> None:
     """Values each decision from its children, and updates the player's regrets."""
@@ -163,15 +182,19 @@ def value_decisions(tree: FlatTree, walk: Walk, number: int, rows: Array) -> Non
         node, actions = nodes[row], nodes[row].children
         values, below = as_vectors(rows, row * stride), as_vectors(rows, node.child * stride)
         own = node.kind == walk.player
-        if node.kind == 1 - walk.player or (own and walk.aim == RESPOND):
+        start = board.start[walk.player] + node.first_action * blocks
+        if node.kind == 1 - walk.player or (own and walk.aim == RESPOND and not node.has_locks):
             for block in range(blocks):
                 value = below[block]
                 for action in range(1, actions):
                     onward = below[action * stride + block]
                     value = max(value, onward) if own else value + onward
                 values[block] = value
+        elif own and walk.aim == RESPOND:
+            _respond_where_free(
+                as_vectors(tree.regrets, start), below, values, actions, blocks, stride
+            )
         elif own:
-            start = board.start[walk.player] + node.first_action * blocks
             weights = as_vectors(tree.regrets if walk.aim == LEARN else tree.totals, start)
             # Backward like the nodes, so that memory is read in one direction.
             for block in range(blocks - 1, -1, -1):

@@ -12,6 +12,7 @@ from holdem_solver.cfr.last_round import LastRound
 from holdem_solver.cfr.passes import (
     FOLLOW,
     LEARN,
+    LOCKED,
     RESPOND,
     Scratch,
     Walk,
@@ -105,9 +106,23 @@ class Solver:
         go_up(self.tree, walk, 0, self._dealt, self._first, self._space(0)[1], values)
         return values[0]
 
+    def lock(self, node: Node, chances: Array) -> None:
+        """Fixes the play at a decision on the first street, before any iteration.
+
+        `chances` has a row for each of HOLDINGS, and a row of zeros leaves a holding free. The
+        layout must merge no suits that they tell apart.
+        """
+        assert node.player is not None and not self.iterations
+        board, rows = self.layout.board, self.layout.streets[0].rows
+        holdings = board.holdings[node.player]
+        blocks = self.layout.blocks(self.tree.regrets, node, board)
+        blocks[np.divmod(np.arange(len(holdings)), WIDTH)] = LOCKED * chances[holdings]
+        self.tree.nodes["has_locks"][rows[node]] = 1
+
     def next_walk(self, player: int) -> Walk:
         """That by which the player is to learn in the next iteration."""
         positive, negative = (1 - 1 / (self.iterations**power + 1) for power in (ALPHA, BETA))
+        positive = positive or 1.0  # at first there are no regrets but the locks
         return Walk(player, LEARN, positive, negative, (self.iterations + 1.0) ** GAMMA)
 
     def iterate(self) -> list[Array]:

@@ -20,6 +20,7 @@ NODE = np.dtype(
         ("first_action", "i8"),  # how many actions the player's earlier nodes of the street have
         ("reach", "i8", 2),  # by player, the row after their last action, which holds their reach
         ("above", "i8", 2),  # for a root, the same in the street before
+        ("has_locks", "i8"),  # whether the play of some holdings is fixed
         ("payoffs", "f4", (2, 3)),  # for an END, by player: the pots for a win, a tie and a loss
     ],
     align=True,

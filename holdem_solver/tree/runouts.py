@@ -10,7 +10,7 @@ from holdem_env.cards.sets import card_sets
 from holdem_env.kernels import strength, threaded
 
 # Two cards are sampled: round a ring of the deck, each card meets those so many places on.
-_STEPS = (5, 11, 14, 20)
+_STEPS = (5, 12, 18)
 _MOST_SHARING = 48  # holdings with one card, on a flop
 
 

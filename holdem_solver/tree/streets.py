@@ -61,7 +61,7 @@ class Street:
                 self.actions[kind] += children
                 for row, each in enumerate(node.children.values(), child):
                     queue.append((each, (reach[0], row) if kind else (row, reach[1]), (0, 0)))
-            records.append((kind, child, children, first_action, reach, above, payoffs))
+            records.append((kind, child, children, first_action, reach, above, 0, payoffs))
         self.nodes = np.array(records, NODE)
         self.rows = {node: row for row, (node, _, _) in enumerate(queue)}
         if self.nodes["payoffs"].max(initial=0) > _MOST_POTS:

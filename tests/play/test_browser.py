@@ -228,7 +228,7 @@ def test_neither_a_slow_hint_nor_a_slow_bot_holds_up_the_page(visit):
         page.keyboard.press("c")
         wait_until(page, bot.asked.is_set)
         page.reload()
-        expect(page.locator("#status")).to_have_text("bot #1 to act…")
+        expect(page.locator("#status")).to_have_text("bot #1 is thinking…")
         assert tuple(drawn_cards(page)) == session.hand.hole_cards[0]
     finally:
         coach.released.set()

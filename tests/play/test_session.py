@@ -187,11 +187,11 @@ def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, cap
     assert "No shipped agent fits" in capsys.readouterr().out
     monkeypatch.setattr(lineup, "shipped_agent", lambda table: tmp_path)
     monkeypatch.setattr(lineup, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
-    assert start_session(TableConfig(), []).names == ["You", "pretrained"]
+    assert start_session(TableConfig(), []).names == ["You", "search"]
     assert not capsys.readouterr().out
 
 
 def test_a_bot_at_the_table_neither_has_the_persons_name_nor_sees_their_cards_for_a_hint(tmp_path):
     (tmp_path / "bot.py").write_text("class You:\n    def act(self, view):\n        return 1\n")
     with closing(start_session(TableConfig(), [f"{tmp_path / 'bot.py'}:You"])) as session:
-        assert (session.names, session.adviser.name) == (["You", "You (2)"], "pretrained")
+        assert (session.names, session.adviser.name) == (["You", "You (2)"], "search")

@@ -19,6 +19,7 @@ from holdem_training.config import TrainConfig
 ALGORITHMS = {
     "self_play": "holdem_training.self_play.loop:SelfPlay",
     "maskable_ppo": "holdem_training.sb3.maskable_ppo:Sb3SelfPlay",
+    "distil": "holdem_training.distil.learner:Distil",
 }
 
 

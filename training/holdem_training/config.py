@@ -16,6 +16,7 @@ from holdem_env import ConfigError, TableConfig
 from holdem_env.files import PathLike, quoted
 from holdem_env.settings import Settings, given_keys, read_config, suggest
 from holdem_training.migrations import config_version, migrate
+from holdem_training.sections.distil import DistilConfig
 from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
@@ -56,7 +57,7 @@ class TrainConfig(Settings):
     (0.02, 0.02)
     """
 
-    algorithm: Literal["self_play", "maskable_ppo"] = "self_play"
+    algorithm: Literal["self_play", "maskable_ppo", "distil"] = "self_play"
     table: Annotated[TableConfig, BeforeValidator(lambda table: TableConfig.load(table))] = Field(
         default_factory=TableConfig
     )
@@ -75,6 +76,7 @@ class TrainConfig(Settings):
     network: NetworkConfig = Field(default_factory=NetworkConfig)
     self_play: SelfPlayConfig = Field(default_factory=SelfPlayConfig)
     maskable_ppo: Sb3Config = Field(default_factory=Sb3Config)
+    distil: DistilConfig = Field(default_factory=DistilConfig)
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -101,11 +103,12 @@ class TrainConfig(Settings):
 
     @model_validator(mode="after")
     def _variants_fit(self) -> Self:
-        for number, variant in enumerate(self.self_play.variants):
-            try:
-                self.episode.rules(variant.of(self.table))
-            except ConfigError as error:
-                raise ValueError(f"self_play.variants.{number}: {error}") from None
+        for name in ("self_play", "distil"):
+            for number, variant in enumerate(getattr(self, name).variants):
+                try:
+                    self.episode.rules(variant.of(self.table))
+                except ConfigError as error:
+                    raise ValueError(f"{name}.variants.{number}: {error}") from None
         return self
 
     def _shares(self) -> list[float]:

@@ -25,6 +25,7 @@ FINE_TUNING: dict[str, dict[str, Any]] = {
         "exploration": (0.03, 0.01),
     },
     "maskable_ppo": {"learning_rate": (1e-4, 2e-5), "ent_coef": (0.02, 0.015)},
+    "distil": {},
 }
 _NEW_SIZE_HANDICAP = 2.0  # in logits, against the old size that a new one is copied from
 _SMALLEST, _LARGEST = 0.2, 30.0  # the pot fractions that "min" and "max" are most like

@@ -6,7 +6,7 @@ from typing import Any
 
 from holdem_agents.search.cache import Latest
 from holdem_agents.search.menus import COARSE, USUAL
-from holdem_agents.search.subgame import DOUBT, Alternative, Ranges, Subgame
+from holdem_agents.search.subgame import DOUBT, Alternative, Ranges, Subgame, load_kernels
 from holdem_env import Action, Hand, HoldemError, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.agents import seated_agent
@@ -18,8 +18,7 @@ from holdem_solver.ranges.strategy import live_seats
 from holdem_solver.ranges.tracker import RangeTracker
 from holdem_solver.tree.nodes import Node
 
-EFFORTS = {"quick": 40, "normal": 200, "deep": 1000}  # the iterations of each solve
-FIRST_STREET = 2
+EFFORTS = {"quick": 60, "normal": 240, "deep": 1000}  # the iterations of each solve
 _RARE = 0.02  # a solve learns little of what follows an action that is taken less often than this
 _KEPT = 64  # subgames, of a few megabytes each
 
@@ -53,11 +52,29 @@ def _bets_after_the_flop(table: TableConfig) -> bool:
 class SearchAgent:
     """Adds search to a blueprint. It is a range player, so every tool can measure it.
 
+    It plays the blueprint before the flop, and while more than two players are in the hand. From
+    then on it solves each street from both ranges, and again after a bet that its tree lacks.
+
+    >>> from holdem_solver import agent_strategy
+    >>> agent = SearchAgent("tag", "no-limit", effort="quick")
+    >>> play = agent_strategy(agent, "no-limit", "r6 c / k k / k k / r50", "AsKs9s7d2h")
+    >>> [round(chance, 2) for chance in play.holdings["4c3c"]][:2]
+    [1.0, 0.0]
+
     Args:
         blueprint: A policy or a range player, or what names one to `load_agent`.
         table: A preset's name, a table file or a TableConfig.
         effort: "quick", "normal" or "deep", or the iterations of each solve.
+
+    Attributes:
+        blueprint, table, iterations: As given, once loaded.
+        first_street: Where search begins: 1, the flop. Before any play, 2 or 3 makes it quicker.
+
+    Raises:
+        HoldemError: The blueprint is a bot or remembers, or the table has no betting to solve.
     """
+
+    first_street = 1
 
     def __init__(
         self,
@@ -80,9 +97,10 @@ class SearchAgent:
         self.any_seats = getattr(self.blueprint, "any_seats", False)
         self._preflop: dict[PublicState, Play] = {}
         self._solved = Latest[Subgame](_KEPT)
+        load_kernels()
 
     def _searches(self, state: PublicState) -> bool:
-        first = min(FIRST_STREET, state.table.streets - 1)
+        first = min(self.first_street, state.table.streets - 1)
         return state.street >= first and len(live_seats(state)) == 2
 
     def _blueprint_ranges(self, state: PublicState, seat: int) -> Ranges:

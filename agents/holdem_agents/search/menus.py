@@ -10,7 +10,9 @@ from holdem_solver.tree.nodes import Node
 # In pots: the sizes of a street's first bet, of a raise, and so on. The last go for all later ones.
 Ladder: TypeAlias = Sequence[tuple[float, ...]]
 
-_MOST_RAISES = 4  # from a tree's root, or in a later round
+# From a tree's root, or in a later round. Three before the last street leave a LastRound one
+# vector of leaves, as a rule.
+_MOST_RAISES, _MOST_EARLIER_RAISES = 4, 3
 _LARGEST_ALL_IN = 8  # pots. A larger one is seldom right, and its stakes slow the learning
 
 
@@ -23,8 +25,8 @@ class Sizes(NamedTuple):
 
 
 USUAL = Sizes(
-    last=[(0.33, 0.75, 1.5), (0.5, 1.2), (0.75,)],
-    earlier=[(0.33, 1.0), (0.75,), ()],
+    last=[(0.33, 0.66, 1.5), (0.66, 1.5), (0.66,)],
+    earlier=[(0.33, 1.0), (0.66,), ()],
     later=[(0.75,), ()],
 )
 COARSE = Sizes(last=[(0.75,), ()], earlier=[(0.75,), ()], later=[()])
@@ -40,9 +42,11 @@ class Menu:
 
     def __call__(self, node: Node) -> tuple[RaiseSize, ...]:
         hand, now = node.hand, node.street == self.street
-        if not (legal := hand.legal).raise_to or node.raises - now * self.raises >= _MOST_RAISES:
+        last, legal = node.street == hand.table.streets - 1, hand.legal
+        few = not last and hand.table.betting != "fixed_limit"
+        cap = now * self.raises + (_MOST_EARLIER_RAISES if few else _MOST_RAISES)
+        if not legal.raise_to or node.raises >= cap:
             return ()
-        last = node.street == hand.table.streets - 1
         ladder = self.sizes.later if not now else self.sizes.last if last else self.sizes.earlier
         most = (legal.raise_to[1] - max(hand.bets)) / (hand.pot + legal.call_amount)
         # A size that comes close to the most would only repeat it.

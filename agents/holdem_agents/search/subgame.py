@@ -1,17 +1,18 @@
 """Subgame: the rest of a street, solved for one seat from both players' ranges."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
 
-from holdem_agents.search.menus import Menu, Sizes
-from holdem_env import Action, PublicState
+from holdem_agents.search.menus import COARSE, Menu, Sizes
+from holdem_env import Action, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.showdowns import Showdown
+from holdem_env.game.lines import hand_after
 from holdem_solver.cfr.gadget import Gadget
 from holdem_solver.cfr.solver import Solver
 from holdem_solver.ranges.asking import Play
@@ -21,8 +22,8 @@ from holdem_solver.tree.nodes import Node, raises_so_far
 
 # An opponent need not play as we expect. So each of their actions is given this much more chance
 # with every holding, and each solve gives them this share of a range of all holdings.
-DOUBT, ANY_HOLDING = 0.02, 0.05
-_LEAST_BET = 0.02  # the gadget's, for a bet that is small beside the pot
+DOUBT, ANY_HOLDING = 0.01, 0.03
+_LEAST_BET = 0.01  # the gadget's, for a bet that is small beside the pot
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Subgame:
             for _ in range(iterations):
                 gadget.iterate()
             self.ranges = self.ranges.after(gadget.bets, own=False)
-        self._totals, self._values = solver.tree.totals.copy(), solver.holding_values(1 - player)
+        self._totals, self._values = solver.tree.totals, solver.holding_values(1 - player)
 
     @cached_property
     def _showdown(self) -> Showdown:
@@ -115,3 +116,10 @@ class Subgame:
         # Where a holding blocks nearly all of the reach, rounding is all that is left of it.
         facing = np.maximum(self._showdown.facing(reach), max(1e-4 * reach.sum(), 1e-30))
         return self._values[node] / facing * self.root.hand.pot - self._paid
+
+
+@cache
+def load_kernels() -> None:
+    """Compiles them, or reads them from the cache, so that no decision's clock waits for that."""
+    state = PublicState(hand_after(TableConfig(), "c k / k k", "2c3c4c5c"))
+    Subgame(state, 0, Ranges(*[np.ones(len(HOLDINGS))] * 2), None, COARSE, 1).values(())

@@ -113,7 +113,7 @@ function offerTurn(legal) {
 function present() {
   if (state.legal) offerTurn(state.legal);
   else if (state.done) setPhase("over", ...resultLines(frames.at(-1)));
-  else setPhase("waiting", `${state.names[frames.at(-1).actor]} to act…`);
+  else setPhase("waiting", `${state.names[frames.at(-1).actor]} is thinking…`);
 }
 
 // Lets the opponents act until the person is needed, or until another tab turns out to be ahead.

@@ -19,7 +19,9 @@ _TABLE = 2_000  # bytes, at least
 
 def check_settings(config: TrainConfig, cores: int) -> None:
     """Raises ConfigError or HoldemError if the run could not come to its end."""
-    if (needed := _least_memory(config, cores)) > (free := free_bytes()):
+    if config.algorithm != "distil" and (needed := _least_memory(config, cores)) > (
+        free := free_bytes()
+    ):
         keys = "shards, tables or steps" if config.algorithm == "self_play" else "envs or n_steps"
         raise ConfigError(
             f"an iteration at {config.table.num_players} seats needs at least {in_words(needed)} "

@@ -74,6 +74,7 @@ class TrainKeys(TypedDict, total=False):
     imitation: Mapping[str, Any] | Settings | None
     self_play: Mapping[str, Any] | Settings | None
     maskable_ppo: Mapping[str, Any] | Settings | None
+    distil: Mapping[str, Any] | Settings | None
 
 
 @spelled_out()
@@ -127,9 +128,11 @@ def train(
         _check_unchanged(stored, settings, folder)
     else:
         folder.check_vacant(overwrite)
-    if settings.algorithm != "self_play" and (own or ray):
-        raise ConfigError('--network and --ray need algorithm = "self_play"')
-    usual = min(loky.cpu_count(), max(8, settings.self_play.shards))
+    if (own and settings.algorithm != "self_play") or (
+        ray and settings.algorithm == "maskable_ppo"
+    ):
+        raise ConfigError(f'--{"network" if own else "ray"} needs algorithm = "self_play"')
+    usual = min(loky.cpu_count(), max(8, settings.self_play.shards, settings.distil.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), agents.opponents(settings)
     fixed = [agent for agent, _ in opponents]
@@ -169,6 +172,8 @@ def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | L
     """Ray's, or processes where so many threads would wait for Python's lock, or else none."""
     if ray:
         return RayWorkers(ray)
+    if config.algorithm == "distil":
+        return LocalWorkers(size) if (size := min(cores, config.distil.shards)) > 1 else None
     size = min(cores, config.self_play.shards)
     apart = config.algorithm == "self_play" and config.self_play.data_parallel
     return LocalWorkers(size) if apart and size > _MOST_THREADS else None

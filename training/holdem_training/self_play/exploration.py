@@ -5,12 +5,16 @@ bets too lightly, so the other seats' later decisions count only as far as it wa
 """
 
 import math
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from holdem_env.arrays import Array
+from holdem_env.cards.holdings import HOLDING_INDEX, HOLDING_SETS
+from holdem_env.cards.preflop import preflop_equities
+from holdem_env.cards.sets import starting_hand
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import inlined, pick, raise_amount, threaded
 from holdem_env.settings import Settings
@@ -20,6 +24,7 @@ from holdem_training.self_play.wild_hands import WildSeats
 
 _LEAST_NUDGE, _MOST_NUDGE = 1.0, 5.0  # added to the logit
 _LARGE_RAISE = 0.25  # of the amount of an all-in
+_PREMIUM_PER_POT = 4  # the share of starting hands that count as such, for a stack of one pot
 
 
 class ExplorationSettings(Settings):
@@ -28,6 +33,7 @@ class ExplorationSettings(Settings):
     exploration: Schedule = (0.08, 0.04)  # the share of actions that are drawn uniformly
     nudges: Share = 0.15
     shoves: Share = 0.0
+    premium_shoves: Share = 0.0
     wild_hands: Share = 0.6
     wild_tables: Share = 0.0
     rare_boards: Share = 0.04
@@ -53,6 +59,7 @@ class Exploration:
         self._shares = scheduled(settings.exploration, progress), settings.nudges
         may_shove = setup.table.betting == "no_limit" and np.isinf(setup.sizes[-1:]).any()
         self._shoves = settings.shoves if may_shove else 0.0
+        self._premium_shoves = settings.premium_shoves if may_shove else 0.0
         wild = settings.wild_hands, settings.wild_tables
         self.wild = WildSeats(*wild, tables, rng) if any(wild) else None
         self.boards = (
@@ -72,7 +79,11 @@ class Exploration:
     ) -> tuple[Array, Array]:
         """An action for the actor at each of these rows, and the chance with which it was drawn."""
         if self._shoves:
-            policy = _with_shoves(policy, masks, menus, self._shoves)
+            large = menus[:, 2:-1] >= _LARGE_RAISE * menus[:, -1:]
+            policy = _with_shoves(policy, masks, self._shoves, large)
+        if self._premium_shoves:
+            premium = self._premium(rows, menus[:, -1])[:, None]
+            policy = _with_shoves(policy, masks, self._premium_shoves, premium)
         own, whole = self.wild.split(rows, policy, masks) if self.wild else (policy, policy)
         actions, chances, on_policy = draw_actions(whole, masks, *self._shares, self._rng)
         if self.wild:
@@ -83,6 +94,14 @@ class Exploration:
         self.on_policy[rows] *= on_policy[:, None]
         self.on_policy[actors] = kept
         return actions, chances
+
+    def _premium(self, rows: Array | slice, all_ins: Array) -> Array:
+        """Whether no flop is out, and the actor's hand is among the best for so large an all-in."""
+        records, rows = self._tables.records, self._tables.all_rows[rows]
+        first = 2 * self._tables.actors[rows]
+        holdings = HOLDING_INDEX[records["cards"][rows, first], records["cards"][rows, first + 1]]
+        best = _share_better()[holdings] * all_ins < _PREMIUM_PER_POT * records["pot"][rows]
+        return best & (records["street"][rows] == 0)
 
     def jitter(self, step: int, actions: Array, moves: Array) -> None:
         """At half the tables, changes the move of a pot-fraction raise to one of a nearby size.
@@ -141,13 +160,19 @@ def _draw(
         drawn_with[row], on_policy[row] = chances[taken], max(0.0, 1 - floor / chances[taken])
 
 
-def _with_shoves(policy: Array, masks: Array, menus: Array, share: float) -> Array:
-    """The policy, with a share of each large raise's chance moved to the last action: the all-in.
+@cache
+def _share_better() -> Array:
+    """For each holding, the share of holdings with more equity against a random one."""
+    equities = preflop_equities()[list(map(starting_hand, HOLDING_SETS.tolist()))]
+    return (equities > equities[:, None]).mean(axis=1)
+
+
+def _with_shoves(policy: Array, masks: Array, share: float, chosen: Array) -> Array:
+    """The policy, with a share of each chosen raise's chance moved to the last action: the all-in.
 
     A policy that never moves in gives the others no sensible range to learn to answer.
     """
-    large = menus[:, 2:-1] >= _LARGE_RAISE * menus[:, -1:]
-    moved = share * policy[:, 2:-1] * large * masks[:, -1:]  # unlimited stacks have no all-in
+    moved = share * policy[:, 2:-1] * chosen * masks[:, -1:]  # unlimited stacks have no all-in
     shoving = policy.copy()
     shoving[:, 2:-1] -= moved
     shoving[:, -1] += moved.sum(axis=1)
