@@ -48,9 +48,10 @@ def _policy_play(policy: Agent, state: PublicState, holdings: Array) -> Play:
 def ask(agent: Agent, state: PublicState, wanted: Array | None = None) -> Play:
     """How a range player or a policy plays a decision.
 
-    `wanted` marks the holdings that matter, by default all that the board leaves. It spares a
-    policy work. A range player is not told of it, as it could give away the asker's cards.
+    `wanted` marks the holdings that matter, among all that the board leaves. It spares a policy
+    work. A range player is not told of it, as it could give away the asker's cards.
     """
     if is_range_player(agent):
         return {action_of(move): each for move, each in range_chances(agent, state).items()}
-    return _policy_play(agent, state, np.flatnonzero(state.possible if wanted is None else wanted))
+    wanted = state.possible if wanted is None else wanted & state.possible
+    return _policy_play(agent, state, np.flatnonzero(wanted))

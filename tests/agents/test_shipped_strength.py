@@ -5,12 +5,21 @@ import random
 
 import pytest
 
-from benchmarks.blunders import FOLD, RIVER, board_plays, facing_a_bet, mean_chance
+from benchmarks.blunders import (
+    CALL,
+    FOLD,
+    RIVER,
+    board_plays,
+    facing_a_bet,
+    facing_a_shove,
+    mean_chance,
+)
 from holdem_agents import load_agent
 from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
 from holdem_env import Hand, TableConfig
 from holdem_env.table.presets import PRESETS
+from holdem_solver import agent_strategy
 
 RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
 RING_LIMIT = TableConfig.load("limit", num_players=6)
@@ -23,6 +32,8 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "six-max"): 51.7,
     ("pretrained-v1", "push-fold"): 9.2,
     ("pretrained-v1", "flop-holdem"): 5.6,
+    ("pretrained-v2", "acpc-no-limit"): 81.3,
+    ("pretrained-v2", "six-max"): 53.6,
     ("pretrained", "acpc-no-limit"): 81.3,
     ("pretrained", "pot-limit"): 51.4,
     ("pretrained", "limit"): 11.1,
@@ -123,6 +134,16 @@ def test_the_ring_agent_neither_folds_a_board_that_plays_nor_opens_all_in_with_a
     assert mean_chance(agent, [hand], -1) < 0.01
 
 
-@pytest.mark.parametrize(("name", "folder"), [("pretrained", "v2"), ("pretrained-v1", "v1")])
+def test_the_ring_agent_calls_a_first_in_shove_with_its_best_hands_alone():
+    table, rng = TableConfig.load("six-max"), random.Random(1)
+    agent = load_agent("pretrained", table)
+    play = agent_strategy(agent, table, "f f f a f").holdings
+    assert play["QsQh"][CALL] > 0.9 and max(play["KsQs"][CALL], play["AsJh"][CALL]) < 0.05
+    assert (
+        0.015 < mean_chance(agent, [facing_a_shove(table, rng) for _ in range(1500)], CALL) < 0.04
+    )
+
+
+@pytest.mark.parametrize(("name", "folder"), [("pretrained-v2", "v2"), ("pretrained-v1", "v1")])
 def test_each_name_has_an_agent_of_its_own_generation_for_every_preset(name, folder):
     assert {shipped_agent(TableConfig.load(each), name).parent.name for each in PRESETS} == {folder}

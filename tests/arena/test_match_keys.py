@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from pydantic import Field, create_model
 
+from holdem_agents import loading
 from holdem_agents.shipped import shipped_agent
 from holdem_arena.players.clock import Clock
 from holdem_arena.tournament import entrants
 from holdem_arena.tournament.config import Entrant, TournamentConfig
+from holdem_arena.tournament.imports import find_agent
 from holdem_arena.tournament.jobs import list_jobs
 from holdem_env import HoldemError, TableConfig
 from holdem_env.game.session_rules import BlindLevel
@@ -37,23 +39,26 @@ def keys_with(**changes):
 def test_a_later_version_gives_the_keys_of_release_1(case, monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda package: "99.0")
     monkeypatch.setattr(
-        entrants, "shipped_agent", lambda table, name: shipped_agent(table, "pretrained-v1")
+        loading, "shipped_agent", lambda table, name: shipped_agent(table, "pretrained-v1")
     )
     assert keys_of(TournamentConfig(**case["config"])) == case["keys"]
 
 
 def test_pretrained_with_other_weights_is_another_entrant(monkeypatch):
-    monkeypatch.setattr(entrants, "shipped_agent", lambda *_: V1 / "run" / "agent.safetensors")
+    monkeypatch.setattr(loading, "shipped_agent", lambda *_: V1 / "run" / "agent.safetensors")
     case = RELEASE_1["pretrained"]
     assert keys_of(TournamentConfig(**case["config"])) != case["keys"]
 
 
 def test_pretrained_v1_is_an_entrant_with_its_weights_behind_it():
     table = TableConfig()
-    assert entrants._find("Pretrained-V1", table, V1) == (
-        "pretrained-v1",
-        shipped_agent(table, "pretrained-v1"),
-    )
+    weights = [shipped_agent(table, "pretrained-v1")]
+    assert find_agent("Pretrained-V1", table, V1) == ("pretrained-v1", weights)
+
+
+def test_search_is_an_entrant_with_its_blueprint_and_its_code_behind_it():
+    weights, *code = find_agent("search", TableConfig(), V1)[1]
+    assert weights == shipped_agent(TableConfig()) and "subgame.py" in [f.name for f in code]
 
 
 @pytest.mark.parametrize("grown", [TableConfig, Entrant, Clock, BlindLevel, TournamentConfig])

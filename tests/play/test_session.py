@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from holdem_cli.table import lineup
 from holdem_cli.table.lineup import choose_table, start_session
 from holdem_cli.table.session import MOST_ACTIONS
 from holdem_env import Hand, HoldemError, IllegalAction, RaiseTo, TableConfig
@@ -182,12 +181,12 @@ def test_a_table_with_an_empty_seat_is_refused():
         choose_table(TableConfig(num_players=3, stacks=[9, 0, 9]), None, 1)
 
 
-def test_the_default_opponent_is_the_shipped_one_or_else_equity(monkeypatch, capsys, tmp_path):
+def test_the_default_opponent_searches_or_is_the_network_or_else_equity(capsys):
     assert start_session(TableConfig(num_players=11, streets=2), []).names[-1] == "equity (10)"
     assert "No shipped agent fits" in capsys.readouterr().out
-    monkeypatch.setattr(lineup, "shipped_agent", lambda table: tmp_path)
-    monkeypatch.setattr(lineup, "load_agent", lambda *args, **keys: Bot(lambda view: 1))
-    assert start_session(TableConfig(), []).names == ["You", "search"]
+    session = start_session(TableConfig(), [])
+    assert (session.names, session.adviser.name) == (["You", "search"], "search")
+    assert start_session(TableConfig.load("push-fold"), []).names == ["You", "pretrained"]
     assert not capsys.readouterr().out
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from holdem_training.config import Sb3Config, SelfPlayConfig, TrainConfig
+from holdem_training.sections.distil import DistilConfig
 from holdem_training.sections.imitation import ImitationConfig
 
 ROOT = Path(__file__).parents[2]
@@ -82,6 +83,7 @@ def test_the_training_page_names_every_key_and_its_config_loads(tmp_path):
         TrainConfig: page,
         SelfPlayConfig: page,
         ImitationConfig: page,
+        DistilConfig: page.with_stem("search"),
         Sb3Config: page.with_stem("stable-baselines3"),
     }
     for section, its_page in pages.items():

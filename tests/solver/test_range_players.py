@@ -16,8 +16,11 @@ from holdem_env import (
     PublicState,
     RaiseTo,
     Range,
+    TableConfig,
     choose_action,
 )
+from holdem_env.game.lines import hand_after
+from holdem_solver.ranges.tracker import RangeTracker
 from tests.env.playing import play
 
 STRONG = Range("55+,A7+,KJ+").weights
@@ -85,10 +88,22 @@ class Uniform:
         return dict.fromkeys(actions, 1 / len(actions))
 
 
-def test_a_match_takes_the_luck_out_of_its_choices_as_out_of_a_policys():
+def test_a_match_takes_the_luck_out_of_its_choices_and_its_cards():
     own, policy = (play_match([each, Caller()], "limit", 60) for each in (Uniform(), "random"))
-    assert own.players[0].by_deal == pytest.approx(policy.players[0].by_deal, abs=1e-3)
-    assert own.players[0].by_deal != own.players[0].raw_by_deal and not own.fresh_deals
+    assert own.players[0].raw_by_deal == policy.players[0].raw_by_deal
+    assert own.players[0].ci95 < own.players[0].raw_ci95 and not own.fresh_deals
+
+
+def test_a_policy_is_never_shown_a_holding_that_the_board_rules_out():
+    class Strict:
+        def probabilities(self, observations, masks):
+            assert observations[:, :208].reshape(-1, 4, 52).sum(axis=1).max() == 1
+            return masks / masks.sum(axis=1, keepdims=True)
+
+    state = PublicState(hand_after(TableConfig(), "c k", "2c2d7h"))
+    assert (sum(RangeTracker(Strict()).play(state).values()) > 0.99).tolist() == list(
+        state.possible
+    )
 
 
 def test_it_enters_a_tournament_by_its_file(tmp_path):

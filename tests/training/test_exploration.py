@@ -126,6 +126,15 @@ def test_some_large_raises_become_all_ins_whose_answers_are_learned_from(table, 
     ) and shard.on_policy == pytest.approx(1)
 
 
+@pytest.mark.parametrize(("stacks", "best"), [(200, 0.06), (60, 0.2)])
+def test_the_best_starting_hands_move_in_and_more_of_them_the_shorter_the_stack(stacks, best):
+    settings = {"premium_shoves": 0.5, "nudges": 0.0, "size_jitter": 0.0}
+    table = {"raise_sizes": [0.9, "max"], "stacks": stacks}
+    shard = shard_of_callers(2, 0.0, 8000, settings, action=2, table=table)
+    assert (shard.transitions.chances[0] < 0.9).mean() == pytest.approx(best, rel=0.2)
+    assert (shard.transitions.actions[0] == 3).mean() == pytest.approx(best / 2, rel=0.2)
+
+
 @pytest.mark.parametrize(("stacks", "cost"), [(32, 0), (50, 0.3), (162, 1.5)])
 def test_an_all_in_of_many_pots_is_doubted_and_no_smaller_raise_is(stacks, cost):
     shard = shard_of_callers(1, table={"stacks": stacks, "raise_sizes": [1, "max"]})

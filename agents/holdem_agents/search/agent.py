@@ -58,8 +58,8 @@ class SearchAgent:
     >>> from holdem_solver import agent_strategy
     >>> agent = SearchAgent("tag", "no-limit", effort="quick")
     >>> play = agent_strategy(agent, "no-limit", "r6 c / k k / k k / r50", "AsKs9s7d2h")
-    >>> [round(chance, 2) for chance in play.holdings["4c3c"]][:2]
-    [1.0, 0.0]
+    >>> [round(play.holdings[cards][0], 1) for cards in ("QsJs", "4c3c")]  # their chances to fold
+    [0.0, 1.0]
 
     Args:
         blueprint: A policy or a range player, or what names one to `load_agent`.

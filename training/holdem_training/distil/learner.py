@@ -22,6 +22,7 @@ from holdem_training.self_play.variety import varied_rules, varied_stacks
 from holdem_training.tensors import Parts, flatten, restore
 
 _MOST_KEPT = 300_000  # of the latest examples, which every checkpoint holds
+_NEVER = 0.01
 _MEASURED_EVERY = 20  # steps, for the optimiser
 
 
@@ -61,7 +62,7 @@ class Distil:
         self._examples: Examples | None = None
 
     def _loss(self, examples: Examples, rng: np.random.Generator) -> tuple[Array, torch.Tensor]:
-        """A minibatch's inputs, and the student's KL divergence from the teacher on it."""
+        """A minibatch's inputs, and the KL divergence from the teacher on it, with the penalty."""
         config, size = self._config, self._config.distil.minibatch
         rows, picks = (
             rng.integers(len(examples.masks), size=size),
@@ -74,7 +75,10 @@ class Distil:
         illegal = torch.from_numpy(examples.masks[rows] == 0).to(logits.device)
         wanted = torch.from_numpy(examples.chances[rows, picks]).to(logits)
         found = logits.masked_fill(illegal, MASKED_LOGIT).log_softmax(1)
-        return inputs, torch.nn.functional.kl_div(found, wanted, reduction="batchmean")
+        divergence = torch.nn.functional.kl_div(found, wanted, reduction="batchmean")
+        # The divergence alone has it hedge between spots that it cannot tell apart, at a loss.
+        blunders = (found.exp() * (wanted < _NEVER)).sum(1).mean()
+        return inputs, divergence + config.distil.blunder_penalty * blunders
 
     def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
         """The more hands there are, the longer it learns, so that all of them count about alike."""

@@ -1,6 +1,6 @@
 """The `[distil]` section."""
 
-from holdem_training.sections.values import Count, Schedule
+from holdem_training.sections.values import Count, Schedule, Weight
 from holdem_training.self_play.variety import VarietySettings
 
 
@@ -11,5 +11,6 @@ class DistilConfig(VarietySettings):
     hands: Count = 40  # that each shard solves in an iteration
     effort: Count = 120  # the iterations of each solve
     samples: Count = 80  # the decisions that an iteration learns from, for each hand so far
+    blunder_penalty: Weight = 1.5  # on the chance of actions that the teacher all but never takes
     minibatch: Count = 2048
     learning_rate: Schedule = (2e-3, 1e-4)
