@@ -1,5 +1,6 @@
 """Finds an agent from its name, folder, file or import path."""
 
+import importlib.resources
 import inspect
 import os
 from functools import lru_cache
@@ -23,7 +24,10 @@ BUILT_IN = (*BASELINES, *SHIPPED_NAMES, *SEARCH_EFFORTS)
 def built_in_files(name: str, table: TableConfig) -> list[Path]:
     """The files by which an agent of this name may differ from release to release."""
     if name in SEARCH_EFFORTS:
-        return [shipped_agent(table), *sorted(Path(__file__).with_name("search").glob("*.py"))]
+        solver = Path(str(importlib.resources.files("holdem_solver")))
+        folders = Path(__file__).with_name("search"), solver / "cfr", solver / "tree"
+        code = (file for folder in folders for file in sorted(folder.glob("*.py")))
+        return [shipped_agent(table), *code]
     return [shipped_agent(table, name)] if name in SHIPPED_NAMES else []
 
 
