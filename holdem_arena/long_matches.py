@@ -67,15 +67,17 @@ def play_in_parts(
 
     parts = [(start, min(start + step, deals.stop), records) for start in deals[::step]]
     done: list[dict[str, Any]] = []
-    here = map if len(parts) == 1 else None
+
+    def take(number: int, result: dict[str, Any]) -> None:
+        for transcript, order in result.pop("transcripts"):
+            assert record
+            record(replay(transcript, table), order)
+        if progress:
+            progress(parts[number][1] * len(players), len(deals) * len(players))
+
+    here = None if len(parts) > 1 else lambda work, parts: (work(part) for part in parts)
     try:
-        for result in run_parts(play, parts, here=here, journal=journal, ray=ray):
-            for transcript, order in result.pop("transcripts"):
-                assert record
-                record(replay(transcript, table), order)
-            done.append(result)
-            if progress:
-                progress(parts[len(done) - 1][1] * len(players), len(deals) * len(players))
+        done.extend(run_parts(play, parts, here=here, journal=journal, ray=ray, on_result=take))
     except BaseException as error:
         if done:
             on_stop(error, _joined(done, fresh))

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -63,13 +63,15 @@ def run_parts(
     work: Callable[[Any], Any],
     parts: Sequence[Any],
     *,
-    here: Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]] | None,
+    here: Callable[[Callable[[Any], Any], Sequence[Any]], Generator[Any, None, None]] | None,
     journal: Journal | None = None,
     ray: str | None = None,
+    on_result: Callable[[int, Any], object] = lambda number, result: None,
 ) -> Iterator[Any]:
     """Yields `work(part)` for each part in order. Parts and results are what JSON holds.
 
     They run on the `ray` cluster, or else in this process by `here`, or else in one a core.
+    `on_result` is called from in here, so that an error in it stops the workers.
     """
     saved: Mapping[str, Any] = journal.saved if journal else {}
     done = {n: saved[key] for n, part in enumerate(parts) if (key := json.dumps(part)) in saved}
@@ -77,7 +79,8 @@ def run_parts(
     with contextlib.ExitStack() as stack:
         results: Iterator[tuple[int, Any]] = iter(())
         if missing and here and not ray:
-            results = enumerate(here(work, [parts[number] for number in missing]))
+            stack.callback((found := here(work, [parts[number] for number in missing])).close)
+            results = enumerate(found)
         elif missing:
             stack.enter_context(workers := RayWorkers(ray) if ray else LocalWorkers())
             results = workers.map(work, [parts[number] for number in missing])
@@ -87,5 +90,5 @@ def run_parts(
                 done[missing[place]] = result
                 if journal:
                     journal.add(parts[missing[place]], result)
-            yield done.pop(number)
-        list(results)  # so that it ends, and cleans up
+            yield (result := done.pop(number))
+            on_result(number, result)

@@ -36,6 +36,18 @@ def test_local_best_response_plays_only_what_a_kill_left_undone(tmp_path, hands_
     assert len(hands_played) == 10 + 10 + 40
 
 
+def test_ctrl_c_while_progress_is_shown_stops_the_work(hands_played):
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        lbr("tag", None, hands=10_000, progress=interrupt)
+    played = len(hands_played)
+    assert stop.value.result_so_far.hands == 20 and lbr("call", None, hands=10).hands == 10
+    assert len(hands_played) == played + 10
+
+
 def test_another_agent_or_seed_takes_none_of_the_saved_parts(tmp_path):
     spec = f"{write(tmp_path / 'a.py', AGENT.format(1))}:agent"
     found = [lbr(spec, tmp_path, 10), lbr(spec, tmp_path, 10, seed=1)]
