@@ -34,12 +34,12 @@ AGAINST_EQUITY = {
     ("pretrained-v1", "flop-holdem"): 5.6,
     ("pretrained-v2", "acpc-no-limit"): 81.3,
     ("pretrained-v2", "six-max"): 53.6,
-    ("pretrained", "acpc-no-limit"): 81.3,
+    ("pretrained", "acpc-no-limit"): 107.8,
     ("pretrained", "pot-limit"): 51.4,
     ("pretrained", "limit"): 11.1,
     ("pretrained", "push-fold"): 9.2,
     ("pretrained", "flop-holdem"): 4.6,
-    ("pretrained", "six-max"): 53.6,
+    ("pretrained", "six-max"): 41.2,
     ("pretrained", RING_POT_LIMIT): 42.2,
     ("pretrained", RING_LIMIT): 24.5,
 }
@@ -62,7 +62,8 @@ def test_every_shipped_file_is_pinned_and_they_are_small_together():
 
 
 @pytest.mark.parametrize(
-    ("folder", "digest"), [("v1", "aa4b9d26fd3cab70"), ("v2", "0fbbe7b6f67af12a")]
+    ("folder", "digest"),
+    [("v1", "aa4b9d26fd3cab70"), ("v2", "0fbbe7b6f67af12a"), ("v3", "397746b4349b9a30")],
 )
 def test_the_files_are_those_whose_strength_was_measured(folder, digest):
     data = b"".join(file.read_bytes() for file in sorted(FOLDER.glob(f"{folder}/*.safetensors")))
@@ -94,7 +95,7 @@ def test_push_fold_is_all_but_solved(name, mbb):
     ],
 )
 def test_a_heads_up_agent_beats_the_first_releases(table, hands, known, widest):
-    won = play_match(["pretrained", "pretrained-v1"], table, hands, seed=1).players[0]
+    won = play_match(["pretrained-v2", "pretrained-v1"], table, hands, seed=1).players[0]
     assert won.bb_per_100 == pytest.approx(known, abs=2 * won.ci95) and won.ci95 < widest
 
 
@@ -111,7 +112,7 @@ def test_a_ring_agent_stands_up_to_constant_raising(ring, players, known, widest
 
 @pytest.mark.slow
 def test_the_ring_agent_beats_the_first_releases_at_six_max():
-    seats = ["pretrained", *["pretrained-v1"] * 5]
+    seats = ["pretrained-v2", *["pretrained-v1"] * 5]
     won = play_match(seats, "six-max", 120_000, seed=1).players[0]
     assert won.bb_per_100 == pytest.approx(4.3, abs=2 * won.ci95) and won.ci95 < 2.1
 
@@ -119,7 +120,7 @@ def test_the_ring_agent_beats_the_first_releases_at_six_max():
 @pytest.mark.slow
 def test_the_ring_agent_beats_tight_players_who_only_move_in_or_fold():
     table = TableConfig.load("no-limit", num_players=6, stacks=20)
-    won = play_match(["pretrained", *["tag"] * 5], table, 60_000, seed=1).players[0]
+    won = play_match(["pretrained-v2", *["tag"] * 5], table, 60_000, seed=1).players[0]
     assert won.bb_per_100 == pytest.approx(1.2, abs=2 * won.ci95) and won.ci95 < 0.55
 
 
