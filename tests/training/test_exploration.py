@@ -131,8 +131,9 @@ def test_the_best_starting_hands_move_in_and_more_of_them_the_shorter_the_stack(
     settings = {"premium_shoves": 0.5, "nudges": 0.0, "size_jitter": 0.0}
     table = {"raise_sizes": [0.9, "max"], "stacks": stacks}
     shard = shard_of_callers(2, 0.0, 8000, settings, action=2, table=table)
-    assert (shard.transitions.chances[0] < 0.9).mean() == pytest.approx(best, rel=0.2)
-    assert (shard.transitions.actions[0] == 3).mean() == pytest.approx(best / 2, rel=0.2)
+    premium, shoved = shard.transitions.chances[0] < 0.9, shard.transitions.actions[0] == 3
+    assert premium.mean() == pytest.approx(best, rel=0.2)
+    assert shoved[premium].mean() == pytest.approx(0.5, abs=0.07) and not shoved[~premium].any()
 
 
 @pytest.mark.parametrize(("stacks", "cost"), [(32, 0), (50, 0.3), (162, 1.5)])

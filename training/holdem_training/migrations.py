@@ -14,7 +14,7 @@ _BEFORE_VERSION_2: dict[str, Keys] = {
         **dict.fromkeys(("data_parallel", "mixed_precision", "raises_as_one", "whitening"), False),
         **dict.fromkeys(("bet_discount", "card_luck", "overbet_doubt", "trace_falloff"), 0.0),
         **dict.fromkeys(("nudges", "rare_boards", "shoves", "wild_hands", "wild_tables"), 0.0),
-        **dict.fromkeys(("exploiter_share", "short_handed"), 0.0),
+        **dict.fromkeys(("exploiter_share", "premium_shoves", "short_handed"), 0.0),
         "warm_up": 0,
     },
     "maskable_ppo": {"pot_units": False, "optimizer": "adam"},
