@@ -92,8 +92,10 @@ class Aivat:
             if (ask := self._solved[seat]) and (values := ask(PublicState(hand), seat)):
                 for action, reach, weights in zip(play, reaches, pairs, strict=True):
                     chips = values.get(action, values[None])
-                    theirs = (self._reach(other) * facing(reach)) @ chips
-                    sums.append(-theirs if seat == actor else weights @ chips)
+                    if seat == actor:  # then they are the other's chips, by the other's holding
+                        sums.append(-((self._reach(other) * facing(reach)) @ chips))
+                    else:
+                        sums.append(weights @ chips)
                 return np.array(sums) / pairs.sum(axis=1)
         wins, line = self._board.wins(self._reach(other)), np.zeros(1, LINE)[0]
         chips = np.zeros((len(play), 2))
@@ -126,7 +128,5 @@ class Aivat:
         """Each seat's corrected chips. `payoffs` are by seat, for a win, a tie and a loss."""
         reaches, showdown = (self._reach(0), self._reach(1)), self._board.showdown
         sums = [reaches[s] @ showdown.values(reaches[1 - s], *payoffs[s]) for s in (0, 1)]
-        return np.array(sums) / (reaches[0] @ showdown.facing(reaches[1])) - (
-            self._luck,
-            -self._luck,
-        )
+        pairs = reaches[0] @ showdown.facing(reaches[1])
+        return np.array(sums) / pairs - (self._luck, -self._luck)

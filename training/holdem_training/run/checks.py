@@ -19,9 +19,7 @@ _TABLE = 2_000  # bytes, at least
 
 def check_settings(config: TrainConfig, cores: int) -> None:
     """Raises ConfigError or HoldemError if the run could not come to its end."""
-    if config.algorithm != "distil" and (needed := _least_memory(config, cores)) > (
-        free := free_bytes()
-    ):
+    if (needed := _least_memory(config, cores)) > (free := free_bytes()):
         keys = "shards, tables or steps" if config.algorithm == "self_play" else "envs or n_steps"
         raise ConfigError(
             f"an iteration at {config.table.num_players} seats needs at least {in_words(needed)} "
@@ -40,6 +38,8 @@ def check_settings(config: TrainConfig, cores: int) -> None:
 
 def _least_memory(config: TrainConfig, cores: int) -> int:
     """The bytes of an iteration's largest arrays."""
+    if config.algorithm == "distil":  # whose examples come a few hands at a time
+        return 0
     table, seen = config.table, observation_size(config.table.num_players)
     if config.algorithm == "maskable_ppo":
         sb3 = config.maskable_ppo

@@ -128,10 +128,10 @@ def train(
         _check_unchanged(stored, settings, folder)
     else:
         folder.check_vacant(overwrite)
-    if (own and settings.algorithm != "self_play") or (
-        ray and settings.algorithm == "maskable_ppo"
-    ):
-        raise ConfigError(f'--{"network" if own else "ray"} needs algorithm = "self_play"')
+    if own and settings.algorithm != "self_play":
+        raise ConfigError('--network needs algorithm = "self_play"')
+    if ray and settings.algorithm == "maskable_ppo":
+        raise ConfigError('--ray needs algorithm = "self_play" or "distil"')
     usual = min(loky.cpu_count(), max(8, settings.self_play.shards, settings.distil.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), agents.opponents(settings)
