@@ -7,8 +7,10 @@ from holdem_agents import SearchAgent, load_agent
 from holdem_env import ConfigError, Hand, RaiseTo, TableConfig
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_solver import agent_strategy
-from holdem_training import train
+from holdem_solver.ranges.asking import board_in
+from holdem_training import TrainConfig, train
 from holdem_training.distil.examples import _numbered, examples_from
+from holdem_training.distil.learner import solved
 from tests.training.support import weights
 
 SMALL = {"hands": 1, "effort": 10, "samples": 1000, "minibatch": 200, "varied_stacks": 0}
@@ -55,3 +57,12 @@ def test_a_run_that_it_cannot_teach_is_refused_at_the_start(tmp_path, keys):
     with pytest.raises(ConfigError, match=r"needs `init`.* heads-up table"):
         train(out=tmp_path / "run", **KEYS | keys)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_rare_board_stays_for_every_line_of_its_hand():
+    config = TrainConfig(**KEYS | {"distil": SMALL | {"hands": 3, "rare_boards": 1}})
+    for found in solved(config, load_agent("pretrained-v2", config.table), (0, 0)):
+        (board,) = {board_in(each) for each in found.observations if each[52:208].sum() == 5}
+        ranks, suits = np.divmod(board, 4)
+        straight = np.ptp(ranks) == 4 or sorted(ranks) == [0, 1, 2, 3, 12]
+        assert len(set(ranks)) == 2 or len(set(suits)) == 1 or (len(set(ranks)) == 5 and straight)

@@ -47,9 +47,10 @@ class _Walk:
     """Plays lines of one hand, with the teacher in `seat`. Nobody folds, so that they go on."""
 
     def __init__(
-        self, teacher: Agent, opponent: Agent, seat: int, rng: np.random.Generator
+        self, teacher: Agent, opponent: Agent, seat: int, rng: np.random.Generator, same_cards: bool
     ) -> None:
         self._teacher, self._opponent, self._seat, self._rng = teacher, opponent, seat, rng
+        self._same_cards = same_cards
         self.found: dict[PublicState, tuple[Array, ...]] = {}
 
     def _note(self, hand: Hand, state: PublicState, play: Play, reach: Array) -> None:
@@ -82,10 +83,11 @@ class _Walk:
         return 1 if kind < _ODD_CALLS else raised
 
     def from_street(self, start: Hand, reach: Array) -> None:
-        """Each play deals the opponent's cards and those to come anew."""
+        """Each play deals the opponent's cards and those to come anew, unless they are kept."""
         endings = []
         for _ in range(_PLAYS[start.street]):
-            hand, left = start.resample(self._seat, int(self._rng.integers(2**63))), reach
+            seed, left = int(self._rng.integers(2**63)), reach
+            hand = start.copy() if self._same_cards else start.resample(self._seat, seed)
             while not hand.done and hand.street == start.street:
                 if hand.actor == self._seat:
                     left = self._own_turn(hand, left)
@@ -97,10 +99,10 @@ class _Walk:
 
 
 def examples_from(
-    hand: Hand, teacher: Agent, opponent: Agent, rng: np.random.Generator
+    hand: Hand, teacher: Agent, opponent: Agent, rng: np.random.Generator, same_cards: bool = False
 ) -> Examples | None:
     """From a few dozen decisions of one seat in a heads-up hand, or None if it gets none."""
-    walk = _Walk(teacher, opponent, int(rng.integers(2)), rng)
+    walk = _Walk(teacher, opponent, int(rng.integers(2)), rng, same_cards)
     if not hand.done:
         walk.from_street(hand, np.ones(len(HOLDINGS)) / len(HOLDINGS))
     return Examples(*map(np.array, zip(*walk.found.values(), strict=True))) if walk.found else None

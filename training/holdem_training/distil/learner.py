@@ -12,12 +12,14 @@ from holdem_agents.networks.policy import MASKED_LOGIT, NetworkPolicy
 from holdem_env import ConfigError, Hand
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
+from holdem_env.cards.notation import card_names
 from holdem_training.algorithms import LearnerSetup
 from holdem_training.config import TrainConfig
 from holdem_training.distil.examples import HOLDINGS_EACH, Examples, examples_from
 from holdem_training.sections.values import scheduled
 from holdem_training.self_play.optimiser import WhitenedMuon
 from holdem_training.self_play.precision import forward
+from holdem_training.self_play.rare_boards import rare_boards
 from holdem_training.self_play.variety import varied_rules, varied_stacks
 from holdem_training.tensors import Parts, flatten, restore
 
@@ -40,8 +42,10 @@ def solved(config: TrainConfig, blueprint: NetworkPolicy, part: tuple[int, int])
     for _ in range(settings.hands):
         table = varied_rules(config.table, settings, rng)
         (stacks,) = varied_stacks(table, 1, settings, rng).tolist()
-        hand = Hand(table, int(rng.integers(2**63)), stacks=stacks)
-        found.append(examples_from(hand, teacher, blueprint, rng))
+        rare = rng.random() < settings.rare_boards
+        board = card_names(rare_boards(1, rng)[0, : table.streets + 1].tolist()) if rare else None
+        hand = Hand(table, int(rng.integers(2**63)), stacks=stacks, board=board)
+        found.append(examples_from(hand, teacher, blueprint, rng, same_cards=rare))
     return [each for each in found if each]
 
 

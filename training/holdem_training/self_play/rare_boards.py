@@ -15,7 +15,7 @@ _ACE_HIGH = 0.4  # the share that is topped by an ace, as those that nobody can 
 _STREETS = np.array([1, 2, 3, 3, 3])  # by which a board is out: the river's differ the most
 
 
-def _rare_boards(count: int, rng: np.random.Generator) -> Array:
+def rare_boards(count: int, rng: np.random.Generator) -> Array:
     """Straights, flushes, full houses, fours of a kind and straight flushes, a row each."""
 
     def shuffled(size: int) -> Array:
@@ -64,7 +64,7 @@ class RareBoards:
         if len(rows := rows[rng.random(len(rows)) < self._share]):
             last = tables.setup.table.streets - 1
             self._streets[rows] = np.minimum(rng.choice(_STREETS, len(rows)), last)
-            boards = _rare_boards(len(rows), rng)
+            boards = rare_boards(len(rows), rng)
             _deal_with(tables.setup.rules, tables.records, rows, boards, self._streets)
 
     @property
