@@ -60,7 +60,7 @@ def test_a_run_that_it_cannot_teach_is_refused_at_the_start(tmp_path, keys):
 
 
 def test_a_rare_board_stays_for_every_line_of_its_hand():
-    config = TrainConfig(**KEYS | {"distil": SMALL | {"hands": 3, "rare_boards": 1}})
+    config = TrainConfig(table="limit", distil=SMALL | {"hands": 3, "rare_boards": 1})
     for found in solved(config, load_agent("pretrained-v2", config.table), (0, 0)):
         (board,) = {board_in(each) for each in found.observations if each[52:208].sum() == 5}
         ranks, suits = np.divmod(board, 4)
