@@ -19,7 +19,7 @@ from sb3_contrib import MaskablePPO
 
 from holdem_agents.cores import worker_threads
 from holdem_training import TrainConfig
-from holdem_training.algorithms import LearnerSetup
+from holdem_training.learners import LearnerSetup
 from holdem_training.self_play.loop import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")

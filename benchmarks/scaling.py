@@ -23,7 +23,7 @@ from holdem_agents.cores import worker_threads
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_training import TrainConfig
-from holdem_training.algorithms import LearnerSetup
+from holdem_training.learners import LearnerSetup
 from holdem_training.self_play.loop import SelfPlay
 from tests.ray_cluster import two_nodes
 

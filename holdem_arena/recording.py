@@ -9,6 +9,7 @@ from holdem_env.files import PathLike
 from holdem_env.game.actions import action_of
 from holdem_env.histories import HistoryWriter
 from holdem_env.kernels import CALL, FOLD
+from holdem_env.table.setup import set_up
 
 _MOVES = {"fold": FOLD, "check": CALL, "call": CALL, "raise": None}
 
@@ -38,8 +39,9 @@ def transcribe(hand: Hand) -> list[Any]:
         for event in hand.events()
         if event.kind in _MOVES
     ]
+    opening = set_up(hand.table).opening_length
     holes = ["".join(cards) or None for cards in hand.hole_cards]
-    return [hand.button, hand.starting_stacks, holes, "".join(hand.board), moves]
+    return [hand.button, hand.starting_stacks, holes, "".join(hand.board), moves[opening:]]
 
 
 def replay(transcript: list[Any], table: TableConfig) -> Hand:

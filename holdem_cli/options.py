@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from holdem_env import Agent, TableConfig
 
 AGENT_HELP = (
     "fold, call, raise, random, equity, tag, pretrained, search, a run's folder, "
@@ -50,6 +54,19 @@ Samples = Annotated[
     int,
     typer.Option(min=1, max=10_000, help="How often a bot with act(view) is asked about a hand."),
 ]
+
+
+def table_for_agent(
+    spec: str, table: str | None, usual: str, network: str | None
+) -> tuple["Agent", "TableConfig"]:
+    """The agent, and the table that is asked for, or else a saved agent's own, or the usual one."""
+    from holdem_agents import load_agent
+    from holdem_env import TableConfig
+
+    if table is None and os.path.exists(spec):
+        agent = load_agent(spec, network=network)
+        return agent, agent.table  # type: ignore[union-attr]
+    return load_agent(spec, table or usual, network=network), TableConfig.load(table or usual)
 
 
 def networks(given: list[str] | None) -> str | list[str | None] | None:

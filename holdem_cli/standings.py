@@ -20,7 +20,7 @@ def _width() -> int | None:
     return shutil.get_terminal_size((0, 0)).columns or None
 
 
-def _print_sheets(sheets: list[Sheet]) -> None:
+def print_sheets(sheets: list[Sheet]) -> None:
     print("\n\n".join(sheet.as_text(_width()) for sheet in sheets))
 
 
@@ -42,7 +42,7 @@ def print_warnings(texts: Sequence[str], beside_json: bool = False) -> None:
 
 def print_match(result: MatchResult) -> None:
     """Prints each player's winnings and style, and any faults and warnings."""
-    _print_sheets(match_sheets(result))
+    print_sheets(match_sheets(result))
     print_warnings(result.warnings)
 
 
@@ -51,7 +51,7 @@ def print_tournament(result: TournamentResult) -> None:
     print(printable(result.name), *paragraph(summary(result), _width()), "", sep="\n")
     crowded = _width() and len(result.players) > _MOST_CROSSED
     crossed = [] if crowded else [cross_sheet(result)]
-    _print_sheets([standings_sheet(result), *crossed, *detail_sheets(result)])
+    print_sheets([standings_sheet(result), *crossed, *detail_sheets(result)])
     if crowded:
         _print_paragraphs(["The cross-table is too large for a terminal, and is in the report."])
     _print_paragraphs([verdict(result), *fault_alerts(result)])

@@ -14,12 +14,15 @@ from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action, Legal, RaiseTo
 from holdem_env.game.agents import choose_action
 from holdem_env.game.answers import parse_action
+from holdem_env.game.endgames import every_deal
 from holdem_env.game.hand import Hand
+from holdem_env.game.information import information_keys
 from holdem_env.game.protocols import Agent, Bot, Policy, RangePlayer
 from holdem_env.game.public import PublicState
 from holdem_env.game.view import Event, Pot, View
 from holdem_env.layout import OBSERVATION_VERSION, observation_layout
 from holdem_env.table.config import TableConfig
+from holdem_env.table.endgame import Endgame
 
 __all__ = [
     "OBSERVATION_VERSION",
@@ -28,6 +31,7 @@ __all__ = [
     "BatchStep",
     "Bot",
     "ConfigError",
+    "Endgame",
     "Event",
     "Hand",
     "HandRank",
@@ -48,6 +52,8 @@ __all__ = [
     "choose_action",
     "env",
     "equity",
+    "every_deal",
+    "information_keys",
     "observation_layout",
     "parse_action",
     "rank_hand",

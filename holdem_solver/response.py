@@ -36,6 +36,8 @@ class Task:
         player: The responder: 0 or 1.
         cutoff: The responder raises no more where the agent's reach is less than this. It is
             first divided by the responder's number of choices at each of its earlier raises.
+        deck, held: The cards that may come, and how many of them the players hold.
+        keeps_choices: Whether the walk's `choices` take in those on later boards.
         one_card: Deal a single card in place of all, to estimate the work. Too much is refused.
     """
 
@@ -43,13 +45,16 @@ class Task:
     player: int
     cutoff: float = 0.0
     one_card: bool = False
+    deck: Sequence[int] = range(52)
+    held: int = 4
+    keeps_choices: bool = False
 
 
 class Walk:
     """A walk on one board. `spread` maps a function over the next cards, perhaps in threads.
 
     Attributes:
-        choices: For each of the responder's decisions on this board, its actions by holding.
+        choices: By the responder's decision and the board there, its actions by holding.
         gains: For each of its decisions in self-play and each action, on all boards: what the
             response gains by taking it, how often it does, how often the agent does in that seat,
             and how often the decision comes up.
@@ -61,7 +66,7 @@ class Walk:
         self.task, self.board, self._spread = task, tuple(board), spread
         self._street, self._showdown = max(0, len(board) - 2), Showdown(board)
         self.possible = self._showdown.possible
-        self.choices: dict[Node, Array] = {}
+        self.choices: dict[tuple[Node, tuple[int, ...]], Array] = {}
         self.gains: dict[tuple[Node, Action], Array] = {}
         self.rake, self.questions = 0.0, 0
 
@@ -127,7 +132,7 @@ class Walk:
             ]
         )
         values = outcomes.max(axis=0)
-        best = self.choices[node] = outcomes[:, WON].argmax(axis=0)
+        best = self.choices[node, self.board] = outcomes[:, WON].argmax(axis=0).astype(np.uint8)
         if cut:
             values[CEILING] = np.maximum(values[CEILING], self._ceiling(node, reach))
         if own is not None:
@@ -144,10 +149,10 @@ class Walk:
 
     def deal(self, node: Node, reach: Array, own: Array | None, part: float) -> Array:
         """The values before the turn or the river is dealt."""
-        deck = [card for card in range(52) if card not in self.board]
+        deck = [card for card in self.task.deck if card not in self.board]
         cards = deck[len(deck) // 2 :][:1] if self.task.one_card else deck
         copies = len(deck) // len(cards)
-        chance = copies / (len(deck) - 4)  # the players hold four of the cards
+        chance = copies / (len(deck) - self.task.held)
 
         def after(card: int) -> tuple[Walk, Array]:
             walk = Walk(self.task, (*self.board, card))
@@ -158,12 +163,13 @@ class Walk:
         for walk, values in self._spread(after, cards):
             total += chance * values
             self.rake += chance * walk.rake
+            self.choices |= walk.choices if self.task.keeps_choices else {}
             self.questions += copies * walk.questions
             for decision, gains in walk.gains.items():
                 self.gains[decision] = self.gains.get(decision, 0) + chance * gains
         if self.task.one_card and self.questions > MAX_QUESTIONS:
             raise HoldemError(
                 f"an exact response here would ask the agent about over {MAX_QUESTIONS:,} ranges "
-                "a seat; grade it on a later street"
+                "a seat; take a later street, or fewer sizes"
             )
         return total

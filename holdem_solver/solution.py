@@ -17,6 +17,7 @@ from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.cards.showdowns import Showdown
 from holdem_env.files import PathLike
 from holdem_env.layout import observation_size
+from holdem_env.table.setup import set_up
 from holdem_env.tensor_file import read_arrays, write_arrays
 from holdem_solver.memory import free_bytes, in_words
 from holdem_solver.ranges.asking import CARDS, HOLE, Play, board_in
@@ -82,7 +83,7 @@ class Solution:
         every_size = in_order(size for sizes in self.sizes.values() for size in sizes)
         one_size = self.table.betting == "fixed_limit" or not every_size
         self.raise_sizes = self.table.raise_sizes if one_size else every_size
-        self._board, self._depth = parse_cards(self.spot.board), len(self.spot._actions)
+        self._board = parse_cards(self.spot.board)
         self._observed = lru_cache(maxsize=4096)(self._find_observed)
 
     def _chances(self, node: Node, cards: Sequence[int]) -> Array:
@@ -121,8 +122,12 @@ class Solution:
         numbers = {each: n for n, each in node.hand.legal_actions(self.raise_sizes).items()}
         return state.legal_actions([self.raise_sizes[numbers[action] - 2]]).get(2, 1)
 
+    def _depth(self, state: PublicState) -> int:
+        """The decisions before the spot, at the state's table."""
+        return len(self.spot._actions) - set_up(state.table).opening_length
+
     def _matches(self, state: PublicState) -> list[_Match]:
-        root, steps = self._layout.root, list(state.path())[self._depth :]
+        root, steps = self._layout.root, list(state.path())[self._depth(state) :]
         require_same_betting((steps[0][0] if steps else state).hand(), betting_of(root.hand))
         return [
             _Match(path, share, [self._real_action(path[-1], a, state) for a in path[-1].children])
@@ -168,7 +173,7 @@ class Solution:
         self.range_strategy(state)  # which refuses a hand that does not pass through the spot
         seat = (seat - state.button + self._layout.root.hand.button) % self.table.num_players
         weights = {at: r.weights for at, r in zip(self.spot.seats, self.spot.ranges, strict=True)}
-        return self._depth, weights.get(seat, 1.0)
+        return self._depth(state), weights.get(seat, 1.0)
 
     def _find_observed(self, betting: bytes) -> tuple[PublicState, list[_Match], dict[Action, int]]:
         """For an observation without its cards. The last is the number of each action."""

@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING
 from holdem_agents.baselines import BASELINES
 from holdem_agents.inputs.features import features
 from holdem_agents.loading import load_agent
+from holdem_agents.tabular import TabularPolicy
 from holdem_env.earlier.modules import forward
 
-__all__ = ["BASELINES", "NetworkPolicy", "SearchAgent", "features", "load_agent", "save_agent"]
+__all__ = [
+    "BASELINES",
+    "NetworkPolicy",
+    "SearchAgent",
+    "TabularPolicy",
+    "features",
+    "load_agent",
+    "save_agent",
+]
 
 # These are slow to import, as torch and the solver are, so each is loaded at its first use.
 _LAZY = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from holdem_env.errors import HoldemError
 from holdem_env.settings import suggest
 from holdem_env.table.config import TableConfig
-from holdem_env.table.presets import PRESETS
+from holdem_env.table.presets import PRESETS, SMALL_GAMES
 
 FOLDER = Path(__file__).parent / "pretrained"
 
@@ -22,7 +22,8 @@ def _game(table: TableConfig) -> tuple[object, ...]:
     only_all_in = table.betting == "no_limit" and table.small_bet >= max(stacks)
     # Push-or-fold ranges hold at one depth only.
     depth = min(stacks) / table.big_blind if only_all_in else math.inf
-    return table.betting, table.num_players, table.streets, table.allow_limp, depth
+    small = table.endgame and any(table.endgame == TableConfig.load(g).endgame for g in SMALL_GAMES)
+    return table.betting, table.num_players, table.streets, table.allow_limp, depth, bool(small)
 
 
 def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
@@ -40,8 +41,9 @@ def shipped_agent(table: TableConfig, name: str = "pretrained") -> Path:
         if _game(own) == _game(table):
             return file
     any_size = f" With any number of players, it plays {', '.join(rings)}." if rings else ""
+    presets = ", ".join(each for each in PRESETS if each not in SMALL_GAMES)
     raise HoldemError(
         f"there is no {name} agent for this {table.num_players}-player "
-        f"{table.betting.replace('_', ' ')} table. It plays the presets {', '.join(PRESETS)}."
+        f"{table.betting.replace('_', ' ')} table. It plays the presets {presets}."
         f"{any_size} `holdem train --table ...` makes an agent for any table"
     )

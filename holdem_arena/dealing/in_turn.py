@@ -25,7 +25,7 @@ def play_in_turn(players: Sequence[Player], tally: Tally, plays: range, at_once:
     row, order = np.zeros(1, np.int64), np.arange(len(players))[None]
     # Only bots are asked from several threads at once: a policy need not be safe in them.
     lock, no_lock = threading.Lock(), contextlib.nullcontext()
-    opened = open_ranges(players, tally.unsteady)
+    opened = [] if schedule.table.endgame else open_ranges(players, tally.unsteady)
 
     def play_hand(number: int) -> Dealt | None:
         deal, play = divmod(number, len(plays))

@@ -56,8 +56,8 @@ def _shades(result: TournamentResult) -> _Marks:
     return marks
 
 
-def html_report(result: TournamentResult) -> str:
-    """The whole page: verdict, warnings, standings, cross-table, winnings over time and details."""
+def rendered(template: str, **values: object) -> str:
+    """One of this folder's templates, filled in."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("holdem_arena", "reports"),
         autoescape=True,
@@ -66,8 +66,14 @@ def html_report(result: TournamentResult) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return templates.get_template(template).render(values, figure_parts=_figure_parts)
+
+
+def html_report(result: TournamentResult) -> str:
+    """The whole page: verdict, warnings, standings, cross-table, winnings over time and details."""
     standings = standings_sheet(result)
-    return templates.get_template("report.html").render(
+    return rendered(
+        "report.html",
         name=result.name,
         summary=summary(result),
         verdict=verdict(result),
@@ -78,5 +84,4 @@ def html_report(result: TournamentResult) -> str:
         shades=_shades(result),
         chart=winnings_chart(result),
         details=detail_sheets(result),
-        figure_parts=_figure_parts,
     )

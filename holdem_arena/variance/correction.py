@@ -65,7 +65,7 @@ def begin(rules: Array, state: tuple[Array, ...], rotations: Array) -> None:
         # Replays of a deal share this stream, so that its noise cancels as the cards' luck does.
         line.random = branch(t.stream, 1)
         line.choices = branch(t.stream, 2 + rotation)
-        estimate_shares(rules[0], t, line, 0, pool[0].samples)
+        estimate_shares(rules[0], t, line, wide(t.street), pool[0].samples)
 
 
 @compiled

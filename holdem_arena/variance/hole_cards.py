@@ -10,7 +10,8 @@ def add_hole_card_luck(rules: Array, tables: Array, lines: Array, out: Array) ->
     """Adds chips with a mean of zero, by hand and seat, for real lines that have just begun."""
     for row in range(len(out)):
         t = tables[row]
-        if t.live == t.active:  # an all-in blind makes side pots, and then even shares are no mean
+        # With side pots from an all-in blind, or an endgame's ranges, even shares are no mean.
+        if t.live == t.active and not rules[0].opening_length:
             chips, _ = riding_on_cards(rules[0], t)
             for seat in range(out.shape[1]):
                 edge = lines[row].shares[seat] - 1 / count(t.live)

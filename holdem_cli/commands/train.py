@@ -110,11 +110,14 @@ def command(
         raise typer.Exit(130) from None
     table = table_name(result.agent.table)
     if as_json:
-        figures = {key: getattr(result, key) for key in ("decisions", "seconds", "win_rates")}
+        keys = "decisions", "seconds", "win_rates", "exploitability"
+        figures = {key: getattr(result, key) for key in keys}
         print_json({"out": str(result.folder), "table": table} | figures)
         return
     told = f"Trained for {result.seconds:,.0f} s on {result.decisions:,} decisions at {table}."
     print(told, printable(f"The agent is in {result.folder}"))
+    if result.exploitability is not None:
+        print(f"The exact best response wins {result.exploitability:,.2f} mbb a hand from it.")
     if rows := [
         [row["opponent"], interval(row["bb_per_100"], row["ci95"]), f"{row['hands']:,}"]
         for row in result.win_rates

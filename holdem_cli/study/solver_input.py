@@ -45,12 +45,12 @@ def read_sizes(sizes: str | None, streets: Mapping[str, str | None]) -> Sizes:
 def spot_of(
     table: TableConfig, line: str, board: str, oop: str | None, ip: str | None, agent: Agent | None
 ) -> Spot:
-    """A range that is not given is the agent's, or else every holding."""
+    """A range that is not given is the agent's, or else the table's."""
 
-    def range_of(seat: int, text: str | None, option: str) -> Range:
+    def range_of(seat: int, text: str | None, option: str) -> Range | None:
         if text is None and agent is not None:
             return agent_range(agent, table, line, board, seat)
-        return read_range("any" if text is None else text, option)
+        return None if text is None else read_range(text, option)
 
     first, second = Spot(table, line, board).seats
     return Spot(table, line, board, range_of(first, oop, "--oop"), range_of(second, ip, "--ip"))

@@ -1,7 +1,14 @@
 """The course of a hand, and the step from one hand to the next."""
 
 from holdem_env.arrays import Array
-from holdem_env.engine.betting import apply_move, next_to_act, offer, open_round, post_forced_bets
+from holdem_env.engine.betting import (
+    apply_move,
+    is_legal,
+    next_to_act,
+    offer,
+    open_round,
+    post_forced_bets,
+)
 from holdem_env.engine.bits import count, next_seat, wide
 from holdem_env.engine.dealing import deal_cards
 from holdem_env.engine.jit import compiled, inlined
@@ -24,7 +31,10 @@ def seat_players(r: Record, t: Record, stacks: Array) -> None:
 
 @compiled
 def start_hand(r: Record, t: Record) -> None:
-    """Posts the forced bets. If they leave nobody a choice, one seat is offered a check."""
+    """Posts the forced bets, and plays an endgame's opening.
+
+    If the forced bets leave nobody a choice, one seat is offered a check.
+    """
     open_round(r, t)
     last_blind = post_forced_bets(r, t)
     seat = next_to_act(r, t, last_blind)
@@ -35,6 +45,9 @@ def start_hand(r: Record, t: Record) -> None:
         t.can_call = True
     else:
         offer(r, t, seat)
+    for index in range(r.opening_length):
+        if is_legal(t, r.opening[index]):
+            act(r, t, r.opening[index])
 
 
 @compiled

@@ -125,7 +125,8 @@ def _award(r: Record, t: Record, board: int) -> None:
 @compiled
 def _expected_rewards(r: Record, t: Record, known: int, missing: int) -> None:
     """Averages the payoffs over the boards to come: every river, or sampled boards."""
-    board = used = board_set(t, known)
+    board = board_set(t, known)
+    used = board | r.barred
     for seat in range(r.num_players):
         used |= hole_set(t, seat) * has(t.seated, seat)
     t.random = branch(t.random, -1)

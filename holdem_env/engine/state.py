@@ -27,6 +27,8 @@ BOARD = 2 * MAX_PLAYERS
 BURNS = BOARD + 5
 UNKNOWN = 255
 
+MOST_OPENING_MOVES = 16  # of an endgame
+
 RULES = np.dtype(
     [
         ("betting", "u1"),
@@ -50,6 +52,12 @@ RULES = np.dtype(
         ("blind_ratio", "f4"),
         ("level", "f4"),
         ("at", [(field.name, "u2") for field in FIELDS]),  # where each observation field starts
+        # An endgame, whose hands begin with so many moves played. Without one, these are all 0.
+        ("opening_length", "u1"),
+        ("board", "u1", 5),  # UNKNOWN where a card is to come
+        ("barred", "i8"),  # the set of the cards that never come
+        ("opening", "i8", MOST_OPENING_MOVES),
+        ("ranges", "f8", (2, 1326)),  # running sums of the holdings' chances; the button's second
     ],
     align=True,
 )

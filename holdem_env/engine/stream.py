@@ -39,7 +39,14 @@ def number_at(state: int, limit: int) -> int:
 
 
 @inlined
+def fraction(record: Record) -> float:
+    """The next uniform number in [0, 1) of the record's stream."""
+    record.random = state = advanced(record.random)
+    return _signed(_mix(np.uint64(state)) >> np.uint64(11)) / 2**53
+
+
+@inlined
 def below(record: Record, limit: int) -> int:
-    """The next such number of the record's stream."""
+    """The next `number_at` of the record's stream."""
     record.random = state = advanced(record.random)
     return number_at(state, limit)

@@ -12,11 +12,12 @@ from pettingzoo import AECEnv
 from holdem_env.arrays import Array
 from holdem_env.earlier import release_1
 from holdem_env.engine.state import NOBODY
+from holdem_env.envs.actions import Actions, action_space, from_continuous, is_continuous
 from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, RuleOptions, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.errors import HoldemError, IllegalAction
-from holdem_env.game.actions import Action
+from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.session import Game
 from holdem_env.game.session_rules import session_rules
@@ -26,6 +27,7 @@ from holdem_env.render.modes import RENDER_MODES, check_render_mode, render
 from holdem_env.table.config import TableLike
 
 _ENDLESS, _FOREVER = 2**63, repeat(None)  # counting down from such a number is slow
+_ONLY_ROW = np.zeros(1, np.int64)
 
 
 class HoldemEnv(AECEnv):
@@ -38,12 +40,14 @@ class HoldemEnv(AECEnv):
         "is_parallelizable": False,
     }
     _start: Start | None = None
+    _continuous = False
 
     @spelled_out(passed_to=session_rules)
     def __init__(
         self,
         table: TableLike = "no-limit",
         *,
+        actions: Actions = "discrete",
         start: StartOptions | None = None,
         keep_seats: bool = False,
         on_illegal: OnIllegal = "raise",
@@ -58,7 +62,7 @@ class HoldemEnv(AECEnv):
         self._start = read_start(start, rules)
         check_seats(self._start, self.table)
         self._substitutes = substitutes(on_illegal)
-        self._on_hand = on_hand
+        self._on_hand, self._continuous = on_hand, is_continuous(actions)
         self._keep_seats = keep_seats
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self.table.num_players)]
@@ -66,16 +70,13 @@ class HoldemEnv(AECEnv):
         self.agents: list[str] = []
         self._work_out_ahead()
         self.state_space = state_box(self.table)
-        self.action_spaces = {
-            agent: spaces.Discrete(self.table.num_actions) for agent in self._seats
-        }
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=observation_box(self.table),
-                action_mask=spaces.Box(0, 1, (self.table.num_actions,), np.int8),
-            )
-            for agent in self._seats
-        }
+        self.action_spaces = {a: action_space(self.table, self._continuous) for a in self._seats}
+        self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
+
+    def _observation_space(self) -> spaces.Dict:
+        mask = {"action_mask": spaces.Box(0, 1, (self.table.num_actions,), np.int8)}
+        parts: dict[str, Any] = {"observation": observation_box(self.table)}
+        return spaces.Dict(**parts | ({} if self._continuous else mask))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(release_1.env_state(state))
@@ -86,11 +87,15 @@ class HoldemEnv(AECEnv):
         self._one_hand = self._game.rules.one_hand
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        """A dict of the `observation` vector and the `action_mask`, alike for every agent."""
+        """A dict of the `observation` vector and, for numbered actions, the `action_mask`."""
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
-        """0 folds, 1 checks or calls, and the rest raise by the table's `raise_sizes`."""
+    def action_space(self, agent: str) -> Any:
+        """0 folds, 1 checks or calls, and the rest raise by the table's `raise_sizes`.
+
+        A continuous action is three numbers. It raises if the second is above 0, by (1 + x) /
+        (1 - x) pots where x is the third. Else it calls if the first is above 0, or else folds.
+        """
         return self.action_spaces[agent]
 
     @property
@@ -133,15 +138,20 @@ class HoldemEnv(AECEnv):
         """What the agent sees, at any time. Its mask is all 0 out of turn."""
         if agent not in self._seats:
             raise HoldemError(f"{agent!r} is not one of {self.possible_agents}")
-        return self.hand.observe(self._seats[agent])
+        return self._unmasked(self.hand.observe(self._seats[agent]))
+
+    def _unmasked(self, seen: dict[str, Array]) -> dict[str, Array]:
+        """Every continuous action is legal, and PettingZoo would sample by a mask if it saw one."""
+        return {"observation": seen["observation"]} if self._continuous else seen
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, reward since it acted, both end flags and info."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
+        seen = self._game.hand._observe(self._seats[agent]) if observe else None
         return (
-            self._game.hand._observe(self._seats[agent]) if observe else None,
+            self._unmasked(seen) if self._continuous and seen else seen,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
@@ -161,7 +171,7 @@ class HoldemEnv(AECEnv):
                 return
             yield self.agent_selection
 
-    def step(self, action: Action | None) -> None:
+    def step(self, action: Action | Array | None) -> None:
         """Plays the selected agent's number or RaiseTo; None once its episode has ended."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
@@ -173,6 +183,9 @@ class HoldemEnv(AECEnv):
             return
         hand, info = self._game.hand, {}
         try:
+            if self._continuous:
+                (number,), (amount,) = from_continuous(hand._record, _ONLY_ROW, [action])
+                action = RaiseTo(int(amount)) if amount else number if number >= 0 else action
             hand.step(action)  # type: ignore[arg-type]
         except IllegalAction:
             if not self._substitutes:
@@ -275,6 +288,7 @@ def env(table: TableLike = "no-limit", **options: Unpack[EnvOptions]) -> HoldemE
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
+        actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until one player has every chip.
         blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.

@@ -11,6 +11,7 @@ from holdem_env.arrays import Array, aligned_zeros
 from holdem_env.earlier.records import own
 from holdem_env.engine import branching, lockstep
 from holdem_env.engine.stream import branch
+from holdem_env.envs.actions import Actions, from_continuous, is_continuous
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
 from holdem_env.envs.options import OnHand, OnIllegal, SessionOptions, substitutes
 from holdem_env.envs.starts import StartOptions, read_start
@@ -78,6 +79,7 @@ class TableBatch:
         seed: Fixes the cards. Table 0 gets those that `env()` gets from the same seed.
         threads: Share a step's work, and never change its result.
         stacks: The table's key, or an array (tables, seats) of chips; 0 leaves a seat empty.
+        actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         duplicates: Gives each run of this many tables the same cards, hand after hand.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until one player has every chip.
@@ -94,6 +96,7 @@ class TableBatch:
 
     _copyings = 0  # since the seed was set, so that each draws other cards
     _start: Start | None = None
+    _continuous = False
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -104,6 +107,7 @@ class TableBatch:
         threads: int = 1,
         *,
         stacks: Stack | Sequence[Stack] | Sequence[Sequence[int]] | Array | None = None,
+        actions: Actions = "discrete",
         duplicates: int = 1,
         start: StartOptions | None = None,
         states: bool = False,
@@ -125,7 +129,7 @@ class TableBatch:
             raise ConfigError(
                 f"num_tables ({count}) must be a multiple of duplicates ({duplicates})"
             )
-        self._substitutes = substitutes(on_illegal)
+        self._substitutes, self._continuous = substitutes(on_illegal), is_continuous(actions)
         self._seed = seed_value(seed)
         self._dealt = False
         if per_table:
@@ -233,7 +237,11 @@ class TableBatch:
     def _legal(self, rows: Array, actions: Any, raise_to: Any) -> tuple[Array, Array]:
         """The actions for these rows as the engine's numbers and amounts, checked if need be."""
         count = len(rows)
-        numbers, raises = split_actions(actions, count)
+        raises: Array | None
+        if self._continuous:
+            numbers, raises = from_continuous(self._tables.records, rows, actions)
+        else:
+            numbers, raises = split_actions(actions, count)
         if raise_to is not None:
             amounts = np.asarray(raise_to)
             if amounts.shape != (count,) or amounts.dtype.kind not in "iu":

@@ -5,11 +5,11 @@ from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from holdem_env.arrays import Array
+from holdem_env.envs.actions import action_space
 from holdem_env.envs.draws import Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.single_agent import LearnerTables, Played
@@ -51,6 +51,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
         opponents: An agent or its name, or a list from which each seat draws one an episode.
+        actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until the learner has no chip, or every chip.
         blind_schedule: A freeze-out's levels: {"small_blind": 1, "big_blind": 2, "hands": 10}.
@@ -77,7 +78,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         self.table = self._learner.table
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = observation_box(self.table)
-        self.action_space = Discrete(self.table.num_actions)
+        self.action_space = action_space(self.table, self._learner.continuous)
         self._over = True
 
     @property
@@ -118,7 +119,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         self._over = False
         return self._look()
 
-    def step(self, action: Action) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Action | Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Plays a number or a RaiseTo, then the opponents until the learner's turn or the end."""
         if self._over:
             raise HoldemError("no hand is in play; call reset()")
@@ -166,7 +167,7 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         self.table, self.num_envs = self._learner.table, num_envs
         self.render_mode = check_render_mode(render_mode)
         self.single_observation_space = observation_box(self.table)
-        self.single_action_space = Discrete(self.table.num_actions)
+        self.single_action_space = action_space(self.table, self._learner.continuous)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._finished = np.zeros(0, np.int64)

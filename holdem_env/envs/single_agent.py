@@ -13,6 +13,7 @@ from holdem_env.earlier import release_1
 from holdem_env.earlier.records import own
 from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
+from holdem_env.envs.actions import Actions, from_continuous, is_continuous
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, RuleOptions, substitutes
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
@@ -66,7 +67,7 @@ class LearnerTables:
     """
 
     _usual_start: Start | None = None
-    _observed = True
+    _observed, continuous = True, False
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -75,6 +76,7 @@ class LearnerTables:
         count: int,
         *,
         opponents: Opponents = "random",
+        actions: Actions = "discrete",
         start: StartOptions | None = None,
         on_illegal: OnIllegal = "check_fold",
         on_hand: OnHand | None = None,
@@ -86,7 +88,7 @@ class LearnerTables:
         self.tables = tables_for(rules, count)
         self._usual_start = self.tables.start = self._read_start(start)
         self._substitutes = substitutes(on_illegal)
-        self._on_hand = on_hand
+        self._on_hand, self.continuous = on_hand, is_continuous(actions)
         self._draws: Draws | None = None
         self._moves = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
@@ -228,8 +230,11 @@ class LearnerTables:
     def _choose(self, actions: Any) -> Array:
         """Turns the learner's actions into its moves, and says which were illegal."""
         tables, in_play = self.tables, self._in_play
-        numbers, raises = split_actions(actions, len(in_play))
-        raises = self._no_raises if raises is None else raises
+        if self.continuous:
+            numbers, raises = from_continuous(tables.records, tables.all_rows, actions)
+        else:
+            numbers, given = split_actions(actions, len(in_play))
+            raises = self._no_raises if given is None else given
         illegal = np.empty(len(in_play), bool)
         kernels.choose(tables.records, tables.setup.sizes, numbers, raises, self._moves, illegal)
         illegal &= in_play

@@ -18,6 +18,7 @@ from holdem_env.game.session_rules import SessionRules
 from holdem_env.game.start import Start
 from holdem_env.settings import suggest, whole_number
 from holdem_env.table.config import TableConfig
+from holdem_env.table.endgame import opening_of
 from holdem_env.table.setup import stack_array
 
 StartOptions: TypeAlias = Mapping[str, Any]
@@ -81,6 +82,9 @@ def read_start(
             NOBODY if button is None else whole_number(button, 0, players - 1, "button"),
             None if stacks is None else stack_array(stacks, (players,)),
         )
+    if setup.table.endgame:
+        button = start.hand.button if start.hand else given.get("button")
+        opening_of(setup.table).check_cards(start.cards, button)
     if start.stacks is not None:
         rules.check_stacks(start.stacks)
     return start

@@ -26,7 +26,8 @@ def add_check_down(
 
     Boards are drawn from `stream`, any record with a `random` field, and never are the hand's own.
     """
-    used = board = board_set(t, board_size(street))
+    board = board_set(t, board_size(street))
+    used = board | r.barred
     for seat in range(r.num_players):
         used |= hole_set(t, seat)
     missing = board_size(r.streets - 1) - board_size(street)

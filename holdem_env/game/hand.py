@@ -28,6 +28,7 @@ from holdem_env.game.view import Pot, View, replayed_record
 from holdem_env.layout import state_size
 from holdem_env.settings import whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.endgame import check_endgame_stacks, opening_of
 from holdem_env.table.setup import Setup, seed_value, set_up, stack_array
 from holdem_env.table.sizes import RaiseSize, size_array
 
@@ -72,11 +73,11 @@ class Hand:
             raise HoldemError(f"the button must be a seat with chips, one of {seated}")
         record = blank_record()
         cards = fixed_cards(players, hole_cards, board)
-        self._adopt(
-            setup,
-            record,
-            single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button),
-        )
+        if setup.table.endgame:
+            check_endgame_stacks(setup.table, chips)
+            opening_of(setup.table).check_cards(cards, button)
+        actor = single.begin(setup.rule_bytes, record, chips, cards, seed_value(seed), button)
+        self._adopt(setup, record, actor, setup.opening_length)
         if self._forced:
             self.check_or_call()
 
@@ -91,7 +92,7 @@ class Hand:
         hand._earlier = earlier
         return hand
 
-    def _adopt(self, setup: Setup, record: Array, actor: int, logged: int = 0) -> Self:
+    def _adopt(self, setup: Setup, record: Array, actor: int, logged: int) -> Self:
         self._setup, self._bytes = setup, record
         self._actor, self._logged = actor, logged
         self._earlier: tuple[int, ...] = ()  # the actions that have left the record's ring
@@ -108,7 +109,7 @@ class Hand:
         """The hand after this one in the same random stream, with the button moved on."""
         record = blank_record()
         actor = direct.follow(setup.rule_bytes, record, self._bytes, stacks)
-        return _new(Hand)._adopt(setup, record, actor)
+        return _new(Hand)._adopt(setup, record, actor, setup.opening_length)
 
     @classmethod
     def _from_record(cls, setup: Setup, record: Array) -> Self:

@@ -6,11 +6,11 @@ from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.files import quoted
 from holdem_env.game.actions import RaiseTo
-from holdem_env.game.events import STREET_NAMES, played_actions
+from holdem_env.game.events import STREET_NAMES
 from holdem_env.game.grammar import ACTION, HOW, Turn, named_action, pattern
 from holdem_env.game.hand import Hand
 from holdem_env.game.records import ANY_ROOMS_RULES
-from holdem_env.game.view import earliest_record
+from holdem_env.game.view import chosen_actions, earliest_record
 from holdem_env.table.config import TableConfig
 
 MAX_LINE_CHARACTERS = 1_000_000
@@ -65,8 +65,12 @@ def require_decision(hand: Hand, cards: int) -> None:
 
 
 def hand_after(table: TableConfig, line: str, board: Cards) -> Hand:
-    """The decision that a line leads to from the blinds on. Its hole cards mean nothing."""
-    cards = parse_cards(board)
+    """The decision that a line leads to from a hand's first. Its hole cards mean nothing.
+
+    The cards with which an endgame begins may be left out of `board`.
+    """
+    cards, first = parse_cards(board), parse_cards(table.endgame.board if table.endgame else "")
+    cards = cards if len(cards) >= len(first) else first + cards
     hand = Hand(table, 0, board=cards)
     for action in read_line(hand, line):
         hand.step(action)
@@ -92,7 +96,7 @@ def past_decisions(hand: Hand) -> Iterator[tuple[Hand, int | RaiseTo]]:
     if not (view := hand.view(hand.button)).complete:
         raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
     replayed = Hand._from_record(*earliest_record(view, 0))
-    for action in played_actions(view.events):
+    for action in chosen_actions(view):
         yield replayed, action
         replayed._step_also_by(action, *ANY_ROOMS_RULES)
 
@@ -103,7 +107,7 @@ def line_of(hand: Hand, percentages: bool = False) -> str:
     Raises are street totals, as in "r6 c / k r6", and a plain "r" in fixed limit. With
     `percentages` they are shares of the pot, as in "r100% c / k r50%", and an all-in is "a".
     """
-    words, street = [], 0
+    words, street = list[str](), hand.street
     for before, action in past_decisions(hand):
         if before.street > street:
             words.append("/")

@@ -124,4 +124,8 @@ def check_fit(agent: Any, table: TableConfig, name: str = "the agent") -> None:
                 f"{name} was made for {made} and does not fit this {given} table; "
                 "choose a table with the same betting structure and number of players"
             )
+        others = (key for key, value in own if value != getattr(table, key))
+        for key in others if getattr(agent, "only_its_table", False) else ():
+            if key != "raise_sizes":
+                raise HoldemError(f"{name} plays only at its own table, whose {key} differs")
     raise_sizes_of(agent, table)

@@ -70,7 +70,7 @@ def recorded_step(
 def replay(setup: Setup, record: Array, actions: Iterable[Action]) -> tuple[int, ...]:
     """Plays a recorded hand's actions, and returns the entries that have left the log's ring."""
     data, earlier = record.view(np.uint8), list[int]()
-    for count, action in enumerate(actions, 1):
+    for count, action in enumerate(actions, 1 + setup.opening_length):
         actor = direct.step(setup.rule_bytes, data, setup.sizes, *split_action(action))
         if actor == single.REFUSED:
             actor = recorded_step(setup, data, action, ANY_ROOMS_RULES)

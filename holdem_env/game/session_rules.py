@@ -18,6 +18,7 @@ from holdem_env.game.prizes import Closed, Payout, close_hands
 from holdem_env.limits import MOST_FINITE, UNLIMITED
 from holdem_env.settings import Settings, whole_number
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_env.table.endgame import check_endgame_stacks
 from holdem_env.table.keys import TableKeys
 from holdem_env.table.setup import Setup, set_up
 
@@ -103,6 +104,7 @@ class SessionRules:
 
     def check_stacks(self, stacks: Array) -> None:
         """Raises ConfigError if a session could not be decided from these stacks."""
+        check_endgame_stacks(self.setups[0].table, stacks)
         if (self.hands is None or self.prizes) and (stacks == UNLIMITED).any():
             raise ConfigError("nobody can bust with unlimited stacks; set stacks to a number")
         if not self.one_hand and (stacks % UNLIMITED).sum(axis=-1).max() >= MOST_FINITE:
@@ -144,6 +146,8 @@ def session_rules(
         hands = whole_number(hands, 1, 10**12, "hands")
     elif not (freeze_out or levels or paid):
         hands = 1
+    if table.endgame and (hands != 1 or levels or paid):
+        raise ConfigError("an endgame is one hand from fixed stacks, so it cannot be a session")
     tables = [level.applied_to(table) for level in levels] or [table]
     setups = tuple(set_up(each, all_in_ev, tables[0].big_blind) for each in tables)
     ends = tuple(accumulate(level.hands for level in levels[:-1]))

@@ -13,7 +13,7 @@ from holdem_env.earlier.records import current_records
 from holdem_env.engine import direct, single
 from holdem_env.engine.state import NOBODY
 from holdem_env.errors import HoldemError
-from holdem_env.game.actions import Legal
+from holdem_env.game.actions import Legal, RaiseTo
 from holdem_env.game.events import (
     PHRASES,
     STREET_NAMES,
@@ -124,6 +124,11 @@ class View:
         vars(self).update(release_1.view_state(state))
 
 
+def chosen_actions(view: View) -> list[int | RaiseTo]:
+    """The hand's actions, less those with which an endgame opens."""
+    return played_actions(view.events)[set_up(view.table).opening_length :]
+
+
 def _starting_stacks(view: View) -> list[int]:
     if view.payoffs is not None:
         return [chips - net for chips, net in zip(view.stacks, view.payoffs, strict=True)]
@@ -170,7 +175,7 @@ def replayed_record(view: View, seed: int | None) -> tuple[Setup, Array, tuple[i
     """The hand as it stands, unseen cards dealt anew, and the actions that have left its ring."""
     try:
         setup, record = earliest_record(view, seed)
-        earlier = replay(setup, record, played_actions(view.events) if view.complete else ())
+        earlier = replay(setup, record, chosen_actions(view) if view.complete else ())
         t, actor = record[0], NOBODY if view.actor is None else view.actor
         seats = t["seats"][: view.table.num_players]
         now = t["actor"], t["street"], t["pot"], *seats["stack"], *seats["bet"]
@@ -196,6 +201,12 @@ def _game(view: View, players: int) -> str:
         parts.append(f"Bets and raises are {table.small_bet}{later}.")
     if table.streets < len(STREET_NAMES):
         parts.append(f"No cards come after the {STREET_NAMES[table.streets - 1]}.")
+    if endgame := table.endgame:
+        parts.append(
+            f"The big blind is dealt one of {endgame.oop}, the button one of {endgame.ip}."
+        )
+        if endgame.cards_to_come:
+            parts.append(f"The last board card is one of {endgame.cards_to_come}.")
     if table.rake:
         cap = "" if table.rake_cap == "none" else f", up to {table.rake_cap}"
         parts.append(f"The house takes {100 * table.rake:g}% of a pot that sees a flop{cap}.")

@@ -176,7 +176,7 @@ def read_log(text: str, path: Path, given: TableConfig | None) -> Iterator[Repla
 
 @lru_cache(maxsize=256)
 def _comment(table: TableConfig, **seated: object) -> str:
-    keys = {"version": _OWN_VERSION, **table.model_dump(), **seated}
+    keys = {"version": _OWN_VERSION, **table.model_dump(exclude={"endgame"}), **seated}
     return f"{_OWN_COMMENT}{json.dumps(keys)}\n"
 
 

@@ -48,7 +48,7 @@ def _deal(script: Script) -> Hand:
     if script.posts:
         actor = recorded.open_after(setup.rule_bytes, record, script.posts.last)
     kind = IrregularHand if script.posts or script.reruns or script.cash_drop else RecordedHand
-    hand = kind.__new__(kind)._adopt(setup, record, actor)
+    hand = kind.__new__(kind)._adopt(setup, record, actor, 0)
     if script.mucks:
         hand._record["mucks"] = script.mucks
     if script.cash_drop:

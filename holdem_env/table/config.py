@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, Unpack
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from holdem_env.errors import ConfigError
+from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.files import PathLike
 from holdem_env.keywords import spelled_out
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import Settings, read_config, suggest, whole_number
+from holdem_env.table.endgame import Endgame, opening_of
 from holdem_env.table.gamefile import is_game_file, read_game
 from holdem_env.table.keys import Cap, Stack, TableKeys
 from holdem_env.table.presets import PRESETS
@@ -83,6 +84,7 @@ class TableConfig(Settings):
         allow_limp: If False, a player who could open with a raise may not just call the blind.
         rake: The house's share of a pot that sees a flop, such as 0.05; 0 by default.
         rake_cap: The most chips raked from one hand, or "none" (the default).
+        endgame: Starts every hand after the flop: a dict with the keys of an `Endgame`.
 
     A key that is unknown or impossible raises ConfigError, which says what to do.
     """
@@ -109,6 +111,7 @@ class TableConfig(Settings):
     allow_limp: bool = True
     rake: Annotated[float, BeforeValidator(_share)] = 0.0
     rake_cap: Annotated[Cap, _number(0, word="none")] = "none"
+    endgame: Endgame | None = Field(default=None, exclude_if=lambda endgame: endgame is None)
 
     def __init__(self, /, **keys: Unpack[TableKeys]) -> None:
         super().__init__(**{key: value for key, value in keys.items() if value is not None})
@@ -143,6 +146,11 @@ class TableConfig(Settings):
             )
         if self.betting == "fixed_limit" and len(self.raise_sizes) > 1:
             raise ValueError("raise_sizes: fixed limit has one size; leave this key out")
+        if self.endgame:
+            try:
+                opening_of(self)
+            except HoldemError as error:
+                raise ValueError(f"endgame: {error}") from None
         return self
 
     @classmethod
@@ -150,8 +158,8 @@ class TableConfig(Settings):
     def load(cls, source: "TableLike", **changes: Unpack[TableKeys]) -> "TableConfig":
         """A preset, a TOML file with the same keys or an ACPC game file, with any keys changed.
 
-        The presets are limit, pot-limit, no-limit, acpc-limit, acpc-no-limit, six-max, push-fold
-        and flop-holdem. A TableConfig or a dict of keys will do too.
+        The presets are limit, pot-limit, no-limit, acpc-limit, acpc-no-limit, six-max, push-fold,
+        flop-holdem, kuhn, leduc, river and turn. A TableConfig or a dict of keys will do too.
         """
         if isinstance(source, TableConfig):
             return source.replace(**changes) if changes else source

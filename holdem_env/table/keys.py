@@ -3,10 +3,11 @@
 A test holds these against TableConfig's fields.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, TypedDict
 
 from holdem_env.arrays import Array
+from holdem_env.table.endgame import Endgame
 
 Stack: TypeAlias = int | Literal["unlimited"]
 Cap: TypeAlias = int | Literal["none"]
@@ -30,6 +31,7 @@ class RuleKeys(TypedDict, total=False):
     allow_limp: bool
     rake: float
     rake_cap: Cap
+    endgame: Endgame | Mapping[str, str] | None
 
 
 class TableKeys(RuleKeys, total=False):

@@ -16,8 +16,13 @@ def table_name(table: TableLike) -> str:
     """
     config, changes = TableConfig.load(table), {}
     for name in PRESETS:
+        if "endgame" in PRESETS[name] and not config.endgame:
+            continue
         if (preset := TableConfig.load(name)).betting == config.betting:
             changes[name] = [key for key, value in config if value != getattr(preset, key)]
     name = min(changes, key=lambda name: len(changes[name]))
-    keys = ", ".join(f"{key} = {json.dumps(getattr(config, key))}" for key in changes[name])
+    values = dict(config)
+    if config.endgame:  # its ranges would fill the line
+        values["endgame"] = f"{config.endgame.line} on {config.endgame.board}"
+    keys = ", ".join(f"{key} = {json.dumps(values[key])}" for key in changes[name])
     return f"{name} with {keys}" if keys else name

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from holdem_env.arrays import Array
-from holdem_env.engine.state import NO_CAP, RULES
+from holdem_env.engine.state import NO_CAP, RULES, UNKNOWN, Record
 from holdem_env.errors import ConfigError
 from holdem_env.layout import (
     BIG_BLINDS_PER_UNIT,
@@ -19,6 +19,7 @@ from holdem_env.layout import (
 from holdem_env.limits import MAX_CHIPS, MAX_PLAYERS, UNLIMITED
 from holdem_env.settings import whole_number
 from holdem_env.table.config import STRUCTURES, TableConfig
+from holdem_env.table.endgame import opening_of
 from holdem_env.table.sizes import size_array
 
 EV_SAMPLES = 64
@@ -34,11 +35,20 @@ class Setup(NamedTuple):
     stacks: Array
     observation_size: int
     num_actions: int
+    opening_length: int  # the actions that an endgame has played before a hand's first decision
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles only what it was made from, since the engine's records may change."""
         r = self.rules[0]
         return set_up, (self.table, int(r["ev_samples"]), int(r["reward_unit"]))
+
+
+def _write_opening(table: TableConfig, r: Record) -> None:
+    moves, board, ranges, _ = opening = opening_of(table)
+    r["opening_length"], r["barred"] = len(moves), opening.barred
+    r["opening"][: len(moves)], r["board"] = moves, (board + [UNKNOWN] * 2)[:5]
+    sums = np.cumsum(ranges, axis=1)
+    r["ranges"] = sums / sums[:, -1:]
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -80,6 +90,8 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
     r["chip"] = 1 / (BIG_BLINDS_PER_UNIT * blind)
     r["blind_ratio"], r["level"] = table.small_blind / blind, r["reward_unit"] / blind
     r["at"] = tuple(part.start for part in observation_layout(players).values())
+    if table.endgame:
+        _write_opening(table, r)
     sizes, stacks = size_array(table.raise_sizes), np.array(table.starting_stacks, np.int64)
     return Setup(
         table,
@@ -89,6 +101,7 @@ def set_up(table: TableConfig, all_in_ev: bool | int = False, reward_unit: int =
         stacks,
         observation_size(players),
         table.num_actions,
+        int(r["opening_length"]),
     )
 
 

@@ -10,9 +10,15 @@ from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_SETS, HOLDINGS
 from holdem_env.cards.sets import card_sets
 from holdem_env.game.translation import translate
+from holdem_env.table.endgame import opening_of
 from holdem_solver.ranges.asking import Play, ask
 
 _MOST_SHARED = 1000  # answers before the flop
+
+
+def _as_dealt(state: PublicState, seat: int) -> tuple[int, Array | float]:
+    """As an agent's `starting_range`: from the hand's first action, with the table's range."""
+    return 0, opening_of(state.table).ranges[seat == state.button] if state.table.endgame else 1.0
 
 
 class RangeTracker:
@@ -72,7 +78,7 @@ class RangeTracker:
 
         An agent that plays only from a spot says by `starting_range` where, and with what range.
         """
-        start, weights = getattr(self._agent, "starting_range", lambda *_: (0, 1.0))(state, seat)
+        start, weights = getattr(self._agent, "starting_range", _as_dealt)(state, seat)
         self.dealt = self.weights = self.weights * weights * state.possible
         steps = islice(enumerate(state.path(), 1), start, None)
         return [n for n, (at, action) in steps if at.actor == seat and not self.update(at, action)]

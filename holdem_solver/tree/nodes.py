@@ -76,6 +76,11 @@ class Node:
         actions = self.hand.legal_actions((sizes := self._menu(self)) or None).values()
         return {each: self.after(each) for each in actions if sizes or each in (0, 1)}
 
+    @property
+    def reached(self) -> list["Node"]:
+        """The children, and any other nodes that `after` has made."""
+        return list((self.children | self._after).values())
+
     @cached_property
     def payoffs(self) -> tuple[list[int], list[int]]:
         """At an end: each player's net chips in the hand with better, equal and worse cards."""

@@ -1,5 +1,7 @@
 """Spot: a point after the flop at which two players are left, and their ranges."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from holdem_env import Hand, HoldemError, PublicState, Range, TableConfig
@@ -16,6 +18,7 @@ from holdem_env.game.protocols import AgentLike
 from holdem_env.table.config import TableLike
 from holdem_env.table.setup import seed_value
 from holdem_solver.ranges.strategy import agent_range
+from holdem_solver.tree.endgames import endgame_table
 from holdem_solver.tree.nodes import players_of
 
 
@@ -37,10 +40,11 @@ class Spot:
     (12, (0, 1), 9)
 
     Args:
-        table: A preset's name, a table file or a TableConfig, with any number of seats.
+        table: A preset's name, a table file or a TableConfig, with any number of seats. At an
+            endgame, the line and the board go on from the table's, and so do the ranges' defaults.
         line: Everybody's actions from the first on, as in "r6 c / k". It may end mid-street.
         board: The cards that are out by the end of the line.
-        oop, ip: The ranges at this point, each a `Range` or its text.
+        oop, ip: The ranges at this point, each a `Range` or its text. By default any holding.
 
     Attributes:
         table, line, board: As given: a TableConfig, a line in chips, and a tuple of cards.
@@ -52,12 +56,20 @@ class Spot:
     def __init__(
         self,
         table: TableLike,
-        line: str,
-        board: Cards,
-        oop: RangeLike = "any",
-        ip: RangeLike = "any",
+        line: str = "",
+        board: Cards = "",
+        oop: "RangeLike | None" = None,
+        ip: "RangeLike | None" = None,
     ) -> None:
         self.table = TableConfig.load(table)
+        dealt = "any", "any"
+        if endgame := self.table.endgame:
+            if endgame.cards_to_come:
+                raise HoldemError(
+                    "a spot deals from the whole deck, and this table has cards_to_come"
+                )
+            board, dealt = hand_after(self.table, line, board).board, (endgame.oop, endgame.ip)
+            self.table, line = self.table.replace(endgame=None), f"{endgame.line} {line}"
         if not line.strip() or not (hand := hand_after(self.table, line, board)).street:
             raise HoldemError(
                 "a spot is on the flop, turn or river; give the line that leads there, as in "
@@ -65,6 +77,7 @@ class Spot:
             )
         self.line, self.board, self.pot = line_of(hand), hand.board, hand.pot
         self.seats, self._actions = players_of(PublicState(hand)), played_actions(hand.events())
+        oop, ip = dealt[0] if oop is None else oop, dealt[1] if ip is None else ip
         self.ranges = _range_on(self.board, oop, "oop"), _range_on(self.board, ip, "ip")
         first, second = (HOLDING_SETS[each.weights > 0] for each in self.ranges)
         if (first[:, None] & second).all():
@@ -74,12 +87,28 @@ class Spot:
             )
 
     @classmethod
-    def of_agent(cls, agent: AgentLike, table: TableLike, line: str, board: Cards) -> "Spot":
+    def of_agent(
+        cls, agent: AgentLike, table: TableLike, line: str = "", board: Cards = ""
+    ) -> "Spot":
         """The spot with both ranges from an agent's own play of the line: see `agent_range`."""
         spot = cls(table, line, board)
-        player = seated_agent(agent, spot.table)
-        ranges = (agent_range(player, spot.table, line, spot.board, seat) for seat in spot.seats)
-        return cls(spot.table, line, spot.board, *ranges)
+        player = seated_agent(agent, table := TableConfig.load(table))
+        ranges = (agent_range(player, table, line, spot.board, seat) for seat in spot.seats)
+        return cls(table, line, spot.board, *ranges)
+
+    def endgame(self, raise_sizes: Sequence[float | str] | None = None) -> TableConfig:
+        """A heads-up table whose every hand begins at this spot, to train and to measure at.
+
+        >>> table = Spot("six-max", "r250 f f c f f", "Ks7d2c", "TT+,AK", "99-22").endgame([0.5])
+        >>> hand = Hand(table, seed=0)
+        >>> table.num_players, hand.board, hand.pot
+        (2, ('Ks', '7d', '2c'), 650)
+
+        Other seats and uneven stacks are left out, as they no longer matter. `raise_sizes` are by
+        default those of the spot's table.
+        """
+        table = endgame_table(self.state(), self.ranges)
+        return table if raise_sizes is None else table.replace(raise_sizes=raise_sizes)
 
     def state(self) -> PublicState:
         """The spot without its ranges."""

@@ -5,21 +5,21 @@ import random
 
 import pytest
 
-from benchmarks.blunders import (
-    CALL,
-    FOLD,
-    RIVER,
-    board_plays,
-    facing_a_bet,
-    facing_a_shove,
-    mean_chance,
-)
 from holdem_agents import load_agent
 from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
 from holdem_env import Hand, TableConfig
 from holdem_env.table.presets import PRESETS
 from holdem_solver import agent_strategy
+from holdem_training.scorecard.blunders import (
+    CALL,
+    FOLD,
+    RIVER,
+    board_plays,
+    chances_of,
+    facing_a_bet,
+    facing_a_shove,
+)
 
 RING_POT_LIMIT = TableConfig.load("pot-limit", num_players=9)
 RING_LIMIT = TableConfig.load("limit", num_players=6)
@@ -43,6 +43,10 @@ AGAINST_EQUITY = {
     ("pretrained", RING_POT_LIMIT): 42.2,
     ("pretrained", RING_LIMIT): 24.5,
 }
+
+
+def mean_chance(agent, hands, action):
+    return chances_of(agent, hands, action).mean()
 
 
 @pytest.mark.slow
@@ -127,7 +131,7 @@ def test_the_ring_agent_beats_tight_players_who_only_move_in_or_fold():
 def test_the_ring_agent_neither_folds_a_board_that_plays_nor_opens_all_in_with_ace_king():
     table, rng = TableConfig.load("six-max"), random.Random(1)
     agent = load_agent("pretrained", table)
-    ties = [facing_a_bet(table, board_plays, RIVER, rng) for _ in range(300)]
+    ties = [facing_a_bet(board_plays, RIVER, table, rng) for _ in range(300)]
     assert mean_chance(agent, ties, FOLD) < 0.01
     hand = Hand(table, 1, hole_cards=[None] * 5 + ["AsKd"])
     while hand.actor != 5:

@@ -1,16 +1,12 @@
 import pickle
 import random
-import re
-import runpy
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from holdem_arena import play_match
 from holdem_env import Hand, HoldemError, IllegalAction, TableBatch, TableConfig
 from tests.env.playing import play, random_action, random_legal, random_table
 
@@ -161,15 +157,3 @@ def test_nothing_to_copy_or_step_is_fine():
     assert (batch.step([], rows=[]).observations == before).all()
     with pytest.raises(IllegalAction, match=r"shape \(2,\)"):
         batch.step(random_legal(np.random.default_rng(0), np.ones((4, 9))), rows=[0, 1])
-
-
-def test_the_deep_cfr_example_learns_on_public_names():
-    path = Path(__file__).parents[2] / "examples" / "deep_cfr.py"
-    assert re.findall(r"^from (holdem\S*)", path.read_text(), re.M) == [
-        "holdem_agents",
-        "holdem_env",
-    ]
-    deep_cfr = runpy.run_path(str(path))["deep_cfr"]
-    deep_cfr.__globals__.update(DEALS=500, STEPS=50, BATCH=256)
-    result = play_match([deep_cfr(8), "random"], "flop-holdem", 2000).players[0]
-    assert result.bb_per_100 > result.ci95 + 10

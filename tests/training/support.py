@@ -6,8 +6,8 @@ from unittest import mock
 import pytest
 import torch
 
-from holdem_agents import load_agent
-from holdem_training.algorithms import LearnerSetup, make_learner
+from holdem_agents import TabularPolicy, load_agent
+from holdem_training.learners import LearnerSetup, make_learner
 from holdem_training.self_play import loop
 from holdem_training.self_play.play import play
 
@@ -71,6 +71,6 @@ def first_shard(learner):
 
 
 def weights(folder, **options):
-    return torch.cat(
-        [each.flatten() for each in load_agent(folder, **options).module.parameters()]
-    ).tolist()
+    if isinstance(agent := load_agent(folder, **options), TabularPolicy):
+        return agent.weights.tolist()
+    return torch.cat([each.flatten() for each in agent.module.parameters()]).tolist()

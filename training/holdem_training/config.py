@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -20,6 +20,7 @@ from holdem_training.sections.distil import DistilConfig
 from holdem_training.sections.episode import EpisodeConfig
 from holdem_training.sections.imitation import ImitationConfig
 from holdem_training.sections.maskable_ppo import Sb3Config
+from holdem_training.sections.one_file import OWN_SECTIONS, OpenSettings, algorithm_name
 from holdem_training.sections.opponents import Opponents, shares_of
 from holdem_training.sections.self_play import SelfPlayConfig
 from holdem_training.sections.values import Weight
@@ -57,7 +58,7 @@ class TrainConfig(Settings):
     (0.02, 0.02)
     """
 
-    algorithm: Literal["self_play", "maskable_ppo", "distil"] = "self_play"
+    algorithm: Annotated[str, BeforeValidator(algorithm_name)] = "self_play"
     table: Annotated[TableConfig, BeforeValidator(lambda table: TableConfig.load(table))] = Field(
         default_factory=TableConfig
     )
@@ -77,6 +78,22 @@ class TrainConfig(Settings):
     self_play: SelfPlayConfig = Field(default_factory=SelfPlayConfig)
     maskable_ppo: Sb3Config = Field(default_factory=Sb3Config)
     distil: DistilConfig = Field(default_factory=DistilConfig)
+    settings: OpenSettings = Field(default_factory=OpenSettings)
+
+    @property
+    def section(self) -> str:
+        """The name of the section that holds the algorithm's own keys."""
+        return self.algorithm if self.algorithm in OWN_SECTIONS else "settings"
+
+    @model_validator(mode="after")
+    def _algorithm_fits(self) -> Self:
+        if self.section == "settings" and self.opponents:
+            raise ValueError(f'opponents need algorithm = "self_play"; {self.algorithm} has none')
+        if self.section != "settings" and given_keys(self.settings):
+            raise ValueError(
+                f"{self.algorithm} takes its keys under [{self.section}], not [settings]"
+            )
+        return self
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -118,6 +135,8 @@ class TrainConfig(Settings):
     def _located_in(self, folder: Path) -> Self:
         """The same, with absolute paths for those of its agents and files that are in `folder`."""
         keys: dict[str, Any] = {}
+        if is_user_code(self.algorithm):
+            keys["algorithm"] = _located(self.algorithm, folder)
         if self.opponents:
             keys["opponents"] = [
                 each.replace(
@@ -146,7 +165,8 @@ class TrainConfig(Settings):
         names = [name for name, value in config if isinstance(value, Settings)]
         for name, keys in sections.items():
             if name not in names:
-                raise ConfigError(f"{quoted(name)} is no section: {suggest(name, names)}")
+                own = name == config.algorithm and f"write {config.section}.KEY"
+                raise ConfigError(f"{quoted(name)} is no section: {own or suggest(name, names)}")
             config = config.replace(**{name: given_keys(getattr(config, name)) | keys})
         return config
 

@@ -26,6 +26,7 @@ FINE_TUNING: dict[str, dict[str, Any]] = {
     },
     "maskable_ppo": {"learning_rate": (1e-4, 2e-5), "ent_coef": (0.02, 0.015)},
     "distil": {},
+    "settings": {},
 }
 _NEW_SIZE_HANDICAP = 2.0  # in logits, against the old size that a new one is copied from
 _SMALLEST, _LARGEST = 0.2, 30.0  # the pot fractions that "min" and "max" are most like
@@ -49,19 +50,19 @@ def _initial_agent(config: TrainConfig, agents: AgentNames) -> NetworkPolicy:
 
 def without_schedules(config: TrainConfig) -> TrainConfig:
     """The config, leaving unsaid the keys that have defaults for fine-tuning."""
-    section = getattr(config, config.algorithm)
-    kept = section.model_fields_set - FINE_TUNING[config.algorithm].keys()
-    return config.replace(**{config.algorithm: {key: getattr(section, key) for key in kept}})
+    section = getattr(config, config.section)
+    kept = section.model_fields_set - FINE_TUNING[config.section].keys()
+    return config.replace(**{config.section: {key: getattr(section, key) for key in kept}})
 
 
 def suited_to_start(config: TrainConfig, agents: AgentNames) -> TrainConfig:
     """The config, with what it leaves unsaid taken from its start and set for fine-tuning."""
     if config.init is None and not config.imitate:
         return config
-    given, section = config.model_fields_set, getattr(config, config.algorithm)
-    defaults = FINE_TUNING[config.algorithm]
+    given, section = config.model_fields_set, getattr(config, config.section)
+    defaults = FINE_TUNING[config.section]
     unsaid = {key: defaults[key] for key in defaults.keys() - section.model_fields_set}
-    keys: dict[str, Any] = {config.algorithm: section.replace(**unsaid)}
+    keys: dict[str, Any] = {config.section: section.replace(**unsaid)}
     sized = "raise_sizes" in config.table.model_fields_set
     if config.init is None:
         if "table" not in given:

@@ -1,7 +1,7 @@
 """Weight averaging, and the state of modules and optimisers as flat, named arrays."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import torch
 from torch import nn
@@ -9,7 +9,17 @@ from torch import nn
 from holdem_env.arrays import Array
 
 Tensors: TypeAlias = dict[str, torch.Tensor]
-Parts: TypeAlias = Mapping[str, nn.Module | torch.optim.Optimizer]
+
+
+class Stateful(Protocol):
+    """A module, an optimiser or a memory."""
+
+    def state_dict(self) -> dict[str, Any]: ...
+
+    def load_state_dict(self, state: Any, /) -> Any: ...
+
+
+Parts: TypeAlias = Mapping[str, Stateful]
 
 
 @torch.no_grad()
@@ -54,7 +64,7 @@ def restore(parts: Parts, arrays: dict[str, Array]) -> None:
             for key, array in arrays.items()
             if key.startswith(f"{name}/")
         }
-        if isinstance(part, nn.Module):
+        if not isinstance(part, torch.optim.Optimizer):
             part.load_state_dict(own)
             continue
         state: dict[int, Tensors] = {}

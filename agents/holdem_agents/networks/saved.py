@@ -10,7 +10,8 @@ from torch import nn
 from holdem_agents.inputs.features import FEATURES_VERSIONS
 from holdem_agents.networks.normalise import Normalise, is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
-from holdem_env.errors import ConfigError, HoldemError
+from holdem_agents.tabular import TabularPolicy
+from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
@@ -18,7 +19,8 @@ from holdem_env.tensor_file import read_arrays, write_arrays
 
 # Version 2 adds `needs`, a list of what a reader must know to play the agent rightly.
 AGENT_VERSION = 2
-_GREEDY, _NORMALISED, _ANY_SEATS = _KNOWN_NEEDS = "greedy", "normalised", "any_seats"
+_KNOWN_NEEDS = "greedy", "normalised", "any_seats", "tabular"
+_GREEDY, _NORMALISED, _ANY_SEATS, _TABULAR = _KNOWN_NEEDS
 _VERSIONS = {"observation_version": (OBSERVATION_VERSION,), "features_version": FEATURES_VERSIONS}
 
 
@@ -30,7 +32,9 @@ class Exportable(Protocol):
 
 
 def save_agent(
-    agent: NetworkPolicy | Exportable, path: PathLike, training: dict[str, Any] | None = None
+    agent: NetworkPolicy | TabularPolicy | Exportable,
+    path: PathLike,
+    training: dict[str, Any] | None = None,
 ) -> None:
     """Writes a network as one file, which `load_agent(path)` and every command then play.
 
@@ -40,18 +44,23 @@ def save_agent(
     `Net(inputs, actions)`, with the two numbers; a function that makes the module will do too.
 
     Args:
-        agent: A `NetworkPolicy` or an `Sb3Policy`.
+        agent: A `NetworkPolicy`, a `TabularPolicy` or an `Sb3Policy`.
         path: The file, by custom `NAME.safetensors`. One that exists is replaced.
         training: A note on how the agent was made, of values that JSON can hold.
 
     Raises:
         HoldemError: The agent is of another kind, or the file cannot be written.
     """
-    policy = _network_of(agent)
     try:
         json.dumps(training)
     except (TypeError, ValueError) as error:
         raise HoldemError(f"the note on training must fit in JSON: {error}") from None
+    if isinstance(agent, TabularPolicy):
+        table, arrays = agent.table.model_dump(), {"keys": agent.keys, "weights": agent.weights}
+        told = {"observation_version": OBSERVATION_VERSION, "table": table, "needs": [_TABULAR]}
+        write_arrays(path, "agent", AGENT_VERSION, arrays, told | {"training": training or {}})
+        return
+    policy = _network_of(agent)
     module, plain = policy.module, not policy.own_class
     if plain and isinstance(module, nn.Sequential):
         module = nn.Sequential(*module)  # numbers the layers, if the user had named them
@@ -88,11 +97,14 @@ def _network_of(agent: object) -> NetworkPolicy:
     else:
         remedy = "a file holds weights and no code, so name any other agent as file.py:name"
     raise HoldemError(
-        f"save_agent takes a NetworkPolicy or an Sb3Policy, not a {type(agent).__name__}; {remedy}"
+        f"save_agent takes a NetworkPolicy, a TabularPolicy or an Sb3Policy, not a "
+        f"{type(agent).__name__}; {remedy}"
     )
 
 
-def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPolicy:
+def read_agent(
+    path: PathLike, network: NetworkClass | None = None
+) -> NetworkPolicy | TabularPolicy:
     """The agent in a file. `network` makes the module, if that was of the user's own class."""
     weights, about = read_arrays(path, "agent", AGENT_VERSION)
     needs = about.get("needs") if about["version"] > 1 else []
@@ -102,15 +114,18 @@ def read_agent(path: PathLike, network: NetworkClass | None = None) -> NetworkPo
             "upgrade holdem-env"
         )
     for key, supported in _VERSIONS.items():
-        if about.get(key) not in supported:
+        if about.get(key) not in supported and (key, needs) != ("features_version", [_TABULAR]):
             raise HoldemError(
                 f"{path} has {key} {about.get(key)!r}, and this release has "
                 f"{' and '.join(map(str, supported))}; "
                 "upgrade holdem-env"
             )
     try:
-        table, config = TableConfig(**about["table"]), NetworkConfig(**about["network"])
-    except (KeyError, TypeError, ConfigError) as error:
+        table = TableConfig(**about["table"])
+        if _TABULAR in needs:
+            return TabularPolicy(weights["keys"], weights["weights"], table)
+        config = NetworkConfig(**about["network"])
+    except (KeyError, TypeError, HoldemError) as error:
         raise HoldemError(f"{path} is damaged: its description is wrong at {error}") from None
     own_class = about.get("own_class")
     if own_class and network is None:

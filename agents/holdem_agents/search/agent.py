@@ -89,6 +89,8 @@ class SearchAgent:
                 "search needs a blueprint that says how it plays every holding: a policy or a "
                 "range player that does not remember"
             )
+        if self.table.endgame and self.table.endgame.cards_to_come:
+            raise HoldemError("search deals from the whole deck, and this table has cards_to_come")
         if not _bets_after_the_flop(self.table):
             raise HoldemError(
                 "search solves the betting after the flop, and at this table whoever plays a hand "

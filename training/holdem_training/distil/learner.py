@@ -13,9 +13,9 @@ from holdem_env import ConfigError, Hand
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.notation import card_names
-from holdem_training.algorithms import LearnerSetup
 from holdem_training.config import TrainConfig
 from holdem_training.distil.examples import HOLDINGS_EACH, Examples, examples_from
+from holdem_training.learners import LearnerSetup
 from holdem_training.sections.values import scheduled
 from holdem_training.self_play.optimiser import WhitenedMuon
 from holdem_training.self_play.precision import forward

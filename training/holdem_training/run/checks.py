@@ -38,7 +38,7 @@ def check_settings(config: TrainConfig, cores: int) -> None:
 
 def _least_memory(config: TrainConfig, cores: int) -> int:
     """The bytes of an iteration's largest arrays."""
-    if config.algorithm == "distil":  # whose examples come a few hands at a time
+    if config.section in ("distil", "settings"):  # whose arrays grow as they go
         return 0
     table, seen = config.table, observation_size(config.table.num_players)
     if config.algorithm == "maskable_ppo":

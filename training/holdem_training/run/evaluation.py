@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from holdem_arena import play_match
+from holdem_arena.exploit.exact import exact_work
 from holdem_arena.reports.csv_text import csv_text
 from holdem_arena.variance.estimates import mean_and_half
 from holdem_env import Agent, HoldemError, TableConfig
@@ -22,15 +23,30 @@ from holdem_env.game.session_rules import SessionRules
 from holdem_env.game.session_tables import SessionTables
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
-from holdem_training.run.curves import Curve, picture
+from holdem_training.config import TrainConfig
+from holdem_training.run.curves import Curve, Panel, picture
 
-# decisions, seconds, opponent, bb_per_100, ci95 and hands, and perhaps what `mean_prize` gives
+# decisions, seconds, opponent, bb_per_100, ci95 and hands, and perhaps exploitability or what
+# `mean_prize` gives
 WinRate: TypeAlias = dict[str, Any]
 
 EVALUATIONS_FILE, CURVE_FILE = "evaluations.csv", "learning_curve.png"
 _MAX_BYTES = 50_000_000
 _MOST_HANDS = 2_000  # as in a tournament: without rising blinds, two cautious agents never finish
+QUICK_WORK = 50_000  # ranges that an exact response asks about, each in a millisecond or two
+EXPLOITABILITY = "Exact exploitability"
 _NUMBERS = {"decisions": int, "seconds": float, "bb_per_100": float, "ci95": float, "hands": int}
+
+
+def has_quick_response(config: TrainConfig) -> bool:
+    """Whether each evaluation can afford the exact best response, as in the small games."""
+    table = config.table
+    if table.num_players > 2 or not config.episode.rules(table).one_hand:
+        return False
+    try:
+        return exact_work(table) <= QUICK_WORK
+    except HoldemError:
+        return False
 
 
 def one_against_copies(agent: Agent, opponent: Agent, table: TableConfig) -> list[Agent]:
@@ -79,20 +95,30 @@ def mean_prize(
     return {"mean_prize": mean, "prize_ci95": half, "games": games}
 
 
-def curves_of(rows: list[WinRate]) -> dict[str, Curve]:
+def curves_of(rows: list[WinRate], by: str = "decisions") -> dict[str, Curve]:
     """Each opponent's rows as a curve."""
-    keys = ("decisions", "bb_per_100", "ci95")
+    keys = (by, "bb_per_100", "ci95")
     return {
         name: Curve(*([row[key] for row in rows if row["opponent"] == name] for key in keys))
         for name in dict.fromkeys(row["opponent"] for row in rows)
     }
 
 
+def exact_curve(rows: list[WinRate], by: str = "decisions") -> Curve | None:
+    """The exploitability, which every row of an evaluation repeats, if the rows have it."""
+    points = {row[by]: row["exploitability"] for row in rows if "exploitability" in row}
+    return Curve(list(points), list(points.values()), [0] * len(points)) if points else None
+
+
 def evaluation_files(rows: list[WinRate]) -> dict[str, str | bytes]:
     """The table and the picture of these rows, by their names in a run's folder."""
     title = f"Win rate against each opponent (95% intervals, {rows[-1]['hands']:,} hands each)"
-    drawn = picture(title, "bb/100", {"": curves_of(rows)})
-    return {EVALUATIONS_FILE: csv_text(rows), CURVE_FILE: drawn}
+    panels = [Panel(title, "bb/100", curves_of(rows))]
+    if exact := exact_curve(rows):
+        panels.insert(0, Panel(EXPLOITABILITY, "mbb a hand", {"": exact}, logarithmic=True))
+    # A run from an earlier release has no exploitability in its first rows.
+    table = csv_text([dict.fromkeys(rows[-1], "") | row for row in rows])
+    return {EVALUATIONS_FILE: table, CURVE_FILE: picture("", panels)}
 
 
 def read_evaluations(folder: Path) -> list[WinRate]:
@@ -107,6 +133,8 @@ def read_evaluations(folder: Path) -> list[WinRate]:
         for line in lines:
             cells = dict(zip(header, line, strict=True))
             numbers = {key: kind(cells[key]) for key, kind in _NUMBERS.items()}
+            if cells.get("exploitability"):
+                numbers["exploitability"] = float(cells["exploitability"])
             if not (cells["opponent"] and all(map(math.isfinite, numbers.values()))):
                 raise ValueError
             rows.append(numbers | {"opponent": cells["opponent"]})

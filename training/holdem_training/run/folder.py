@@ -20,11 +20,11 @@ from holdem_env.arrays import Array
 from holdem_env.files import make_writable_folder, write_atomically
 from holdem_env.settings import given_keys
 from holdem_env.tensor_file import read_arrays, write_arrays
-from holdem_training.algorithms import ALGORITHMS
 from holdem_training.config import CONFIG_FILE, RUN_FILE, TrainConfig
 from holdem_training.migrations import config_version
 from holdem_training.run.evaluation import CURVE_FILE, EVALUATIONS_FILE
 from holdem_training.run.logs import EVENTS_FOLDER
+from holdem_training.sections.one_file import OWN_SECTIONS
 
 log = logging.getLogger(__name__)
 
@@ -126,7 +126,7 @@ class RunFolder:
 
     def write_config(self, config: TrainConfig) -> None:
         """Writes every key that the run uses, defaults included."""
-        unused = ALGORITHMS.keys() - {config.algorithm}
+        unused = {*OWN_SECTIONS, "settings"} - {config.section}
         unused |= set() if config.imitate else {"imitation"}
         unused |= set() if given_keys(config.episode) else {"episode"}
         keys = {"version": config_version()} | config.model_dump(exclude_none=True, exclude=unused)

@@ -10,16 +10,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from holdem_agents import NetworkPolicy, save_agent
+from holdem_agents import save_agent
 from holdem_agents.loading import AGENT_FILE
+from holdem_arena import exact_best_response
 from holdem_arena.duplicate import Progress
 from holdem_env import Agent, HoldemError
 from holdem_env.arrays import Array
 from holdem_env.files import PathLike
 from holdem_env.tensor_file import MAX_BYTES
-from holdem_training.algorithms import Learner
 from holdem_training.config import TrainConfig
-from holdem_training.run.evaluation import WinRate, mean_prize, win_rates
+from holdem_training.learners import Learner, Trained
+from holdem_training.run.evaluation import WinRate, has_quick_response, mean_prize, win_rates
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.logs import RunLog
 
@@ -45,7 +46,7 @@ class TrainState:
     _stopped: bool = field(default=False, repr=False)
 
     @property
-    def agent(self) -> NetworkPolicy:
+    def agent(self) -> Trained:
         """A copy of the agent as it plays now. Take it during the call."""
         return self._learner.agent()
 
@@ -99,6 +100,8 @@ class Run:
         self._config, self._folder, self._learner, self._at = config, folder, learner, position
         self._opponents, self._replacing = opponents, replacing
         self._log = RunLog(folder.path, position.decisions)
+        self._exact = bool(config.evaluations) and has_quick_response(config)
+        self._start = 0.0  # when the run would have begun, had it never paused
 
     def _share_done(self) -> float:
         config, at = self._config, self._at
@@ -155,6 +158,11 @@ class Run:
         when: WinRate = {"decisions": at.decisions, "seconds": round(at.seconds, 1)}
         found = win_rates(agent, self._opponents, config.table, config.evaluation_hands, seed)
         rows = [when | row for row in found]
+        if self._exact:
+            began, found_exactly = time.monotonic(), exact_best_response(agent, config.table)
+            self._start += time.monotonic() - began  # on the turn it would take most of a run
+            rows = [row | {"exploitability": found_exactly.mbb_per_hand} for row in rows]
+            self._log.add(at.decisions, "exploitability", {"mbb": found_exactly.mbb_per_hand})
         if config.episode.prizes:
             session = config.episode.rules(config.table), config.episode.evaluation_games, seed
             for row, opponent in zip(rows, self._opponents.values(), strict=True):
@@ -171,20 +179,20 @@ class Run:
     def _iterations(self) -> Iterator[TrainState]:
         config, at = self._config, self._at
         saved = evaluated = at.seconds
-        start = time.monotonic() - at.seconds
+        self._start = time.monotonic() - at.seconds
         while (done := self._share_done()) < 1:
             before = self._share_for_marks()
             decisions, figures = self._learner.iterate(at.iteration, done)
             self._replace_old_run()
             if not at.iteration:
-                start = time.monotonic()  # the first may have waited for the compiler
+                self._start = time.monotonic()  # the first may have waited for the compiler
             at.iteration, at.decisions = at.iteration + 1, at.decisions + decisions
-            at.seconds = time.monotonic() - start
+            at.seconds = time.monotonic() - self._start
             self._log.add(at.decisions, "train", figures)
             done, after, rows = min(self._share_done(), 1.0), self._share_for_marks(), []
             rested = config.decisions or at.seconds - evaluated > _LEAST_SECONDS_BETWEEN_EVALUATIONS
             if passes_mark(before, after, config.evaluations) and done < 1 and rested:
-                rows, evaluated = self._evaluate(), time.monotonic() - start
+                rows, evaluated = self._evaluate(), time.monotonic() - self._start
             if passes_mark(before, after if done < 1 else 1, config.kept_agents):
                 self._save_agent(self._folder.kept_agent(at.decisions))
             if at.iteration == 1 or at.seconds - saved >= config.checkpoint_seconds:

@@ -25,8 +25,9 @@ from holdem_env.files import PathLike, quoted
 from holdem_env.keywords import spelled_out
 from holdem_env.settings import Settings, given_keys, whole_number
 from holdem_env.table.config import TableLike
-from holdem_training.algorithms import Learner, LearnerSetup, make_learner
+from holdem_training.algorithms.base import Algorithm, settings_of
 from holdem_training.config import TrainConfig
+from holdem_training.learners import Learner, LearnerSetup, Trained, learner_class, make_learner
 from holdem_training.opponents import AgentNames
 from holdem_training.run.checks import check_settings
 from holdem_training.run.evaluation import WinRate
@@ -45,14 +46,15 @@ class TrainResult:
 
     `win_rates` is the last evaluation: a dict for each baseline and opponent, with `opponent`,
     `bb_per_100`, `ci95` (half the 95% interval) and `hands`. A run for prizes adds `mean_prize`,
-    `prize_ci95` and `games`.
+    `prize_ci95` and `games`. `exploitability` is the exact one in mbb a hand, where that is quick.
     """
 
     folder: Path
-    agent: NetworkPolicy
+    agent: Trained
     decisions: int
     seconds: float
     win_rates: list[WinRate]
+    exploitability: float | None = None
 
 
 class TrainKeys(TypedDict, total=False):
@@ -75,6 +77,7 @@ class TrainKeys(TypedDict, total=False):
     self_play: Mapping[str, Any] | Settings | None
     maskable_ppo: Mapping[str, Any] | Settings | None
     distil: Mapping[str, Any] | Settings | None
+    settings: Mapping[str, Any] | Settings | None
 
 
 @spelled_out()
@@ -124,13 +127,15 @@ def train(
     agents, stored = AgentNames(own), folder.read_config() if resume else None
     settings = _settings(stored if config is None else config, keys, overrides or {}, agents)
     settings = suited_to_start(_as_begun(settings, stored) if stored else settings, agents)
+    settings = _with_all_settings(settings)
+    stored = stored and _with_all_settings(stored)
     if stored:
         _check_unchanged(stored, settings, folder)
     else:
         folder.check_vacant(overwrite)
-    if own and settings.algorithm != "self_play":
-        raise ConfigError('--network needs algorithm = "self_play"')
-    if ray and settings.algorithm == "maskable_ppo":
+    if own and settings.algorithm in ("maskable_ppo", "distil", "cfr"):
+        raise ConfigError(f'--network does not go with algorithm = "{settings.algorithm}"')
+    if ray and settings.algorithm not in ("self_play", "distil"):
         raise ConfigError('--ray needs algorithm = "self_play" or "distil"')
     usual = min(loky.cpu_count(), max(8, settings.self_play.shards, settings.distil.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
@@ -165,7 +170,19 @@ def train(
         against = _evaluation_opponents(settings, fixed)
         run = Run(settings, folder, learner, position, against, replacing)
         rates = run.to_the_end(progress, callback)
-    return TrainResult(folder.path, learner.agent(), position.decisions, position.seconds, rates)
+    figures = position.decisions, position.seconds, rates
+    exact = rates[0].get("exploitability") if rates else None
+    return TrainResult(folder.path, learner.agent(), *figures, exact)
+
+
+def _with_all_settings(config: TrainConfig) -> TrainConfig:
+    """With a one-file algorithm's keys checked, and its defaults written out."""
+    if config.section != "settings":
+        return config
+    kind = learner_class(config.algorithm)
+    if not (isinstance(kind, type) and issubclass(kind, Algorithm)):
+        raise ConfigError(f"{config.algorithm} must be a subclass of holdem_training.Algorithm")
+    return config.replace(settings=settings_of(kind, config.settings).model_dump(exclude_none=True))
 
 
 def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | LocalWorkers | None:
@@ -207,7 +224,7 @@ def _settings(
     changes["init"] = agents.named(changes.get("init"))
     config = TrainConfig.load(source, **changes)
     shipped = isinstance(source, str) and not os.path.isfile(source)
-    if shipped and (config.init or config.imitate) and not changes.get(config.algorithm):
+    if shipped and (config.init or config.imitate) and not changes.get(config.section):
         config = without_schedules(config)  # ours are for random weights
     config = config._overridden(overrides)._located_in(Path.cwd())
     if config.minutes is None and config.decisions is None:
@@ -217,7 +234,7 @@ def _settings(
 
 def _as_begun(config: TrainConfig, stored: TrainConfig) -> TrainConfig:
     """What the config leaves unsaid stays as the run has it, though defaults may have changed."""
-    names = ("network", config.algorithm)
+    names = ("network", config.section)
     return config.replace(
         **{
             name: getattr(stored, name).replace(**given_keys(getattr(config, name)))
@@ -228,7 +245,7 @@ def _as_begun(config: TrainConfig, stored: TrainConfig) -> TrainConfig:
 
 def _check_unchanged(stored: TrainConfig, config: TrainConfig, folder: RunFolder) -> None:
     before, now = stored.model_dump(), config.model_dump()
-    for key in (*_FIXED_KEYS, stored.algorithm):
+    for key in (*_FIXED_KEYS, stored.section):
         if before[key] != now[key]:
             raise ConfigError(
                 f"'{key}' differs from the run in {folder.path}; only its length may change. "

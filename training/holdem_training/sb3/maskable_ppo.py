@@ -10,7 +10,7 @@ from stable_baselines3.common.logger import Logger
 from torch import nn
 
 from holdem_agents import NetworkPolicy
-from holdem_training.algorithms import LearnerSetup
+from holdem_training.learners import LearnerSetup
 from holdem_training.sb3.policy import actor_of
 from holdem_training.sb3.pot_units import PotBuffer
 from holdem_training.sb3.training_tables import TrainingTables

@@ -15,9 +15,11 @@ from holdem_agents.inputs.features import FEATURES_VERSIONS, feature_size, featu
 from holdem_agents.networks.normalise import Normalise
 from holdem_env import HoldemError, TableBatch
 from holdem_env.arrays import Array
+from holdem_env.envs.actions import action_space
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
 from holdem_env.table.config import TableConfig, TableLike
+from holdem_training.sb3.continuous import RAISE_SIZES, continuous_chances
 from holdem_training.sb3.wrappers import normaliser_of
 
 _NO_EXPORT = (
@@ -38,8 +40,11 @@ class Sb3Policy:
     their features, and normalised if its environment has a `VecNormalize`. The weights and those
     statistics are shared and not copied, so the agent follows further training.
 
+    A model with continuous actions plays its exact chances of folding, calling and raising. Its
+    bets are rounded to 33 sizes, so that every tool can ask how it plays.
+
     Args:
-        model: A MaskablePPO, PPO or A2C model. Its bare `policy` keeps no trace of what it
+        model: A MaskablePPO, PPO, A2C or SAC model. Its bare `policy` keeps no trace of what it
             learned on, so that needs `env`.
         table: The table that it learned at: a preset's name, a file or a `TableConfig`.
         env: The wrapped environment that it learned in, by default the model's own. A model from
@@ -57,17 +62,25 @@ class Sb3Policy:
 
     observation_version = OBSERVATION_VERSION
     # For one that release 1 pickled:
-    suit_symmetric, _features_version = False, 0
+    suit_symmetric, _features_version, _continuous = False, 0, False
     _normalising: tuple[Any, float, float] | None = None
 
     def __init__(self, model: Any, table: TableLike, *, env: VecEnv | None = None) -> None:
         self.table = TableConfig.load(table)
         self.raise_sizes = self.table.raise_sizes
         self._policy = getattr(model, "policy", model)
-        if not hasattr(self._policy, "get_distribution") or hasattr(self._policy, "lstm_actor"):
+        self._continuous = getattr(self._policy, "action_space", None) == action_space(
+            self.table, True
+        )
+        actor = getattr(self._policy, "actor", self._policy)
+        drawn = hasattr(actor, "get_distribution") or hasattr(actor, "get_action_dist_params")
+        if not drawn or hasattr(actor, "lstm_actor") or getattr(actor, "use_sde", False):
             raise HoldemError(
-                "the model must have an actor's distribution and no memory: MaskablePPO, PPO or A2C"
+                "the model must have an actor's distribution and no memory: MaskablePPO, PPO, A2C "
+                "or SAC, without use_sde"
             )
+        if self._continuous:
+            self.raise_sizes = RAISE_SIZES
         if self._policy is model and env is None:
             raise HoldemError(
                 "a bare policy does not say what inputs it learned on; pass the model itself, or "
@@ -83,7 +96,7 @@ class Sb3Policy:
         versions = {(feature_size(players, each),): each for each in FEATURES_VERSIONS}
         shape = self._policy.observation_space.shape
         actions = getattr(self._policy.action_space, "n", None)
-        if shape not in (raw, *versions) or actions != wanted:
+        if shape not in (raw, *versions) or not (self._continuous or actions == wanted):
             raise HoldemError(
                 f"the model takes inputs of the shape {shape} and has {actions} actions, but this "
                 f"table has {raw}, or {' or '.join(map(str, versions))} as features, and {wanted}; "
@@ -117,6 +130,8 @@ class Sb3Policy:
             seen = layer(torch.from_numpy(seen)).numpy()
         self._policy.set_training_mode(False)  # as SB3's own predict does
         inputs = self._policy.obs_to_tensor(seen)[0]
+        if self._continuous:
+            return continuous_chances(self._policy, inputs, masks)
         if isinstance(self._policy, MaskableActorCriticPolicy):
             masked: Any = self._policy.get_distribution(inputs, masks)
             return masked.distribution.probs.cpu().numpy() * masks

@@ -23,6 +23,7 @@ from holdem_agents.inputs import slots
 from holdem_agents.inputs.v2 import slots as v2_slots
 from holdem_env import HoldemError, HoldemGymEnv, TableConfig, observation_layout
 from holdem_env.arrays import Array
+from holdem_env.envs.actions import Actions
 from holdem_training.sb3.vec_env import HoldemVecEnv
 from holdem_training.sb3.vec_features import VecFeatures
 
@@ -63,7 +64,8 @@ def normaliser_of(
     """
     layers, base = _unwrapped(env, VecEnvWrapper, "venv")
     _check_table(base, table)
-    _check_wrappers(layers, base, table, version)
+    numbered = isinstance(model.action_space, gymnasium.spaces.Discrete)
+    _check_wrappers(layers, base, table, version, "discrete" if numbered else "continuous")
     found = [layer for layer in layers if isinstance(layer, VecNormalize)]
     normalisers = [layer for layer in found if layer.norm_obs]
     if len(normalisers) > 1:
@@ -121,14 +123,16 @@ def _check_table(base: Any, table: TableConfig) -> None:
             )
 
 
-def _check_wrappers(layers: list[Any], base: Any, table: TableConfig, version: int) -> None:
+def _check_wrappers(
+    layers: list[Any], base: Any, table: TableConfig, version: int, kind: Actions
+) -> None:
     envs = base.envs if isinstance(base, DummyVecEnv) else []
     inside = [_unwrapped(env, gymnasium.Wrapper, "env")[0] for env in envs]
     if isinstance(base, SubprocVecEnv) and not base.closed:
         # Wrappers in other processes cannot be tried, but each names itself: <Monitor<...>>.
         named = set(re.findall(r"<(\w+)(?=<)", "".join(base.env_method("__str__"))))
         known = (*_HARMLESS, *gymnasium.RewardWrapper.__subclasses__(), HoldemGymEnv)
-        if unseen := sorted(named - {kind.__name__ for kind in known}):
+        if unseen := sorted(named - {each.__name__ for each in known}):
             raise HoldemError(
                 f"cannot tell whether {' or '.join(unseen)}, in another process, changes what the "
                 f"model sees. {_IF_HARMLESS}"
@@ -136,9 +140,9 @@ def _check_wrappers(layers: list[Any], base: Any, table: TableConfig, version: i
     kinds = {type(layer) for each in (layers, *inside) for layer in each}
     if not (unknown := kinds - {VecFeatures, VecNormalize}):
         return
-    names = " or ".join(sorted(kind.__name__ for kind in unknown))
+    names = " or ".join(sorted(each.__name__ for each in unknown))
     try:
-        harmless = _pass_a_trial(layers, inside, table, version)
+        harmless = _pass_a_trial(layers, inside, table, version, kind)
     except Exception as error:
         raise HoldemError(
             f"cannot tell whether {names} changes what the model sees, as trying a copy gave "
@@ -162,7 +166,7 @@ def _copy_around(inner: Any, wrapper: Any, attribute: str) -> Any:
 
 
 def _pass_a_trial(
-    layers: list[Any], inside: list[list[Any]], table: TableConfig, version: int
+    layers: list[Any], inside: list[list[Any]], table: TableConfig, version: int, kind: Actions
 ) -> bool:
     """Whether copies of the wrappers give the same inputs and masks as ours, over random play.
 
@@ -175,10 +179,10 @@ def _pass_a_trial(
 
     def tables(chains: list[list[Any]]) -> VecEnv:
         if not chains:
-            return steady(HoldemVecEnv(table, layers[0].num_envs))
+            return steady(HoldemVecEnv(table, layers[0].num_envs, actions=kind))
         envs = []
         for chain in chains:
-            env = steady(HoldemGymEnv(table))
+            env = steady(HoldemGymEnv(table, actions=kind))
             for wrapper in chain:
                 env = _copy_around(env, wrapper, "env")
             envs.append(env)
@@ -201,5 +205,6 @@ def _pass_a_trial(
         if not (np.array_equal(*seen) and np.array_equal(their_masks, masks)):
             return False
         actions = ((1 + rng.random(masks.shape)) * masks).argmax(axis=1)
+        actions = actions if kind == "discrete" else rng.uniform(-1, 1, (len(masks), 3))
         seen = [env.step(actions.copy())[0] for env in (theirs, ours)]
     return True

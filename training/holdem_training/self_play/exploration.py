@@ -62,9 +62,8 @@ class Exploration:
         self._premium_shoves = settings.premium_shoves if may_shove else 0.0
         wild = settings.wild_hands, settings.wild_tables
         self.wild = WildSeats(*wild, tables, rng) if any(wild) else None
-        self.boards = (
-            RareBoards(settings.rare_boards, tables, rng) if settings.rare_boards else None
-        )
+        rare = 0 if setup.table.endgame else settings.rare_boards
+        self.boards = RareBoards(rare, tables, rng) if rare else None
         jitter = rng.normal(0, settings.size_jitter, (steps, len(tables.all_rows)))
         self._size_factors = np.exp(jitter * (tables.all_rows % 2))
         self.on_policy = np.ones(tables.stacks.shape, np.float32)

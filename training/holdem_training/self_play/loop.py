@@ -14,7 +14,7 @@ import torch
 from torch import nn
 
 from holdem_agents.networks.policy import NetworkPolicy, perceptron
-from holdem_training.algorithms import LearnerSetup
+from holdem_training.learners import LearnerSetup
 from holdem_training.self_play.advantages import estimate_advantages
 from holdem_training.self_play.critic import CriticInputs, critic_size
 from holdem_training.self_play.data_parallel import pace, update_in_parallel

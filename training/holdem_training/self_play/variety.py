@@ -70,7 +70,7 @@ def varied_stacks(
     spreads = rng.normal(0, _STACK_SPREAD, (count, table.num_players)) * (uneven < 0.5)
     factors = np.exp(np.clip(depths + spreads, least, most))
     varied = np.clip(usual * factors, 1, MAX_CHIPS).astype(np.int64)
-    chosen = rng.random((count, 1)) < settings.varied_stacks
+    chosen = rng.random((count, 1)) < (0 if table.endgame else settings.varied_stacks)
     stacks = np.where(chosen & (usual > 0) & (usual != UNLIMITED), varied, usual)
     share = settings.short_handed
     return _with_empty_seats(stacks, share, rng) if share else stacks

@@ -1,20 +1,22 @@
-"""How often an agent errs where the right play is certain: python benchmarks/blunders.py [AGENT]
+"""How often an agent errs where the right play is certain.
 
 The spots come from random betting lines with bets of any size, at 20 to 200 big blinds, so most of
-them are unlike the agent's own play. Prints rows for docs/strength.md.
+them are unlike the agent's own play.
 """
 
-import argparse
 import random
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from holdem_agents import load_agent
-from holdem_env import Agent, Hand, RaiseTo, TableConfig, rank_hands
+from holdem_arena.variance.estimates import mean_and_half
+from holdem_env import Agent, Hand, HoldemError, RaiseTo, TableConfig, rank_hands
+from holdem_env.arrays import Array
 from holdem_env.game.actions import action_of
-from holdem_env.game.agents import move_chances
+from holdem_env.game.agents import move_chances, one_torch_thread
 
 Cards = tuple[list[int], list[int]]  # the hole cards and the board, as card numbers
 Deal = Callable[[random.Random], Cards]
@@ -94,7 +96,7 @@ def _any_action(hand: Hand, rng: random.Random, may_fold: bool, last: bool) -> i
     return CALL
 
 
-def facing_a_bet(table: TableConfig, deal: Deal, street: int, rng: random.Random) -> Hand:
+def facing_a_bet(deal: Deal, street: int, table: TableConfig, rng: random.Random) -> Hand:
     """A hand in which the player with these cards is to answer a bet on this street."""
     hole, board = deal(rng)
     while True:
@@ -118,10 +120,11 @@ def early_raise(table: TableConfig, rng: random.Random) -> Hand:
         for _ in range(rng.randrange(table.num_players)):
             if not raised and rng.random() < 1 / table.num_players:
                 raised = True
-                hand.raise_to(round(rng.uniform(2, 4) * table.big_blind))
+                total = round(rng.uniform(2, 4) * table.big_blind)
+                hand.raise_to(int(np.clip(total, *hand.legal.raise_to or ())))
             else:
                 limps = table.num_players == 2 or rng.random() < 0.15
-                hand.step(CALL if limps else FOLD)
+                hand.step(FOLD if hand.legal.can_fold and not limps else CALL)
         if not hand.done:
             return hand
 
@@ -132,54 +135,80 @@ def facing_a_shove(table: TableConfig, rng: random.Random) -> Hand:
     hand = Hand(table, rng.getrandbits(60), stacks=stacks)
     shover, actor = sorted(rng.sample(range(table.num_players), 2))
     for turn in range(actor):
-        hand.step(RaiseTo(max(hand.legal.raise_to or [0])) if turn == shover else FOLD)
+        if turn == shover:
+            hand.raise_to(max(hand.legal.raise_to or [0]))
+        else:
+            hand.check_or_fold()
     return hand
 
 
-def mean_chance(agent: Agent, hands: list[Hand], action: int) -> float:
-    """Any agent's chance of FOLD, CALL or ALL_IN, over these hands."""
-    total = 0.0
+def chances_of(agent: Agent, hands: list[Hand], action: int) -> Array:
+    """Any agent's chance of FOLD, CALL or ALL_IN in each of these hands."""
+    found = []
     for hand in hands:
         wanted = RaiseTo(max(hand.legal.raise_to or [0])) if action == ALL_IN else action
         (chances,), (moves,) = move_chances(agent, hand)
-        total += sum(p for p, move in zip(chances, moves, strict=True) if action_of(move) == wanted)
-    return total / len(hands)
+        found.append(chances[[action_of(move) == wanted for move in moves]].sum())
+    return np.array(found)
 
 
-def blunders(agent: Agent, table: TableConfig, spots: int, seed: int) -> dict[str, float]:
-    """The chance of each kind of blunder, over so many spots of each."""
-    rng = random.Random(seed)
+class Kind(NamedTuple):
+    """An action that is wrong in the spots that `spot` makes."""
 
-    def chance(action: int, deal: Deal, *streets: int) -> float:
-        hands = [facing_a_bet(table, deal, rng.choice(streets), rng) for _ in range(spots)]
-        return mean_chance(agent, hands, action)
-
-    found = {
-        "Folds the nuts": chance(FOLD, nuts, RIVER),
-        "Folds a board that plays": chance(FOLD, board_plays, RIVER),
-        "Folds a lock on the flop": chance(FOLD, flopped_lock, FLOP),
-        "Folds a lock on the turn": chance(FOLD, flopped_lock, TURN),
-        "Calls with a sure loser": chance(CALL, sure_loser, RIVER),
-        "Calls with the worst hand": chance(CALL, worst_hand, RIVER),
-    }
-    if table.betting == "no_limit":
-        hands = [early_raise(table, rng) for _ in range(10 * spots)]
-        found["Moves in early"] = mean_chance(agent, hands, ALL_IN)
-        hands = [facing_a_shove(table, rng) for _ in range(10 * spots)]
-        found["Calls a first-in shove"] = mean_chance(agent, hands, CALL)
-    return found
+    words: str
+    action: int
+    spot: Callable[[TableConfig, random.Random], Hand]
+    no_limit: bool = False  # then it comes before the flop, and only in that structure
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("agent", nargs="?", default="pretrained")
-    parser.add_argument("--table", default="acpc-no-limit")
-    parser.add_argument("--players", type=int, nargs="+")
-    parser.add_argument("--spots", type=int, default=1000, help="of each kind")
-    parser.add_argument("--seed", type=int, default=2026)
-    arguments = parser.parse_args()
-    for players in arguments.players or [TableConfig.load(arguments.table).num_players]:
-        table = TableConfig.load(arguments.table, num_players=players)
-        found = blunders(load_agent(arguments.agent, table), table, arguments.spots, arguments.seed)
-        print("| Players |", " | ".join(found), "|")
-        print(f"| {players} |", " | ".join(f"{each:.2%}" for each in found.values()), "|")
+KINDS = {
+    "folds_the_nuts": Kind(
+        "Folds the best possible hand on the river", FOLD, partial(facing_a_bet, nuts, RIVER)
+    ),
+    "folds_a_tie": Kind(
+        "Folds on a board that nobody can improve", FOLD, partial(facing_a_bet, board_plays, RIVER)
+    ),
+    "folds_a_lock_on_the_flop": Kind(
+        "Folds a hand that cannot lose on the flop", FOLD, partial(facing_a_bet, flopped_lock, FLOP)
+    ),
+    "folds_a_lock_on_the_turn": Kind(
+        "Folds a hand that cannot lose on the turn", FOLD, partial(facing_a_bet, flopped_lock, TURN)
+    ),
+    "calls_with_a_sure_loser": Kind(
+        "Calls with a sure loser, beside quads", CALL, partial(facing_a_bet, sure_loser, RIVER)
+    ),
+    "calls_with_the_worst_hand": Kind(
+        "Calls on the river with the worst hand", CALL, partial(facing_a_bet, worst_hand, RIVER)
+    ),
+    "moves_in_early": Kind(
+        "Opens or reraises all-in for 100 big blinds", ALL_IN, early_raise, True
+    ),
+    "calls_a_shove": Kind(
+        "Calls such an opening (right with the best few hands)", CALL, facing_a_shove, True
+    ),
+}
+
+
+class Rate(NamedTuple):
+    """The mean chance of a blunder, and half its 95% interval."""
+
+    rate: float
+    ci95: float
+    spots: int
+
+
+def require_usual_game(table: TableConfig) -> None:
+    """Raises unless the table has room for all these spots."""
+    caps, stake = np.atleast_1d(table.max_raises).tolist(), table.big_blind
+    largest = max(table.small_bet, table.big_bet, *np.atleast_1d(table.ante), *table.straddles)
+    whole = table.streets == 4 and table.allow_limp and not table.endgame
+    if not whole or not all(cap == "none" or int(cap) > 1 for cap in caps) or largest > 4 * stake:
+        raise HoldemError("they need a whole hand of ordinary betting")
+
+
+@one_torch_thread()
+def blunder_rate(agent: Agent, table: TableConfig, name: str, spots: int, seed: int) -> Rate:
+    """That of one of KINDS. One before the flop gets ten times as many spots."""
+    kind, rng = KINDS[name], random.Random(f"{name} {seed}")
+    hands = [kind.spot(table, rng) for _ in range(spots * (10 if kind.no_limit else 1))]
+    return Rate(*mean_and_half(chances_of(agent, hands, kind.action)), len(hands))

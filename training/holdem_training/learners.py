@@ -4,23 +4,30 @@ import pkgutil
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, TypeAlias
 
 import torch
 
 from holdem_agents.networks.policy import NetworkClass, NetworkPolicy
+from holdem_agents.tabular import TabularPolicy
+from holdem_agents.user_code import import_object
 from holdem_arena import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env import Agent
 from holdem_env.arrays import Array
 from holdem_training.config import TrainConfig
 
-# Each is also the name of its section in a config. A learner is imported only when it is used.
-ALGORITHMS = {
+# A learner is imported only when it is used.
+_LEARNERS = {
     "self_play": "holdem_training.self_play.loop:SelfPlay",
     "maskable_ppo": "holdem_training.sb3.maskable_ppo:Sb3SelfPlay",
     "distil": "holdem_training.distil.learner:Distil",
+    "cfr": "holdem_training.algorithms.cfr:CFR",
+    "deep_cfr": "holdem_training.algorithms.deep_cfr:DeepCFR",
+    "nfsp": "holdem_training.algorithms.nfsp:NFSP",
+    "ppo": "holdem_training.algorithms.ppo:PPO",
 }
+Trained: TypeAlias = NetworkPolicy | TabularPolicy
 
 
 @dataclass(frozen=True)
@@ -50,10 +57,10 @@ class Learner(Protocol):
     def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
         """Plays and learns once, `progress` of the way through the run.
 
-        Returns the decisions made, which no seed may change, and figures for the log.
+        Returns the decisions made, and figures for the log.
         """
 
-    def agent(self) -> NetworkPolicy:
+    def agent(self) -> Trained:
         """A copy of the agent as it now plays, to be evaluated and saved."""
 
     def arrays(self) -> dict[str, Array]:
@@ -63,5 +70,12 @@ class Learner(Protocol):
         """Goes on from a checkpoint. Raises RuntimeError if its arrays do not fit."""
 
 
+def learner_class(algorithm: str) -> Any:
+    """One of ours by its name, or else the user's own."""
+    if algorithm in _LEARNERS:
+        return pkgutil.resolve_name(_LEARNERS[algorithm])
+    return import_object(algorithm)
+
+
 def make_learner(setup: LearnerSetup) -> Learner:
-    return pkgutil.resolve_name(ALGORITHMS[setup.config.algorithm])(setup)
+    return learner_class(setup.config.algorithm)(setup)

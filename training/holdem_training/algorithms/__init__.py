@@ -1,0 +1,1 @@
+"""The standard algorithms, one file each. Copy one to start your own."""

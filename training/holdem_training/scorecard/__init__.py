@@ -1,0 +1,1 @@
+"""`evaluate`: one scorecard of an agent, which papers can cite."""
