@@ -3,7 +3,7 @@
 from holdem_env.earlier.modules import forward
 from holdem_env.settings import Settings
 from holdem_training.algorithms.base import Algorithm
-from holdem_training.algorithms.memory import Memory
+from holdem_training.algorithms.memory import Averages, Memory
 from holdem_training.config import TrainConfig
 from holdem_training.exploiter.response import learned_best_response
 from holdem_training.exploiter.results import LearnedResult
@@ -13,6 +13,7 @@ from holdem_training.scorecard.card import Scorecard, evaluate
 
 __all__ = [
     "Algorithm",
+    "Averages",
     "LearnedResult",
     "Memory",
     "Scorecard",

@@ -13,6 +13,7 @@ from holdem_env import ConfigError
 from holdem_env.arrays import Array
 from holdem_env.settings import Settings
 from holdem_training.algorithms.memory import Memory
+from holdem_training.algorithms.whitening import Whitening
 from holdem_training.learners import LearnerSetup
 from holdem_training.tensors import flatten, restore
 
@@ -44,6 +45,7 @@ class Algorithm:
         self.settings = settings_of(type(self), setup.config.settings)
         self.iteration, self.rng = 0, np.random.default_rng(setup.config.seed)
         self._started = False
+        self.whitening: Whitening | None = None
         self.begin()
         if setup.start and not self._started:
             raise ConfigError(
@@ -66,18 +68,27 @@ class Algorithm:
 
     def network(self) -> nn.Module:
         """A new network, as `[network]` or `--network` has it, with an output for each action."""
-        return self._setup.config.network.build(self.table, self._setup.network).to(self.device)
+        setup = self._setup
+        if not (self.whitening or setup.network):  # it could not be folded into a user's own
+            self.whitening = Whitening(setup.config.network, self.table).to(self.device)
+        return setup.config.network.build(self.table, setup.network).to(self.device)
 
     def policy_network(self) -> nn.Module:
         """As `network`, but it begins as the agent of `init` or `imitate`, if the run has one."""
         module, self._started = self.network(), True
         if self._setup.start:
             module.load_state_dict(self._setup.start.module.state_dict())
+            if self.whitening:
+                self.whitening.take_out_of(_first_layer(module))
         return module
 
     def inputs(self, observations: Array) -> torch.Tensor:
-        """What those networks take for a batch of observations: by default the features."""
-        return self.tensor(self._setup.config.network.encode(observations, self.table))
+        """What those networks take for a batch of observations: by default the features.
+
+        Unless the network is your own, they are whitened: made uncorrelated and alike in size.
+        """
+        inputs = self.tensor(self._setup.config.network.encode(observations, self.table))
+        return self.whitening(inputs) if self.whitening else inputs
 
     def tensor(self, array: Any) -> torch.Tensor:
         """An array on the run's device."""
@@ -85,9 +96,10 @@ class Algorithm:
 
     def agent_from(self, module: nn.Module) -> NetworkPolicy:
         """An agent that plays the softmax of a copy of such a network."""
-        setup = self._setup
-        own = copy.deepcopy(module).cpu()
-        return NetworkPolicy(own, self.table, setup.config.network, setup.own_class)
+        setup, own = self._setup, copy.deepcopy(module)
+        if self.whitening:
+            self.whitening.fold_into(_first_layer(own))
+        return NetworkPolicy(own.cpu(), self.table, setup.config.network, setup.own_class)
 
     # What a run calls.
 
@@ -119,6 +131,10 @@ class Algorithm:
                 now.data = self.tensor(array)  # in place, as an optimiser may hold it
             elif "/" not in name:
                 setattr(self, name, array if array.ndim else array.item())
+
+
+def _first_layer(module: nn.Module) -> nn.Linear:
+    return next(each for each in module.modules() if isinstance(each, nn.Linear))
 
 
 def settings_of(algorithm: type[Algorithm], given: Settings) -> Settings:

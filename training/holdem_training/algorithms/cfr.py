@@ -1,11 +1,14 @@
-"""Tabular counterfactual regret minimisation (Zinkevich et al., 2007), as Linear CFR.
+"""Tabular counterfactual regret minimisation (Zinkevich et al., 2007).
 
 A table holds each action's regret at each information state: how much more it would have won than
 the strategy did. The next strategy plays in proportion to the positive regrets, and the average of
-all the strategies approaches an equilibrium. Later iterations count for more, in proportion to
-their number (Brown and Sandholm, arXiv 1809.04040), and the seats are updated by turns.
+all the strategies approaches an equilibrium. Later iterations count for more in it, and the seats
+are updated by turns.
 
-Each walk follows every action, in every deal of a small game or else in a sample of the deals.
+Each walk follows every action. A small game is walked in every deal, with regrets that never fall
+below 0 (CFR+: Tammelin, arXiv 1407.5042). A larger one is walked in a sample of deals, whose noise
+that floor would keep, so there later regrets count for more (Linear CFR: Brown and Sandholm, arXiv
+1809.04040).
 """
 
 from itertools import islice
@@ -121,7 +124,7 @@ class CFR(Algorithm):
 
     def ascend(self, levels: list[Level]) -> None:
         """Works the values back up, and adds to the seat's regrets and to its average."""
-        values, weight = np.zeros(0), self.iteration + 1
+        values, number = np.zeros(0), self.iteration + 1
         for level in reversed(levels):
             level.rewards[level.goes_on] = values
             by_action = np.zeros(level.masks.shape)
@@ -129,8 +132,11 @@ class CFR(Algorithm):
             values = (level.strategy * by_action).sum(axis=1)
             regrets = (by_action - values[:, None]) * level.masks * level.reach[:, 1:]
             rows = self.rows_of(level.keys[level.own])
-            np.add.at(self.regrets, rows, weight * regrets[level.own])
-            np.add.at(self.totals, rows, weight * (level.strategy * level.reach[:, :1])[level.own])
+            np.add.at(self.regrets, rows, (1 if self.deals else number) * regrets[level.own])
+            played = level.strategy * level.reach[:, :1]
+            np.add.at(self.totals, rows, number**2 * played[level.own])
+        if self.deals:
+            np.maximum(self.regrets, 0, out=self.regrets)
 
     def learn(self, progress: float) -> tuple[int, dict[str, float]]:
         decisions = 0

@@ -3,8 +3,11 @@
 One network learns each action's regret: how much more it would have won than the strategy did. The
 next strategy plays in proportion to the positive regrets, and a second network learns the average
 of all the strategies, which approaches an equilibrium. Regrets come from external sampling, in
-which one seat tries every action and the others sample one. Unlike the paper's, the networks are
-shared by all seats and go on learning from their last weights, which is far quicker.
+which one seat tries every action and the others sample one.
+
+Three things differ from the paper, each for speed. All seats share the networks, which go on from
+their last weights. The memories hold one mean for each information state. And those states count
+alike, so that a rare one is learned as well as a common one.
 """
 
 from typing import NamedTuple
@@ -15,8 +18,8 @@ from pydantic import Field
 from torch import nn
 
 from holdem_agents import NetworkPolicy
-from holdem_env import TableBatch, observation_layout
-from holdem_training import Algorithm, Memory, Settings
+from holdem_env import TableBatch, information_keys, observation_layout
+from holdem_training import Algorithm, Averages, Settings
 
 
 class DeepCFRSettings(Settings):
@@ -24,16 +27,19 @@ class DeepCFRSettings(Settings):
 
     traversals: int = Field(1024, ge=1, le=10**5)  # for each seat in an iteration
     width: int = Field(16, ge=1, le=100)  # the most lines of a traversal at once, on average
-    updates: int = Field(32, ge=1)  # of the regrets' network after each seat's traversals
-    average_updates: int = Field(16, ge=1)  # of the average's in an iteration
-    minibatch: int = Field(512, ge=1)
-    learning_rate: float = Field(2e-3, gt=0)
-    reservoir: int = Field(400_000, ge=1, le=10**7)  # decisions in each of the two memories
+    updates: int = Field(100, ge=1)  # of the regrets' network after each seat's traversals
+    average_updates: int = Field(50, ge=1)  # of the average's in an iteration
+    minibatch: int = Field(256, ge=1)
+    learning_rate: float = Field(3e-3, gt=0)
+    reservoir: int = Field(
+        400_000, ge=1, le=10**7
+    )  # information states in each of the two memories
 
 
 class Level(NamedTuple):
     """The decisions at one depth of all the traversals, and the actions that were followed."""
 
+    keys: np.ndarray
     inputs: torch.Tensor
     masks: np.ndarray
     pots: np.ndarray  # in big blinds
@@ -64,12 +70,13 @@ class DeepCFR(Algorithm):
         self.regret_network, self.average = self.network(), self.policy_network()
         self.regret_optimiser = torch.optim.Adam(self.regret_network.parameters(), fused=True)
         self.average_optimiser = torch.optim.Adam(self.average.parameters(), fused=True)
-        self.regrets = Memory(settings.reservoir, reservoir=True, device=self.device)
-        self.strategies = Memory(settings.reservoir, reservoir=True, device=self.device)
+        self.regrets = Averages(settings.reservoir, self.device)
+        self.strategies = Averages(settings.reservoir, self.device)
 
-    def keep(self, memory: Memory, level: Level, wanted: np.ndarray, targets: np.ndarray) -> None:
-        """Later iterations count for more, in proportion to their number, as in Linear CFR."""
-        memory.add(
+    def keep(self, memory: Averages, level: Level, wanted: np.ndarray, targets: np.ndarray) -> None:
+        """In a state's mean, an iteration counts in proportion to its number, as in Linear CFR."""
+        memory.merge(
+            level.keys[wanted],
             inputs=level.inputs[self.tensor(wanted)].half(),
             masks=self.tensor(level.masks[wanted]),
             targets=self.tensor(targets[wanted]).float(),
@@ -97,7 +104,8 @@ class DeepCFR(Algorithm):
             children = half + np.arange(len(parents))
             step = self.batch.copy_rows(rows[parents], children, actions)
             goes_on, rewards = ~step.dones[children], step.rewards[children, seat]
-            decisions = inputs, masks, 100 * observations[:, pot], strategy, branches
+            keys, pots = information_keys(observations), 100 * observations[:, pot]
+            decisions = keys, inputs, masks, pots, strategy, branches
             levels.append(Level(*decisions, parents, actions, goes_on, rewards))
             self.keep(self.strategies, levels[-1], ~own, strategy)
             rows = children[goes_on]
@@ -119,7 +127,7 @@ class DeepCFR(Algorithm):
         self,
         network: nn.Module,
         optimiser: torch.optim.Optimizer,
-        memory: Memory,
+        memory: Averages,
         updates: int,
         progress: float,
     ) -> float:
@@ -133,7 +141,7 @@ class DeepCFR(Algorithm):
                 errors = masks * (outputs - targets).square()
             else:
                 errors = -targets * outputs.masked_fill(~masks, -1e4).log_softmax(dim=1)
-            loss = errors.sum(dim=1) @ rows["weights"] / rows["weights"].sum()
+            loss = errors.sum(dim=1).mean()
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()

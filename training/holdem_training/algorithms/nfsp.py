@@ -3,7 +3,7 @@
 One network learns a best response to the other players by Q-learning. A second learns to imitate
 all the best responses so far, and that average is what approaches an equilibrium. In each hand, a
 seat plays the best response with a small chance and otherwise the average. Unlike the paper's
-players, all seats share the two networks, and thousands of hands are played between updates.
+players, all seats share the two networks, and a thousand hands are played between updates.
 """
 
 import copy
@@ -14,22 +14,22 @@ import torch
 from pydantic import Field
 
 from holdem_agents import NetworkPolicy
-from holdem_env import TableBatch
-from holdem_training import Algorithm, Memory, Settings
+from holdem_env import TableBatch, information_keys
+from holdem_training import Algorithm, Averages, Memory, Settings
 
 
 class NFSPSettings(Settings):
-    """Those marked as falling go down evenly to 0 by the end of the run."""
+    """By the end of the run, `exploration` and `learning_rate` have fallen evenly to 0."""
 
-    hands: int = Field(2048, ge=2, le=10**6)  # played in an iteration
-    anticipation: float = Field(0.2, gt=0, le=1)  # the paper's eta: the share of best responders
-    exploration: float = Field(0.06, ge=0, le=1)  # their share of random actions; falling
+    hands: int = Field(1024, ge=2, le=10**6)  # played in an iteration
+    anticipation: float = Field(0.3, gt=0, le=1)  # the paper's eta: the share of best responders
+    exploration: float = Field(0.2, ge=0, le=1)  # their share of random actions
     updates: int = Field(8, ge=1)  # of each network in an iteration
     minibatch: int = Field(512, ge=1)
-    q_learning_rate: float = Field(2e-3, gt=0)
-    learning_rate: float = Field(2e-3, gt=0)  # the average's; falling
-    transitions: int = Field(50_000, ge=1, le=10**7)  # the latest ones, kept for Q-learning
-    reservoir: int = Field(400_000, ge=1, le=10**7)  # decisions of the best responses
+    learning_rate: float = Field(4e-3, gt=0)  # the average's
+    q_learning_rate: float = Field(3e-3, gt=0)  # falls only to a third: a response must keep up
+    transitions: int = Field(20_000, ge=1, le=10**7)  # the latest ones, kept for Q-learning
+    reservoir: int = Field(400_000, ge=1, le=10**7)  # information states of the best responses
 
 
 class Turn(NamedTuple):
@@ -57,19 +57,19 @@ class NFSP(Algorithm):
         self.batch = TableBatch(self.table, settings.hands)
         self.average, self.q = self.policy_network(), self.network()
         self.average_optimiser = torch.optim.Adam(self.average.parameters(), fused=True)
-        self.q_optimiser = torch.optim.Adam(
-            self.q.parameters(), settings.q_learning_rate, fused=True
-        )
+        self.q_optimiser = torch.optim.Adam(self.q.parameters(), fused=True)
         self.transitions = Memory(settings.transitions, reservoir=False, device=self.device)
-        self.responses = Memory(settings.reservoir, reservoir=True, device=self.device)
+        self.responses = Averages(settings.reservoir, self.device)
         self.unit = 0.0  # the big blinds that count as a reward of 1
 
-    def respond(self, inputs: torch.Tensor, masks: torch.Tensor, progress: float) -> torch.Tensor:
+    def respond(
+        self, keys: np.ndarray, inputs: torch.Tensor, masks: torch.Tensor, progress: float
+    ) -> torch.Tensor:
         """The chances of the best response, which it also keeps for the average to imitate."""
         best = legal_only(self.q(inputs), masks).argmax(dim=1)
-        self.responses.add(inputs=inputs.half(), masks=masks, actions=best)
+        greedy = torch.nn.functional.one_hot(best, masks.shape[1]).float()
+        self.responses.merge(keys, greedy.sum(dim=1), greedy, inputs=inputs.half(), masks=masks)
         share = self.settings.exploration * (1 - progress)
-        greedy = torch.nn.functional.one_hot(best, masks.shape[1])
         return (1 - share) * greedy + share * masks / masks.sum(dim=1, keepdim=True)
 
     @torch.no_grad()
@@ -82,8 +82,9 @@ class NFSP(Algorithm):
             inputs, seats = self.inputs(step.observations[rows]), step.actors[rows]
             masks = self.tensor(step.action_masks[rows]).bool()
             chances = legal_only(self.average(inputs), masks).softmax(dim=1)
-            best = self.tensor(responders[rows, seats])
-            chances[best] = self.respond(inputs[best], masks[best], progress)
+            (best,) = responders[rows, seats].nonzero()
+            keys = information_keys(step.observations[rows[best]])
+            chances[best] = self.respond(keys, inputs[best], masks[best], progress)
             actions = torch.multinomial(chances, 1)
             turns.append(Turn(rows, seats, inputs.half(), masks, actions))
             step = self.batch.step(actions[:, 0].cpu().numpy(), rows=rows)
@@ -120,6 +121,7 @@ class NFSP(Algorithm):
         self.unit = self.unit or rewards.std() or 1.0
         decisions = self.remember(turns, rewards / self.unit)
 
+        self.q_optimiser.param_groups[0]["lr"] = settings.q_learning_rate * 3**-progress
         target = copy.deepcopy(self.q)
         for _ in range(settings.updates):
             rows = self.transitions.sample(settings.minibatch)
@@ -136,7 +138,7 @@ class NFSP(Algorithm):
         for _ in range(settings.updates if len(self.responses) else 0):
             rows = self.responses.sample(settings.minibatch)
             logits = legal_only(self.average(rows["inputs"]), rows["masks"])
-            loss = torch.nn.functional.cross_entropy(logits, rows["actions"])
+            loss = torch.nn.functional.cross_entropy(logits, rows["targets"])
             self.average_optimiser.zero_grad()
             loss.backward()
             self.average_optimiser.step()

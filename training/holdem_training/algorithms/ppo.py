@@ -2,7 +2,8 @@
 
 One network plays every seat. Self-play alone goes in circles, as each strategy invites the one that
 beats it. A bonus for entropy damps that, and so does a pull toward the magnet: a copy of the actor
-that trails it, as in magnetic mirror descent (Sokota et al., arXiv 2206.05825).
+that trails it, as in magnetic mirror descent (Sokota et al., arXiv 2206.05825). A second bonus,
+the log barrier, keeps every action alive: PPO alone never brings back a bluff that it has dropped.
 """
 
 import copy
@@ -18,17 +19,19 @@ from holdem_training import Algorithm, Settings
 
 
 class PPOSettings(Settings):
-    """Those marked as falling go down evenly to 0 by the end of the run."""
+    """The learning rate falls evenly to 0, and the two bonuses to `last_share` of their weight."""
 
-    hands: int = Field(2048, ge=2, le=10**6)  # played in an iteration
+    hands: int = Field(1024, ge=2, le=10**6)  # played in an iteration
     epochs: int = Field(1, ge=1)  # passes over them
     minibatches: int = Field(4, ge=1)  # in a pass
-    learning_rate: float = Field(2e-3, gt=0)  # falling
+    learning_rate: float = Field(4e-3, gt=0)
     clip: float = Field(0.2, gt=0)
-    gae_lambda: float = Field(0.9, ge=0, le=1)
-    entropy: float = Field(0.05, ge=0)  # falling
-    magnet: float = Field(0.2, ge=0)  # the weight of the divergence from the magnet; 0 for none
-    magnet_lag: int = Field(50, ge=1)  # in iterations
+    gae_lambda: float = Field(0.8, ge=0, le=1)
+    entropy: float = Field(0.06, ge=0)
+    barrier: float = Field(0.02, ge=0)
+    last_share: float = Field(0.25, gt=0)
+    magnet: float = Field(0.6, ge=0)  # the weight of the divergence from the magnet; 0 for none
+    magnet_lag: int = Field(10, ge=1)  # in iterations
 
 
 class Turn(NamedTuple):
@@ -59,7 +62,7 @@ class PPO(Algorithm):
         self.critic = self.network()  # its first output is the value of the seat to act
         self.magnet = copy.deepcopy(self.actor)
         weights = [*self.actor.parameters(), *self.critic.parameters()]
-        self.optimiser = torch.optim.Adam(weights, fused=True)
+        self.optimiser = torch.optim.Adam(weights, betas=(0.5, 0.99), fused=True)
         self.unit = 0.0  # the big blinds that count as a reward of 1
 
     @torch.no_grad()
@@ -110,7 +113,9 @@ class PPO(Algorithm):
                 value_loss = (self.critic(seen)[:, 0] - returns[rows]).square().mean()
 
                 loss = value_loss - torch.min(ratio * gain, clipped * gain).mean()
-                loss -= settings.entropy * (1 - progress) * entropy
+                barrier = (logs * legal).sum(dim=1).mean()
+                bonus = settings.entropy * entropy + settings.barrier * barrier
+                loss -= settings.last_share**progress * bonus
                 if settings.magnet:
                     with torch.no_grad():
                         pulled_to = log_policy(self.magnet(seen), legal)
