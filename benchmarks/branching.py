@@ -2,8 +2,7 @@
 
 Both do CFR's external sampling: seat 0 tries every action, and seat 1 plays one at random. Both
 get each decision's observation and mask. The bare traversal only adds up the payoffs at the ends.
-The one for CFR also finds each decision's value and regrets, as examples/push_fold_cfr.py does,
-under the even strategy.
+The one for CFR also finds each decision's value and regrets under the even strategy.
 """
 
 import json

@@ -36,6 +36,7 @@ def command(
     from holdem_cli.study.drawing import picture_format, print_chart, save_chart
     from holdem_cli.study.grid import Chart
     from holdem_env import Range, TableConfig
+    from holdem_env.game.protocols import is_bot
     from holdem_env.table.naming import table_name
     from holdem_solver import agent_range
 
@@ -44,6 +45,7 @@ def command(
     state = find_decision(TableConfig.load(table), line, position, board)
     with prints_to_stderr():
         player = load_agent(agent, state.table, network=network)
+        weighted = weighted or bool(state.table.endgame and not is_bot(player))
         held = agent_range(player, state.table, state.line, board) if weighted else None
         play = play_of(player, state, held or Range(state.possible), samples)
     chart, where = Chart.of(state, play, held), table_name(state.table)

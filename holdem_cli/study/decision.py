@@ -12,7 +12,7 @@ from holdem_env.cards.range_notation import HOLDING_NAMES
 from holdem_env.game.actions import action_of
 from holdem_env.game.agents import bot_move, tell
 from holdem_env.game.events import position_names, verb
-from holdem_env.game.lines import read_line
+from holdem_env.game.lines import read_line, whole_board
 from holdem_env.game.protocols import is_bot
 from holdem_env.game.public import with_cards
 from holdem_solver.ranges.asking import Play, ask
@@ -50,7 +50,7 @@ def find_decision(
         hand.step(action)
     if position is not None and not hand.done:
         _pass_to(hand, position)
-    return PublicState(hand, board)
+    return PublicState(hand, whole_board(table, board))
 
 
 def facts_of(state: PublicState) -> dict[str, str | int]:

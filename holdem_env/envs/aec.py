@@ -74,9 +74,10 @@ class HoldemEnv(AECEnv):
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
 
     def _observation_space(self) -> spaces.Dict:
-        mask = {"action_mask": spaces.Box(0, 1, (self.table.num_actions,), np.int8)}
         parts: dict[str, Any] = {"observation": observation_box(self.table)}
-        return spaces.Dict(**parts | ({} if self._continuous else mask))
+        if not self._continuous:
+            parts["action_mask"] = spaces.Box(0, 1, (self.table.num_actions,), np.int8)
+        return spaces.Dict(**parts)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(release_1.env_state(state))

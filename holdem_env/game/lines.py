@@ -64,13 +64,15 @@ def require_decision(hand: Hand, cards: int) -> None:
         )
 
 
-def hand_after(table: TableConfig, line: str, board: Cards) -> Hand:
-    """The decision that a line leads to from a hand's first. Its hole cards mean nothing.
-
-    The cards with which an endgame begins may be left out of `board`.
-    """
+def whole_board(table: TableConfig, board: Cards) -> list[int]:
+    """The board's cards. Those with which an endgame begins may be left out of `board`."""
     cards, first = parse_cards(board), parse_cards(table.endgame.board if table.endgame else "")
-    cards = cards if len(cards) >= len(first) else first + cards
+    return cards if len(cards) >= len(first) else first + cards
+
+
+def hand_after(table: TableConfig, line: str, board: Cards) -> Hand:
+    """The decision that a line leads to from a hand's first. Its hole cards mean nothing."""
+    cards = whole_board(table, board)
     hand = Hand(table, 0, board=cards)
     for action in read_line(hand, line):
         hand.step(action)

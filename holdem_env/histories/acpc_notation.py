@@ -32,6 +32,8 @@ def load_acpc_table(source: TableLike) -> TableConfig:
     table = TableConfig.load(source)
     if 0 in table.starting_stacks:
         raise ConfigError("ACPC has no empty seats; give a table with a seat for each player only")
+    if table.endgame:
+        raise ConfigError("ACPC hands begin with the blinds, so give a table without an endgame")
     if isinstance(source, str | os.PathLike) and os.path.isfile(source) and is_game_file(source):
         read_game(source, same_positions=True)
     return table

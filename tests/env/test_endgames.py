@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from holdem_agents import TabularPolicy, load_agent
-from holdem_arena import play_match
+from holdem_arena import play_match, run_tournament
 from holdem_env import (
     ConfigError,
     Hand,
@@ -24,6 +24,7 @@ from holdem_env import (
 from holdem_env.histories import read_histories
 from holdem_env.table.naming import table_name
 from holdem_solver import Spot, agent_strategy
+from tests.command import refusal, report
 
 RIVER = {"line": "r6 c / k k / k k", "board": "Ks7d2c9h3s", "oop": "AA,AKs:0.5", "ip": "AKs,QQ"}
 TURN = RIVER | {"line": "r6 c / k k", "board": "Ks7d2c9h"}
@@ -106,6 +107,15 @@ def test_lines_and_ranges_go_on_from_the_endgames_start():
     assert state.line == "" and not list(state.path()) and state.pot == 3000
     assert pickle.loads(pickle.dumps(hand)).view(0) == hand.view(0)
     assert Spot("river").ranges[1] == Range(hand.table.endgame.ip).without(hand.board)
+
+
+def test_the_commands_take_an_endgame(tmp_path):
+    chart = report("chart", "random", "--table", "leduc", "--line", "k k", "--board", "Jh")
+    assert chart["hands"].keys() == {"K4s", "Q3s", "J2s"}
+    assert report("ask", "call", "--table", "river", "--cards", "AA")["pot"] == 3000
+    assert "without an endgame" in refusal("dealer", "call", "call", "--table", "kuhn")
+    keys = {"table": "leduc", "hands": 20, "entrants": ["call", "random"]}
+    assert run_tournament(keys, workers=1, record=tmp_path / "a.phhs").players[0].hands == 20
 
 
 def test_an_all_in_is_paid_over_the_cards_that_can_come():

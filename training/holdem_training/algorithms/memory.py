@@ -101,13 +101,14 @@ class Averages(Memory):
         sums.index_add_(0, at, weights[:, None] * targets)
         weights = weights.new_zeros(len(keys)).index_add_(0, at, weights)
         rows = np.array([self._rows.get(key, -1) for key in keys.tolist()], np.int64)
-        if (known := rows >= 0).any():
+        known, unknown = (np.flatnonzero(each).tolist() for each in (rows >= 0, rows < 0))
+        if known:
             old, means = rows[known], self._columns["targets"]
             self._columns["weights"][old] += weights[known]
             gaps = sums[known] - weights[known, None] * means[old]
             means[old] += gaps / self._columns["weights"][old, None]
-        places, kept = self._places(np.count_nonzero(~known))
-        new = np.flatnonzero(~known)[kept]
+        places, kept = self._places(len(unknown))
+        new = np.array(unknown, np.int64)[kept]
         for key in self._columns["keys"][places[places < len(self)]].tolist() if self._rows else ():
             del self._rows[key]
         self._rows.update(zip(keys[new].tolist(), places.tolist(), strict=True))
@@ -118,7 +119,7 @@ class Averages(Memory):
         }
         self._put(places, {name: each[new] for name, each in own.items()})
         self._put(places, {name: each[first[new]] for name, each in columns.items()})
-        self._given += int(np.count_nonzero(~known))
+        self._given += len(unknown)
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Undoes `state_dict`."""

@@ -77,7 +77,7 @@ class NFSP(Algorithm):
         """Plays a hand at every table. Returns the decisions, and the rewards by table and seat."""
         step = self.batch.reset(seed=int(self.rng.integers(2**63)))
         rows, turns, rewards = np.arange(self.settings.hands), [], np.zeros_like(step.rewards)
-        responders = self.rng.random(rewards.shape) < self.settings.anticipation
+        responders = np.less(self.rng.random(rewards.shape), self.settings.anticipation)
         while len(rows):
             inputs, seats = self.inputs(step.observations[rows]), step.actors[rows]
             masks = self.tensor(step.action_masks[rows]).bool()

@@ -124,7 +124,7 @@ def evaluate(
             if progress:
                 progress(done + weight * part / whole, total)
 
-        if (figures := journal and journal.saved.get(json.dumps(measure.name))) is None:
+        if (figures := (journal.saved if journal else {}).get(json.dumps(measure.name))) is None:
             figures = measure.work(report)
             if journal:
                 journal.add(measure.name, figures)
