@@ -63,7 +63,7 @@ class Session:
         with self.lock:
             self.hand, self.timeline = hand, Timeline(hand, self.names, [PERSON])
             self.number += 1
-            self._actions = 0
+            self._decisions = 0
             if hand.done:
                 self._finish()
 
@@ -94,7 +94,7 @@ class Session:
         opponent = self._opponents[self.hand.actor]
         action = opponent.choose(self.hand).draw(self._moves)
         self._remarks += opponent.remarks()
-        too_long = isinstance(action, RaiseTo) and self._actions >= MOST_ACTIONS
+        too_long = isinstance(action, RaiseTo) and self._decisions >= MOST_ACTIONS
         self._play(1 if too_long else action)
 
     def _play(self, action: Action) -> None:
@@ -103,7 +103,7 @@ class Session:
         self._tell_end(hand)
         with self.lock:
             self.hand = hand
-            self._actions += 1
+            self._decisions += 1
             if hand.done:
                 self._finish()
             self.timeline.update(hand, "; ".join(self._remarks))

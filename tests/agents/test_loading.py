@@ -11,7 +11,7 @@ from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy
 from holdem_agents.networks.saved import save_agent
 from holdem_agents.shipped import FOLDER, SHIPPED_NAMES, shipped_agent
 from holdem_env import Hand, HoldemError, IllegalAction, TableConfig, choose_action
-from holdem_env.table.presets import PRESETS
+from holdem_env.table.presets import PRESETS, SMALL_GAMES
 from holdem_env.tensor_file import read_arrays, write_arrays
 
 
@@ -111,7 +111,7 @@ def test_a_policy_must_give_a_distribution_over_legal_actions(answer):
 
 
 @pytest.mark.parametrize("name", SHIPPED_NAMES)
-@pytest.mark.parametrize("table", PRESETS)
+@pytest.mark.parametrize("table", [name for name in PRESETS if name not in SMALL_GAMES])
 def test_every_preset_has_a_pretrained_agent(table, name):
     agent, hand = load_agent(name, table), Hand(table, 0)
     assert (agent.table.streets, agent.table.allow_limp) == (

@@ -9,7 +9,7 @@ from holdem_agents import load_agent
 from holdem_agents.shipped import FOLDER, shipped_agent
 from holdem_arena import exact_best_response, play_match
 from holdem_env import Hand, TableConfig
-from holdem_env.table.presets import PRESETS
+from holdem_env.table.presets import PRESETS, SMALL_GAMES
 from holdem_solver import agent_strategy
 from holdem_training.scorecard.blunders import (
     CALL,
@@ -67,7 +67,7 @@ def test_every_shipped_file_is_pinned_and_they_are_small_together():
 
 @pytest.mark.parametrize(
     ("folder", "digest"),
-    [("v1", "aa4b9d26fd3cab70"), ("v2", "0fbbe7b6f67af12a"), ("v3", "397746b4349b9a30")],
+    [("v1", "aa4b9d26fd3cab70"), ("v2", "0fbbe7b6f67af12a"), ("v3", "d6351a6c4fa70cbf")],
 )
 def test_the_files_are_those_whose_strength_was_measured(folder, digest):
     data = b"".join(file.read_bytes() for file in sorted(FOLDER.glob(f"{folder}/*.safetensors")))
@@ -151,4 +151,5 @@ def test_the_ring_agent_calls_a_first_in_shove_with_its_best_hands_alone():
 
 @pytest.mark.parametrize(("name", "folder"), [("pretrained-v2", "v2"), ("pretrained-v1", "v1")])
 def test_each_name_has_an_agent_of_its_own_generation_for_every_preset(name, folder):
-    assert {shipped_agent(TableConfig.load(each), name).parent.name for each in PRESETS} == {folder}
+    tables = [TableConfig.load(each) for each in PRESETS if each not in SMALL_GAMES]
+    assert {shipped_agent(table, name).parent.name for table in tables} == {folder}

@@ -42,7 +42,7 @@ def test_pokerkit_replays_our_hands_at_any_table():
         assert_pokerkit_agrees(hand)
 
 
-@pytest.mark.parametrize("preset", sorted(set(PRESETS) - {"flop-holdem"}))
+@pytest.mark.parametrize("preset", sorted(set(PRESETS) - {"flop-holdem", "kuhn", "leduc"}))
 def test_pokerkit_replays_our_hands_at_the_presets(preset):
     for seed in range(15):
         assert_pokerkit_agrees(play_randomly(Hand(preset, seed), random.Random(seed)))

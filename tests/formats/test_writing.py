@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import tomllib
 
@@ -46,7 +47,8 @@ def test_every_preset_reads_back_as_the_same_table(tmp_path, suffix, preset):
     assert_same(found, hands)
     for replay, hand in zip(found, hands, strict=True):
         *_, last = replay.hands()
-        assert last.view(0) == hand.view(0)
+        whole = hand.table.replace(endgame=None)  # an endgame's hand is written from its blinds
+        assert last.view(0) == dataclasses.replace(hand.view(0), table=whole)
 
 
 def test_pot_limit_is_written_as_no_limit_and_restored(tmp_path):

@@ -77,7 +77,7 @@ def test_the_networks_also_take_the_full_game(tmp_path, algorithm, table):
 
 
 def test_cfr_samples_the_deals_of_a_larger_game_and_saves_a_table(tmp_path):
-    found = run("cfr", tmp_path, "push-fold", decisions=150_000)
+    found = run("cfr", tmp_path, "push-fold", decisions=300_000)
     assert isinstance(agent := load_agent(tmp_path), TabularPolicy)
     assert len(agent.keys) == 2 * 1326 and (agent.weights == found.agent.weights).all()
     assert exact_best_response(agent, "push-fold").mbb_per_hand < 200  # uniform play: over 400
@@ -152,3 +152,13 @@ def test_a_reservoir_is_an_even_sample_of_all_that_it_was_given():
     kept = memory.state_dict()["column.numbers"]
     assert len(set(kept.tolist())) == 2000
     assert np.histogram(kept, 4, (0, 20_000))[0] == pytest.approx([500] * 4, abs=70)
+
+
+def test_a_whitened_network_starts_as_the_agent_that_it_is_given(tmp_path):
+    first = run("ppo", tmp_path / "first", "leduc", decisions=8000)
+    still = {"hands": 256, "learning_rate": 1e-12}
+    second = run(
+        "ppo", tmp_path / "second", "leduc", decisions=1, init=first.folder, settings=still
+    )
+    found = [exact_best_response(each.folder, "leduc").mbb_per_hand for each in (first, second)]
+    assert found[0] == pytest.approx(found[1], rel=1e-3) and found[0] < 2000  # uniform play: 2,374

@@ -24,7 +24,12 @@ def little_effort(monkeypatch):
 
 def test_version_1_keeps_its_seed_and_its_effort():
     assert (measures.VERSION, measures.SEED) == (1, 2026)
-    assert [astuple(each) for each in EFFORTS.values()] == []
+    assert [astuple(each) for each in EFFORTS.values()] == [
+        (100_000, 600, 8_000, 1_000, 50_000, 200, 16_000_000, 100_000, 2_000),
+        (10_000, 40, 600, 0, 5_000, 25, 1_000_000, 10_000, 200),
+        (240, 0, 300, 0, 0, 0, 0, 0, 30),
+        (16, 0, 20, 0, 0, 0, 0, 0, 3),
+    ]
 
 
 def test_a_card_holds_the_figures_of_the_other_tools_with_the_largest_exploit_first(tmp_path):

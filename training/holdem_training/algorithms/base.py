@@ -18,6 +18,7 @@ from holdem_training.learners import LearnerSetup
 from holdem_training.tensors import flatten, restore
 
 _TORCH, _PLAIN = nn.Module | torch.optim.Optimizer, np.ndarray | np.number | int | float
+_SCALAR = ".scalar"
 
 
 class Algorithm:
@@ -121,7 +122,9 @@ class Algorithm:
         """Everything that a checkpoint holds."""
         arrays = flatten(self._own(_TORCH | Memory))
         arrays |= {name: each.numpy(force=True) for name, each in self._own(torch.Tensor).items()}
-        return arrays | {name: np.asarray(each) for name, each in self._own(_PLAIN).items()}
+        for name, each in self._own(_PLAIN).items():  # NumPy's scalars round unlike Python's
+            arrays[name + _SCALAR * isinstance(each, np.generic)] = np.asarray(each)
+        return arrays
 
     def restore(self, arrays: dict[str, Array]) -> None:
         """Goes on from a checkpoint."""
@@ -129,6 +132,8 @@ class Algorithm:
         for name, array in arrays.items():
             if isinstance(now := getattr(self, name, None), torch.Tensor):
                 now.data = self.tensor(array)  # in place, as an optimiser may hold it
+            elif name.endswith(_SCALAR):
+                setattr(self, name.removesuffix(_SCALAR), array[()])
             elif "/" not in name:
                 setattr(self, name, array if array.ndim else array.item())
 

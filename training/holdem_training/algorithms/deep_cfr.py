@@ -31,9 +31,7 @@ class DeepCFRSettings(Settings):
     average_updates: int = Field(50, ge=1)  # of the average's in an iteration
     minibatch: int = Field(256, ge=1)
     learning_rate: float = Field(3e-3, gt=0)
-    reservoir: int = Field(
-        400_000, ge=1, le=10**7
-    )  # information states in each of the two memories
+    reservoir: int = Field(400_000, ge=1, le=10**7)  # information states in each memory
 
 
 class Level(NamedTuple):

@@ -37,10 +37,10 @@ class Effort:
 
 # By whether the card is quick, and whether the agent searches, which is a thousand times slower.
 EFFORTS = {
-    (False, False): Effort(50_000, 400, 3_000, 300, 50_000, 150, 8_000_000, 50_000, 1_000),
-    (True, False): Effort(4_000, 20, 300, 0, 5_000, 15, 400_000, 4_000, 100),
-    (False, True): Effort(120, 0, 100, 0, 0, 0, 0, 0, 15),
-    (True, True): Effort(8, 0, 6, 0, 0, 0, 0, 0, 2),
+    (False, False): Effort(100_000, 600, 8_000, 1_000, 50_000, 200, 16_000_000, 100_000, 2_000),
+    (True, False): Effort(10_000, 40, 600, 0, 5_000, 25, 1_000_000, 10_000, 200),
+    (False, True): Effort(240, 0, 300, 0, 0, 0, 0, 0, 30),
+    (True, True): Effort(16, 0, 20, 0, 0, 0, 0, 0, 3),
 }
 
 
