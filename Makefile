@@ -19,7 +19,7 @@ demo:
 	$(BIN)/holdem train configs/demo.toml
 
 dev:
-	$(call install,$(VENV),$(VERSIONS),dev web ray open-spiel)
+	$(call install,$(VENV),$(VERSIONS),dev web ray open-spiel chat)
 
 # A test that hangs fails after five minutes, with the stack of every thread.
 test: dev

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from holdem_agents import ChatBot
 from holdem_arena.dealing.in_turn import play_in_turn
 from holdem_arena.dealing.schedule import Schedule
 from holdem_arena.dealing.tally import Deals, Progress, Recorder, Tally
@@ -11,6 +12,15 @@ from holdem_arena.players.player import Player
 from holdem_arena.players.trusted import PolicyPlayer
 from holdem_env import TableConfig
 from holdem_env.game.agents import one_torch_thread
+
+CHAT_HANDS_AT_ONCE = 16
+
+
+def _usual_at_once(players: Sequence[Player]) -> int:
+    """Many hands at once if only language models keep them waiting: other bots may be unsafe."""
+    bots = [player for player in players if not isinstance(player, PolicyPlayer)]
+    models = all(isinstance(getattr(bot, "agent", None), ChatBot) for bot in bots)
+    return CHAT_HANDS_AT_ONCE if models else 1
 
 
 @one_torch_thread()
@@ -22,7 +32,8 @@ def play_deals(
     *,
     fresh: bool = False,
     side_lines: bool = True,
-    at_once: int = 1,
+    at_once: int | None = None,
+    secret: bytes | None = None,
     record: Recorder | None = None,
     progress: Progress | None = None,
     on_stop: Callable[[BaseException, Deals], object] | None = None,
@@ -39,7 +50,7 @@ def play_deals(
     memory = bool(unsteady) or not all(player.forgets for player in players)
     fresh = fresh or memory
     watched = not fresh and any(player.is_user_code for player in players)
-    tally = Tally(Schedule(table, seed, deals, fresh, watched), unsteady, record, progress)
+    tally = Tally(Schedule(table, seed, deals, fresh, watched, secret), unsteady, record, progress)
     policies = [player for player in players if isinstance(player, PolicyPlayer)]
     together, threshold = len(policies) == len(players), math.inf
     # Side lines would show a memory how its opponent answers, and add faults that never happened.
@@ -52,7 +63,7 @@ def play_deals(
             if together:
                 play_together(policies, tally, plays, threshold)
             else:
-                play_in_turn(players, tally, plays, at_once)
+                play_in_turn(players, tally, plays, at_once or _usual_at_once(players))
     except BaseException as error:
         if on_stop:
             on_stop(error, tally.played)

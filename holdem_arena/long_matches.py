@@ -41,8 +41,8 @@ def play_in_parts(
     for player in players:
         if player.is_user_code:
             raise HoldemError(
-                f"only built-in and saved agents play a match in parts, and {player.name} is your "
-                "own code; a tournament of these entrants also resumes, and runs on Ray"
+                f"only built-in and saved agents play a match in parts, and {player.name} is "
+                "neither; a tournament of these entrants also resumes, and runs on Ray"
             )
     quick = all(isinstance(player, PolicyPlayer) for player in players)
     step, records = (_POLICY_PART_HANDS if quick else PART_HANDS) // len(players), bool(record)

@@ -216,7 +216,7 @@ def play_match(
     network: Networks = None,
     side_lines: bool = True,
     fresh_deals: bool = False,
-    at_once: int = 1,
+    at_once: int | None = None,
     on_fault: Literal["raise", "check_fold"] = "raise",
     record: PathLike | None = None,
     out: PathLike | None = None,
@@ -245,6 +245,7 @@ def play_match(
         fresh_deals: Whether to give every hand cards of its own, whatever the agents declare.
         at_once: The hands to keep going at once for slow bots, up to 1,024. Each bot is then asked
             about that many at a time: from several threads, or in one loop if `act` is async.
+            The default is 1, or 16 if the only bots are `chat:` models.
         on_fault: With "check_fold", an agent that raises an exception or acts illegally checks or
             folds instead, and the result counts its faults.
         record: A .phhs, .log or .txt (PokerStars) file to write the hands to. A match that stops
@@ -265,7 +266,7 @@ def play_match(
         raise HoldemError(f"names lists {len(names)} names for {len(agents)} agents")
     config, count = table_for(table, len(agents)), len(agents)
     deals, seed = deals_for(hands, count), whole_number(seed, 0, 2**64 - 1, "seed")
-    at_once = whole_number(at_once, 1, MAX_AT_ONCE, "at_once")
+    at_once = None if at_once is None else whole_number(at_once, 1, MAX_AT_ONCE, "at_once")
     if on_fault not in ("raise", "check_fold"):
         raise HoldemError(f"on_fault must be 'raise' or 'check_fold', not {on_fault!r}")
     networks, plays_on = network_of_each(network, count), on_fault == "check_fold"
@@ -273,7 +274,7 @@ def play_match(
         seat_agent(agent, config, names[index] if names else None, networks[index], plays_on)
         for index, agent in enumerate(agents)
     ]
-    if at_once > 1 and any(player.speaks_acpc for player in players):
+    if (at_once or 1) > 1 and any(player.speaks_acpc for player in players):
         raise HoldemError("an ACPC program plays one hand at a time; leave at_once at 1")
     apart = numbered_apart([player.name for player in players])
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 AGENT_HELP = (
     "fold, call, raise, random, equity, tag, pretrained, search, a run's folder, "
-    "a saved agent, module:name or file.py:name"
+    "a saved agent, chat:MODEL, module:name or file.py:name"
 )
 
 AgentArgument = Annotated[str, typer.Argument(help=f"The agent: {AGENT_HELP}.")]

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from holdem_agents.baselines import BASELINES
+from holdem_agents.chat import ChatBot
 from holdem_agents.shipped import SHIPPED_NAMES, shipped_agent
-from holdem_agents.user_code import import_object, is_user_code
+from holdem_agents.user_code import import_object, is_chat, is_user_code
 from holdem_env.errors import HoldemError
 from holdem_env.files import PathLike
 from holdem_env.game.protocols import Agent, AgentLike, check_fit, is_bot
@@ -71,8 +72,8 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
 
     `spec` is a baseline (fold, call, raise, random, equity, tag), a shipped agent (pretrained,
     pretrained-v1, pretrained-v2, search, search-quick, search-deep), a training run's folder, a
-    saved agent's file, a solver's `.solution` file, or your own code as `module:name` or
-    `file.py:name`.
+    saved agent's file, a solver's `.solution` file, a language model as `chat:MODEL`, or your own
+    code as `module:name` or `file.py:name`.
 
     Without a table, a saved agent keeps its own and the others get `no-limit`. `network` is the
     class, or import path, for weights saved from a user's own network.
@@ -87,6 +88,8 @@ def load_agent(spec: PathLike, table: TableLike | None = None, *, network: Any =
         from holdem_agents.search.agent import SearchAgent
 
         return SearchAgent("pretrained", config, SEARCH_EFFORTS[name])
+    if is_chat(spec):
+        return ChatBot.named(str(spec))
     if is_user_code(spec):
         agent = _from_code(str(spec), config)
     elif spec and os.path.exists(spec):

@@ -15,14 +15,19 @@ from typing import Any
 from holdem_env.errors import HoldemError
 from holdem_env.settings import suggest
 
-_OUR_PACKAGES = {
+OUR_PACKAGES = {
     f"holdem_{name}" for name in ("env", "solver", "agents", "arena", "training", "cli")
 }
 
 
+def is_chat(spec: object) -> bool:
+    """Whether it names a language model, as `chat:MODEL`."""
+    return isinstance(spec, str) and spec.strip().lower().startswith("chat:")
+
+
 def is_user_code(spec: object) -> bool:
     """Whether it is a `module:name` or `file.py:name`, and no path."""
-    if not isinstance(spec, str) or os.path.exists(spec):
+    if not isinstance(spec, str) or is_chat(spec) or os.path.exists(spec):
         return False
     source, _, name = spec.rpartition(":")
     return bool(source) and name.isidentifier()
@@ -59,7 +64,7 @@ def loaded_user_files(spec: str) -> set[str]:
         os.path.abspath(file)
         for name, module in list(sys.modules.items())
         if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-        and (package := name.partition(".")[0]) not in _OUR_PACKAGES
+        and (package := name.partition(".")[0]) not in OUR_PACKAGES
         and (package == own or not file.startswith(installed))
         # Libraries import code that they generate in temporary folders.
         and (file.startswith(os.getcwd()) or not file.startswith(tempfile.gettempdir()))

@@ -29,11 +29,12 @@ class TournamentLink(Link):
     def _within(self, seconds: float) -> Iterator[None]:
         self._bot.timeout = seconds
         try:
-            yield
+            with self._bot.launcher.on_its_clock():
+                yield
         except TimeoutError:
             raise out_of_time(seconds, fatal=True) from None
         except ConnectionError as error:
-            raise FaultError("crash", str(error), fatal=True) from None
+            raise FaultError("crash", self._bot.launcher.breach or str(error), fatal=True) from None
         except HoldemError as error:
             raise FaultError("illegal", str(error)) from None
 

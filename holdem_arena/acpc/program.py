@@ -4,14 +4,12 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Sequence
 
+from holdem_arena.workers.launcher import Launcher
 from holdem_arena.workers.process import Process
 from holdem_env import HoldemError
 from holdem_env.files import PathLike, quoted
-
-_STDERR = 2
 
 
 def split_command(command: str) -> list[str]:
@@ -34,15 +32,17 @@ def find_program(program: str, cwd: PathLike | None) -> str | None:
     )
 
 
-def start_program(command: Sequence[str], host: str, port: int, cwd: PathLike | None) -> Process:
+def start_program(command: Sequence[str], host: str, port: int, launcher: Launcher) -> Process:
     """`{host}` and `{port}` in the command are filled in; without `{port}`, both are appended."""
     words = [str(word) for word in command]
     if not any("{port}" in word for word in words):
         words += ["{host}", "{port}"]
     words = [word.replace("{host}", host).replace("{port}", str(port)) for word in words]
     try:
-        program = find_program(words[0], cwd) or words[0]
-        return Process([program, *words[1:]], stdin=subprocess.DEVNULL, stdout=_STDERR, cwd=cwd)
+        program = find_program(words[0], launcher.folder) or words[0]
+        return launcher.start([program, *words[1:]], port=port)
+    except HoldemError:
+        raise
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         shown = f"'{words[0]}'" if words[0].isprintable() else quoted(words[0])

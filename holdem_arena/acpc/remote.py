@@ -1,6 +1,7 @@
 """AcpcBot: a bot whose decisions come from an outside program."""
 
 import contextlib
+import os
 import socket
 import time
 from collections import deque
@@ -10,6 +11,7 @@ from typing import Self
 from holdem_arena.acpc.connection import Connection, Junk, seconds_until
 from holdem_arena.acpc.messages import check_version, match_states, parse_action
 from holdem_arena.acpc.program import start_program
+from holdem_arena.workers.launcher import Launcher
 from holdem_arena.workers.process import LOOPBACK, Process
 from holdem_env import Action, HoldemError, View
 from holdem_env.files import PathLike, quoted
@@ -64,7 +66,8 @@ class AcpcBot:
         if command is not None and (isinstance(command, str) or not command):
             raise HoldemError("a command is a list of words, such as ['./bot', 'holdem.game']")
         self.table = load_acpc_table(table)
-        self.command, self.host, self.cwd = command, host, cwd
+        self.command, self.host = command, host
+        self.launcher = Launcher(None if cwd is None else os.fspath(cwd))
         self.port = whole_number(port or 0, 0, 65_535, "port")
         self.timeout, self.remembers = 600.0, True
         self._start_seconds: float | None = None
@@ -95,7 +98,10 @@ class AcpcBot:
         self._hang_up()
         self.listen()
         if self.command is not None:
-            self._program = start_program(self.command, self.host, self.port, self.cwd)
+            self._program = start_program(self.command, self.host, self.port, self.launcher)
+            if self._program.listener and self._listener:
+                self._listener.close()
+                self._listener = self._program.listener
             self._hand_number = 0
         try:
             self._link = self._greet(time.monotonic() + timeout)

@@ -1,9 +1,17 @@
 """Schedule: which cards a match deals, and who sits where."""
 
+import hmac
 from dataclasses import dataclass
+
+import numpy as np
 
 from holdem_env import TableConfig
 from holdem_env.arrays import Array
+
+
+def secret_number(secret: bytes, *purpose: object) -> int:
+    """62 bits for one purpose, which tell nothing of the secret or of those for any other."""
+    return int.from_bytes(hmac.digest(secret, repr(purpose).encode(), "sha256")[:8]) >> 2
 
 
 def hands_a_deal(table: TableConfig) -> int:
@@ -17,6 +25,7 @@ class Schedule:
 
     With `fresh`, each play has cards of its own. With `watched`, the cards repeat before agents
     that might remember them, so all first plays come before any repeat, and are kept apart.
+    With a `secret`, no hand's cards can be worked out from the seed or from other hands.
     """
 
     table: TableConfig
@@ -24,6 +33,7 @@ class Schedule:
     deals: range
     fresh: bool = False
     watched: bool = False
+    secret: bytes | None = None
 
     @property
     def passes(self) -> list[range]:
@@ -41,5 +51,9 @@ class Schedule:
 
     def cards(self, deals: Array, rotations: Array) -> Array:
         """The number that each hand is dealt by. No fresh one is a duplicate match's too."""
-        apart = self.table.num_players << 32  # whole orbits, so that the button stays
-        return deals + (1 + rotations) * apart if self.fresh else deals
+        orbit = self.table.num_players  # numbers move by whole orbits, so that the button stays
+        numbers = deals + (1 + rotations) * (orbit << 32) if self.fresh else deals
+        if self.secret:
+            drawn = np.array([secret_number(self.secret, each) for each in numbers.tolist()])
+            return drawn - drawn % orbit + numbers % orbit
+        return numbers

@@ -10,7 +10,8 @@ from holdem_env import IllegalAction
 FaultKind: TypeAlias = Literal[
     "crash", "timeout", "print", "illegal", "absent", "junk", "disconnected"
 ]
-# Those that matches and tournaments report. Only the ACPC dealer counts the other two.
+# Those that matches and tournaments report. Only the ACPC dealer counts the other two, and only
+# matches that release 2 or earlier saved have a "print".
 FAULT_KINDS: tuple[FaultKind, ...] = ("crash", "timeout", "print", "illegal", "absent")
 
 

@@ -1,25 +1,26 @@
 """What runs in the process of a user's agent. It is told a seat's view and nothing more."""
 
 import dataclasses
-import io
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from holdem_agents import BASELINES, load_agent
+import holdem_agents
+from holdem_agents import features, load_agent
 from holdem_agents.user_code import file_digest, loaded_user_files
 from holdem_arena.fairness.spot_check import answers_vary
-from holdem_arena.players.faults import FaultError, fault_of
+from holdem_arena.players.faults import FaultError, fault_of, trace_of
 from holdem_env import (
     Event,
     Hand,
     HoldemError,
     IllegalAction,
     PublicState,
+    Range,
     TableConfig,
     View,
     choose_action,
@@ -33,49 +34,32 @@ from holdem_env.game.awaiting import awaited
 from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of, remembers
 
 
-def compile_for_bots() -> None:
-    """Fills the compile cache with what bots are likely to call, which spares their time."""
+@cache
+def compile_for_bots(solver: bool = False) -> None:
+    """Fills the compile cache with what bots are likely to call, as a sandbox cannot add to it."""
     rank_hand("AsKsQsJsTs")
     equity(["AsKs", "2c2d"], "QsJsTs")
     equity(["AsKs", None], samples=1)
-    choose_action(BASELINES["equity"]("no-limit"), Hand())
-
-
-class _Stdout(io.TextIOWrapper):
-    """Notices what is printed, from Python or below it, and keeps none of it."""
-
-    def __init__(self) -> None:
-        with tempfile.TemporaryFile() as file:
-            os.dup2(file.fileno(), 1)
-        super().__init__(open(1, "wb", buffering=0, closefd=False))  # noqa: SIM115
-        self._written = False
-
-    def write(self, text: str) -> int:
-        self._written |= bool(text)
-        return len(text)
-
-    def was_used(self) -> bool:
-        """Whether anything was printed since the last call."""
-        if sys.__stdout__:
-            sys.__stdout__.flush()
-        used, self._written = self._written, False
-        if os.fstat(1).st_size:
-            os.ftruncate(1, os.lseek(1, 0, os.SEEK_SET))
-            return True
-        return used
+    equity(["AsKs", Range("22+")], samples=1)
+    hand = Hand.from_view((view := Hand().view(1)), seed=0)
+    for version in (1, 2):
+        features(view.observation()["observation"][None], view.table, version)
+    agents = [load_agent(name) for name in ("equity", "tag")]
+    agents += [holdem_agents.SearchAgent("call", view.table, "quick")] if solver else []
+    while not hand.done:
+        for agent in agents:
+            choose_action(agent, hand)
+        hand.check_or_call()
 
 
 class Host:
-    """Holds the agent, and answers a request with the method that it names.
+    """Holds the agent, and answers a request with the method that it names."""
 
-    Given the `stdout` that the agent prints to, it counts any printing as a fault.
-    """
-
-    def __init__(self, stdout: _Stdout | None = None) -> None:
-        self._stdout = stdout
+    def __init__(self) -> None:
         self._agent: Any = None
         self._events: tuple[Event, ...] = ()  # of the latest view that it acted on
         self._spec, self._modules, self._files = "", 0, set[str]()  # as last reported
+        self._traced = set[str]()
 
     def __call__(self, request: tuple[Any, ...]) -> bytes:
         name, *arguments = request
@@ -84,9 +68,6 @@ class Host:
             value = getattr(self, name)(*arguments)
         except (Exception, SystemExit) as error:
             fault = self._fault(error)
-        # Libraries may greet as they are imported, which is no fault of the agent.
-        if self._stdout and self._stdout.was_used() and name != "load" and not fault:
-            fault = FaultError("print", f"it printed to stdout in {name}()", "printed to stdout")
         reply = {"value": value, "imports": self._new_imports()}
         if fault:
             reply |= {"fault": [fault.kind, fault.detail, fault.summary], "trace": fault.trace}
@@ -101,12 +82,16 @@ class Host:
         return {file: file_digest(Path(file)) for file in self._files - known}
 
     def _fault(self, error: BaseException) -> FaultError:
-        return fault_of(error)
+        """Each new kind of mistake also goes to the agent's log."""
+        if (fault := fault_of(error)).summary not in self._traced:
+            self._traced.add(fault.summary)
+            os.write(2, trace_of(error).encode(errors="replace"))
+        return fault
 
-    def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
+    def load(self, spec: str, table: TableConfig, network: str | None) -> dict[str, Any]:
         self._spec = spec
         try:
-            self._agent, self._table = load_agent(spec, table), table
+            self._agent, self._table = load_agent(spec, table, network=network), table
         except HoldemError as error:
             if error.__cause__:  # the agent's own code failed
                 raise error.__cause__ from None
@@ -150,5 +135,4 @@ class Host:
 
 def host_agent() -> Callable[[Any], bytes]:
     """The function that answers a ProcessLink's requests: a method's name, then its arguments."""
-    sys.stdout = stdout = _Stdout()
-    return Host(stdout)
+    return Host()

@@ -1,11 +1,10 @@
 """The link to a user's agent whose author looks on, as at the table of `holdem play`.
 
-The agent has a process of its own, as in a tournament. But here it may print, and each fault
-comes with a traceback.
+The agent has a process of its own, as in a tournament. But here it has no sandbox, prints to
+the terminal, and each fault comes with a traceback.
 """
 
 import faulthandler
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from holdem_agents import load_agent
 from holdem_arena.players.faults import FaultError, out_of_time, trace_of, traced_fault_of
 from holdem_arena.players.host import Host
 from holdem_arena.players.process import ProcessLink
-from holdem_arena.workers.child import Child
+from holdem_arena.workers.launcher import Launcher
 from holdem_env import HoldemError, TableConfig
 
 _GRACE = 10.0  # seconds for a process whose time is up to say where it hangs, and to leave
@@ -34,7 +33,7 @@ class _InteractiveHost(Host):
     def _fault(self, error: BaseException) -> FaultError:
         return error if isinstance(error, FaultError) else traced_fault_of(error)
 
-    def load(self, spec: str, table: TableConfig) -> dict[str, Any]:
+    def load(self, spec: str, table: TableConfig, network: str | None) -> dict[str, Any]:
         try:
             self._agent, self._table = load_agent(spec, table), table
         except HoldemError as error:
@@ -46,18 +45,16 @@ class _InteractiveHost(Host):
 def host_interactive_agent() -> Callable[[Any], bytes]:
     """The function that answers an InteractiveLink's requests."""
     faulthandler.enable()
-    sys.stdout = sys.stderr  # which holds no line back, so that a crash loses none
     return _InteractiveHost()
 
 
 class InteractiveLink(ProcessLink):
     """What the agent prints goes to our stderr. Starting it does not call its `reset`."""
 
-    def __init__(self, spec: str, table: TableConfig, start_seconds: float) -> None:
-        super().__init__(spec, table, os.getcwd(), start_seconds)
+    answerer = staticmethod(host_interactive_agent)
 
-    def _new_child(self) -> Child:
-        return Child(host_interactive_agent, self._inbox, folder=self._folder)
+    def __init__(self, spec: str, table: TableConfig, start_seconds: float) -> None:
+        super().__init__(spec, table, Launcher(), start_seconds)
 
     def _ask(self, seconds: float, *request: Any) -> Any:
         deadline = time.monotonic() + seconds

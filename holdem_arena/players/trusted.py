@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from holdem_agents.chat import ChatBot, ChatServerError
 from holdem_arena.fairness.spot_check import answers_vary, is_ours
 from holdem_arena.players.faults import describe, fault_of
 from holdem_arena.players.player import (
@@ -14,7 +15,7 @@ from holdem_arena.players.player import (
     check_or_fold,
     policy_choice,
 )
-from holdem_env import Hand, HoldemError, PublicState, TableConfig
+from holdem_env import Hand, HoldemError, IllegalAction, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.game.agents import distributions, tell
 from holdem_env.game.protocols import Agent, is_bot, raise_sizes_of, remembers
@@ -32,7 +33,7 @@ class TrustedPlayer(Player):
         self.agent, self.forgets = agent, not remembers(agent)
         self.speaks_acpc = getattr(agent, "speaks_acpc", False)
         self.is_user_code = not is_ours(agent)
-        self.plays_on = plays_on and self.is_user_code
+        self.plays_on = (plays_on and self.is_user_code) or isinstance(agent, ChatBot)
         self._preflop: dict[PublicState, Play] = {}
 
     @property
@@ -44,13 +45,18 @@ class TrustedPlayer(Player):
         """One for a new hand."""
         return RangeTracker(self.agent, self._preflop)
 
+    def _is_bad_play(self, error: BaseException) -> bool:
+        """A language model answers for its words, and not for its server or the disk."""
+        wrong_words = isinstance(error, IllegalAction) or not isinstance(self.agent, ChatBot)
+        return wrong_words and not isinstance(error, ChatServerError)
+
     @contextmanager
     def blamed(self) -> Iterator[None]:
         """Meanwhile an error is the agent's."""
         try:
             yield
         except (Exception, SystemExit) as error:
-            if self.plays_on:
+            if self.plays_on and self._is_bad_play(error):
                 self.count_fault(fault_of(error))
             elif isinstance(error, HoldemError):
                 raise type(error)(f"{self.name}: {error}") from error

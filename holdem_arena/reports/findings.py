@@ -22,11 +22,14 @@ def summary(result: TournamentResult) -> str:
     game, seats = table_name(result.table), result.table["num_players"]
     group = "pair" if seats == 2 else "group"
     each = f" for each {group}" if len(result.players) > seats else ""
+    if result.sampled_groups:
+        each = f" for each of {result.sampled_groups:,} sampled {group}s"
+    each += ", on secret deals" if result.secret_deals else f", seed {result.seed}"
     if result.format != "freeze-out":
-        return f"Round-robin of {game}: {result.samples * seats:,} hands{each}, seed {result.seed}."
+        return f"Round-robin of {game}: {result.samples * seats:,} hands{each}."
     paid = [f"{prize:,.15g} for #{n}" for n, prize in enumerate(result.prizes, 1) if prize]
     prizes = f"Prizes in each game: {_listed(paid, seats)}" if paid else "There were no prizes"
-    return f"Freeze-outs of {game}: {result.samples:,} games{each}, seed {result.seed}. {prizes}."
+    return f"Freeze-outs of {game}: {result.samples:,} games{each}. {prizes}."
 
 
 def goes_by_place(result: TournamentResult) -> bool:
@@ -52,7 +55,7 @@ def verdict(result: TournamentResult) -> str:
         gap = f"{interval(lead.value, lead.ci95, '', 2)} in mean place"
     else:
         gap = f"{interval(lead.value, lead.ci95, '', prize_digits(result))} in mean prize"
-    ahead = f"{names[first]} leads {names[second]} by {gap}"
+    ahead = f"{names[first]} leads {names[second]} by {gap}{' over all opponents' * bool(others)}"
     close = [names[other] for other in others if (cell := leads[other]) and not cell.significant]
     if not lead.significant:
         if result.players[first].rank == result.players[second].rank:
@@ -65,7 +68,7 @@ def verdict(result: TournamentResult) -> str:
 
 
 def fault_alerts(result: TournamentResult) -> list[str]:
-    """A sentence on the entrants that failed to start, and one on the others with faults."""
+    """Sentences on the entries left out, those that failed to start, and the others with faults."""
     absent, faulty = [], []
     for player in result.ranked:
         if player.failed_starts:
@@ -74,7 +77,7 @@ def fault_alerts(result: TournamentResult) -> list[str]:
             absent.append(f"{player.name} (rank {player.rank}{when})")
         elif count := sum(player.faults.values()):
             faulty.append(f"{player.name} ({count:,})")
-    alerts = []
+    alerts = [f"Left out: {name}: {cause}" for name, cause in result.left_out.items()]
     if absent:
         alerts.append(
             f"Did not start: {_listed(absent)}. An absent entrant checks or folds, so its rank "

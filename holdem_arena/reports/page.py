@@ -2,14 +2,21 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import jinja2
 
 from holdem_arena.reports.findings import fault_alerts, summary, verdict
 from holdem_arena.reports.sheets import printable, warning_lines
-from holdem_arena.reports.tournament import cross_sheet, detail_sheets, standings_sheet
+from holdem_arena.reports.tournament import (
+    cross_sheet,
+    detail_sheets,
+    history_sheet,
+    standings_sheet,
+)
 from holdem_arena.reports.winnings_chart import winnings_chart
+from holdem_arena.tournament.history import Run
 from holdem_arena.tournament.results import TournamentResult
 
 _Marks: TypeAlias = dict[tuple[int, int], dict[str, str | None]]  # attributes by row and column
@@ -69,7 +76,7 @@ def rendered(template: str, **values: object) -> str:
     return templates.get_template(template).render(values, figure_parts=_figure_parts)
 
 
-def html_report(result: TournamentResult) -> str:
+def html_report(result: TournamentResult, history: Sequence[Run] = ()) -> str:
     """The whole page: verdict, warnings, standings, cross-table, winnings over time and details."""
     standings = standings_sheet(result)
     return rendered(
@@ -80,6 +87,7 @@ def html_report(result: TournamentResult) -> str:
         alerts=[*fault_alerts(result), *warning_lines(result.warnings)],
         standings=standings,
         fault_marks=_fault_marks(result, len(standings.header)),
+        history=history_sheet(result, history),
         cross_table=cross_sheet(result),
         shades=_shades(result),
         chart=winnings_chart(result),

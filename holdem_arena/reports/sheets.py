@@ -156,8 +156,9 @@ def warning_lines(warnings: Sequence[str]) -> list[str]:
 def fault_sheets(players: Sequence[MatchPlayer | Standing], names: Sequence[str]) -> list[Sheet]:
     """The faults by kind, if there were any, and each player's first in words."""
     faulty = [pair for pair in zip(names, players, strict=True) if pair[1].first_fault]
-    rows = [[name, *(f"{each.faults[kind]:,}" for kind in FAULT_KINDS)] for name, each in faulty]
-    header = ["Player", *map(str.capitalize, FAULT_KINDS)]
+    kinds = [kind for kind in FAULT_KINDS if any(each.faults[kind] for _, each in faulty)]
+    rows = [[name, *(f"{each.faults[kind]:,}" for kind in kinds)] for name, each in faulty]
+    header = ["Player", *map(str.capitalize, kinds)]
     note = "A player at fault checks or folds. Absent: decisions missed while it was down."
     quotes = tuple(f"First fault of {each.name}: {each.first_fault}" for _, each in faulty)
     return [Sheet("Faults", header, rows, note, quotes=quotes)] if rows else []

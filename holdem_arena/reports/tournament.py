@@ -1,5 +1,7 @@
 """A tournament's results as tables of text, best player first."""
 
+from collections.abc import Sequence
+
 from holdem_arena.reports.findings import goes_by_place, prize_digits
 from holdem_arena.reports.sheets import (
     STYLE,
@@ -14,6 +16,7 @@ from holdem_arena.reports.sheets import (
     style,
     winnings,
 )
+from holdem_arena.tournament.history import Rating, Run
 from holdem_arena.tournament.results import (
     Cell,
     FreezeOutStanding,
@@ -23,6 +26,7 @@ from holdem_arena.tournament.results import (
     TournamentResult,
 )
 
+_MOST_RUNS = 20
 _LABEL, _HEADING = 28, 10  # the most characters of a name beside a row, and above a column
 
 
@@ -90,6 +94,9 @@ def standings_sheet(result: TournamentResult) -> Sheet:
     else:
         score = WINNINGS[0]
         note = f"Big blinds won per 100 hands, corrected for luck. {shared}"
+        if result.sampled_groups:
+            note = "The bb/100 that each would win if all groups met, fitted to those that did. "
+            note += shared
         note += few_deals_note(result.samples) + _fresh_note(result.ranked)
     rows = [
         [
@@ -101,6 +108,31 @@ def standings_sheet(result: TournamentResult) -> Sheet:
         for number, player in zip(result.order, result.ranked, strict=True)
     ]
     return Sheet("Standings", ["Rank", "Player", score, "Faults"], rows, note, (1,))
+
+
+def history_sheet(result: TournamentResult, runs: Sequence[Run]) -> Sheet | None:
+    """Each player's result and rank in the latest runs, if there was more than one."""
+    if len(runs) < 2:
+        return None
+    shown, by_prize = (
+        list(enumerate(runs, 1))[: -_MOST_RUNS - 1 : -1],
+        result.format == "freeze-out",
+    )
+    sign, digits = ("", prize_digits(result)) if by_prize else ("+", 1)
+
+    def cell(rating: Rating | None) -> str:
+        return f"{interval(*rating[1:], sign, digits)} (#{rating.rank})" if rating else "-"
+
+    rows = [
+        [label, *(cell(run.ratings.get(player.name)) for _, run in shown)]
+        for label, player in zip(labels(result), result.ranked, strict=True)
+    ]
+    header = [f"Run {number}, {run.date.day} {run.date:%b}" for number, run in shown]
+    note = (
+        f"{'Mean prize' if by_prize else 'bb/100'} and rank after each run that changed something, "
+        "the latest first. Each is against the entrants of its day."
+    )
+    return Sheet("Over the reruns", ["Player", *header], rows, note)
 
 
 def _cell(cell: Cell | None, as_share: bool) -> str:
@@ -123,6 +155,7 @@ def cross_sheet(result: TournamentResult) -> Sheet:
         note = "The bb/100 that the row won from the column, corrected for luck."
     else:
         note = "Half the row's lead over the column where both sat, in bb/100 corrected for luck."
+    note += " A blank pair never met." * bool(result.sampled_groups)
     header = [player.name for player in result.ranked]
     if any(shortened(name, _HEADING) != name for name in header):
         header, note = _keys(result), f"{note} Columns are numbered like the rows."
@@ -156,7 +189,9 @@ def detail_sheets(result: TournamentResult) -> list[Sheet]:
             ["Player", "Total bb", WINNINGS[1], "Run-off"],
             totals,
             "Totals are corrected for luck, and give the rank. Raw is the chips won, with the luck "
-            "left in. Run-off is the rank if the last drops out with its matches, again and again.",
+            "left in. Run-off is the rank if the last drops out with its matches, again and again."
+            + " With a sample of the groups there is none, and it repeats the rank."
+            * bool(result.sampled_groups),
         ),
         Sheet("Style", ["Player", *STYLE], styles),
     ]

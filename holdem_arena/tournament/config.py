@@ -1,4 +1,4 @@
-"""A tournament's config file. docs/arena.md describes each key."""
+"""A tournament's config file. docs/tournaments.md describes each key."""
 
 import math
 import os
@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from holdem_agents.user_code import is_chat
 from holdem_arena.match import MAX_HANDS, deals_for, table_for
 from holdem_arena.players.clock import Clock, named_clock
 from holdem_arena.players.seating import numbered_apart
+from holdem_arena.sandbox.rights import Limits
 from holdem_env import ConfigError, HoldemError, TableConfig
 from holdem_env.files import PathLike
 from holdem_env.game.session_rules import BlindLevel, SessionRules, session_rules
@@ -20,8 +22,9 @@ from holdem_env.table.presets import PRESETS
 MAX_ENTRANTS = 100
 MAX_MATCHES = 20_000
 GAMES_PER_MATCH = 20
+USUAL_GROUPS, LEAST_GROUPS = 30, 5  # that each entrant sits in, where not all groups meet
 _OWN_KEYS = {
-    "round-robin": {"hands", "match_hands", "fresh_deals"},
+    "round-robin": {"hands", "match_hands", "fresh_deals", "budget"},
     "freeze-out": {"games", "prizes", "blind_schedule", "max_hands"},
 }
 
@@ -49,12 +52,25 @@ class Entrant(Settings):
     command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     port: Annotated[int, Field(ge=1, le=65_535)] | None = None
     remembers: bool | None = None  # by default, as the agent's kind or its own word has it
+    trusted: bool | None = None  # by default, as the tournament has it
+    files: tuple[str, ...] = ()
+    internet: bool = False
+    variables: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if [self.agent, self.command, self.port].count(None) != 2:
             raise ValueError("give an entrant exactly one of agent, command and port")
+        if self.is_pattern and self.name:
+            raise ValueError(
+                f"the entries of {self.agent} are named after their files; give no name"
+            )
         return self
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether its agent has a `*`, and so stands for all the files or folders that match."""
+        return "*" in (self.agent or "") and not is_chat(self.agent)
 
     @property
     def source(self) -> str:
@@ -72,7 +88,7 @@ def _clock(given: Any) -> Any:
 def _entrants(given: Any) -> Any:
     if not isinstance(given, tuple):
         raise ValueError('give a list such as ["equity", "random"], or [[entrants]] sections')
-    if not 2 <= len(given) <= MAX_ENTRANTS:
+    if not 2 - ("*" in str(given)) <= len(given) <= MAX_ENTRANTS:
         raise ValueError(f"list 2 to {MAX_ENTRANTS} entrants, not {len(given)}")
     return tuple(
         {"agent": os.fspath(each)} if isinstance(each, str | os.PathLike) else each
@@ -91,6 +107,10 @@ class TournamentConfig(Settings):
     entrants: Annotated[tuple[Entrant, ...], BeforeValidator(_entrants)]
     seed: Annotated[int, _whole(0, 2**64 - 1)] = 0
     clock: Annotated[Clock, BeforeValidator(_clock)] = Field(default_factory=Clock)
+    secret: Annotated[str, Field(min_length=1)] | None = None
+    trusted: bool = False
+    limits: Limits = Field(default_factory=Limits)
+    budget: Annotated[int, _whole(1, 10**12)] | None = None
     hands: Annotated[int, _whole(1, MAX_HANDS)] = 10_000
     match_hands: Annotated[int, _whole(1, 10**6)] = 10_000
     fresh_deals: bool = False
@@ -117,12 +137,16 @@ class TournamentConfig(Settings):
         made_up = iter(numbered_apart(unnamed, [entrant.name for entrant in self.entrants]))
         return [entrant.name or next(made_up) for entrant in self.entrants]
 
-    def seated_table(self, folder: Path) -> TableConfig:
-        """The table, checked against the rest. A table file is looked for in `folder`."""
-        source, entrants = self.table, len(self.entrants)
+    def own_table(self, folder: Path) -> TableConfig:
+        """The table as it is given. A table file is looked for in `folder`."""
+        source = self.table
         if isinstance(source, str) and source not in PRESETS and os.path.isfile(folder / source):
             source = folder / source
-        table = TableConfig.load(source)
+        return TableConfig.load(source)
+
+    def seated_table(self, folder: Path) -> TableConfig:
+        """That table, checked against the rest."""
+        table, entrants = self.own_table(folder), len(self.entrants)
         if 0 in table.starting_stacks:
             raise ConfigError("a tournament fills every seat; give the table no stack of 0")
         freeze_out = self.format == "freeze-out"
@@ -133,15 +157,28 @@ class TournamentConfig(Settings):
                 f"the table seats {table.num_players} players, and there are {entrants} entrants; "
                 "add entrants or choose a smaller table"
             )
-        matches = math.comb(entrants, table.num_players) * len(self.parts(table.num_players))
-        if matches > MAX_MATCHES:
+        if freeze_out:
+            self._check_freeze_out(table)
+        return table
+
+    def groups_each(self, seats: int) -> int | None:
+        """In how many groups each entrant is to sit, or None if all the groups meet."""
+        entrants, parts = len(self.entrants), self.parts(seats)
+        every, hands = math.comb(entrants, seats), parts[-1].stop * seats
+        groups = every if self.budget is None else min(every, self.budget // hands)
+        if groups * len(parts) > MAX_MATCHES and not self.budget and self.format != "freeze-out":
+            groups = min(every, -(-USUAL_GROUPS * entrants // seats))
+        if (matches := groups * len(parts)) > MAX_MATCHES:
             raise ConfigError(
                 f"this makes {matches:,} matches, and the limit is {MAX_MATCHES:,}; "
                 "use fewer entrants, or fewer and longer matches"
             )
-        if freeze_out:
-            self._check_freeze_out(table)
-        return table
+        if groups < (least := min(every, -(-LEAST_GROUPS * entrants // seats))):
+            raise ConfigError(
+                f"a budget of {self.budget:,} hands is too small to rate {entrants} entrants; "
+                f"raise it to {least * hands:,}, or lower `hands`, which each group plays"
+            )
+        return groups * seats // entrants if groups < every else None
 
     def _check_freeze_out(self, table: TableConfig) -> None:
         if UNLIMITED in table.starting_stacks:

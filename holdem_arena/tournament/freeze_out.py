@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from holdem_arena.dealing.schedule import secret_number
 from holdem_arena.long_hands import turns_until
 from holdem_arena.players.player import Player
 from holdem_env import Hand
@@ -24,15 +25,16 @@ def play_freeze_out(
     seated: Sequence[Player],
     rng: np.random.Generator,
     record: Callable[[Hand], object] | None = None,
+    secret: bytes | None = None,
 ) -> list[int]:
-    """Each seat's place."""
+    """Each seat's place. With a `secret`, each later hand has a seed of its own from that."""
     for player in seated:
         player.reset()
-    hand = game.reset(int(rng.integers(2**63)))
+    hand = game.reset(first := int(rng.integers(2**63)))
     while True:
         _play_hand(hand, seated, rng)
         if record:
             record(hand)
         if (closed := game.close()).over:
             return [game.places[seat] for seat in range(len(seated))]
-        hand = game.deal(closed)
+        hand = game.deal(closed, secret_number(secret, first, game.hands_dealt) if secret else None)

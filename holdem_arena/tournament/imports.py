@@ -9,17 +9,34 @@ import contextlib
 import importlib.machinery
 import importlib.util
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from holdem_agents.loading import AGENT_FILE, BUILT_IN, built_in_files, is_user_code
+from holdem_agents.chat import chat_options
+from holdem_agents.loading import AGENT_FILE, BUILT_IN, built_in_files
+from holdem_agents.user_code import is_chat, is_user_code
 from holdem_env import HoldemError, TableConfig
+
+MAX_CODE_BYTES = 5_000_000
+
+
+def parse_code(file: Path) -> ast.Module:
+    """A Python file's syntax tree. Raises HoldemError if it has none."""
+    try:
+        if not file.is_file() or file.stat().st_size > MAX_CODE_BYTES:
+            raise OSError(0, f"it is no file of at most {MAX_CODE_BYTES:,} bytes")
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(file.read_bytes(), file.name)
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        cause = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
+        raise HoldemError(f"cannot read {file.name}: {cause}") from None
 
 
 def _named_modules(file: Path, roots: Sequence[Path]) -> Iterator[tuple[Path, list[str]]]:
     """Each module that the file's import statements may mean, by a folder and a dotted name."""
-    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError, IndexError):
-        for node in ast.walk(ast.parse(file.read_bytes())):
+    with contextlib.suppress(HoldemError, IndexError):
+        for node in ast.walk(parse_code(file)):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 level, module = getattr(node, "level", 0), getattr(node, "module", None)
                 for root in [file.parents[level - 1]] if level else roots:
@@ -27,7 +44,9 @@ def _named_modules(file: Path, roots: Sequence[Path]) -> Iterator[tuple[Path, li
                         yield root, [*(module.split(".") if module else ()), *alias.name.split(".")]
 
 
-def imported_files(files: Iterable[Path], folder: Path) -> set[Path]:
+def imported_files(
+    files: Iterable[Path], folder: Path, allowed: Callable[[Path], bool] = lambda file: True
+) -> set[Path]:
     """What these Python files import from beside them or from `folder`, however indirectly."""
     given = [file for file in files if file.suffix.lower() == ".py"]
     roots, found, waiting = [*(file.parent for file in given), folder], set(given), [*given]
@@ -36,7 +55,7 @@ def imported_files(files: Iterable[Path], folder: Path) -> set[Path]:
             for depth in range(1, len(names) + 1):
                 stem = root.joinpath(*names[:depth])
                 for file in (stem / "__init__.py", stem.with_suffix(".py")):
-                    if file not in found and file.is_file():
+                    if file not in found and os.path.isfile(file) and allowed(file):
                         found.add(file)
                         waiting.append(file)
     return found - set(given)
@@ -64,6 +83,9 @@ def find_agent(spec: str, table: TableConfig, folder: Path) -> tuple[str, list[P
     """The spec as any working folder reads it, and the files behind it."""
     if (name := spec.strip().lower()) in BUILT_IN:
         return name, built_in_files(name, table)
+    if is_chat(spec):
+        prompt = chat_options(spec)[1].get("prompt")
+        return spec, [folder / prompt] if prompt else []
     if os.path.exists(path := folder / os.path.expanduser(spec)):
         return str(path), [path / AGENT_FILE if path.is_dir() else path]
     if not is_user_code(spec):

@@ -4,23 +4,26 @@ A job's result is plain data that depends on nothing but the job, wherever and w
 """
 
 import contextlib
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from holdem_agents.user_code import is_user_code
 from holdem_arena.acpc import AcpcBot
+from holdem_arena.dealing.schedule import secret_number
 from holdem_arena.dealing.tally import Recorder, Values
 from holdem_arena.duplicate import play_deals
 from holdem_arena.fairness.repeats import later_gains
 from holdem_arena.players.player import Player
 from holdem_arena.recording import transcribe
 from holdem_arena.tournament.config import TournamentConfig
-from holdem_arena.tournament.entrants import Located, path_from
+from holdem_arena.tournament.entrants import Located
 from holdem_arena.tournament.freeze_out import play_freeze_out
 from holdem_arena.tournament.keys import group_seed, match_keys
+from holdem_arena.tournament.sample import Group
+from holdem_arena.tournament.secret import Secret
 from holdem_arena.variance.estimates import Moments, blend
 from holdem_env import Hand, TableConfig
 from holdem_env.arrays import Array
@@ -44,19 +47,29 @@ class Job:
     seed: int
     key: str  # a digest of all that the result depends on
     record: bool
+    secret: bytes | None  # the group's, if its deals are not to be known
 
 
 def list_jobs(
-    config: TournamentConfig, table: TableConfig, entrants: Sequence[Located], record: bool
+    config: TournamentConfig,
+    table: TableConfig,
+    entrants: Sequence[Located],
+    groups: Iterable[Group],
+    record: bool = False,
+    secret: Secret | None = None,
 ) -> list[Job]:
-    """Every job of the tournament, group by group. With `record`, results hold their hands."""
+    """Every job of these groups in turn. With `record`, results hold their hands."""
     jobs = []
-    for group in itertools.combinations(range(len(entrants)), table.num_players):
+    for group in groups:
         seated = tuple(entrants[number] for number in group)
         seed = group_seed(config.seed, [each.name for each in seated])
-        timed = any(each.is_user_code or not each.entrant.agent for each in seated)
+        timed = any(is_user_code(each.entrant.agent) or not each.entrant.agent for each in seated)
         keys = match_keys(config, table, [each.digest for each in seated], seed, timed)
-        jobs += [Job(config, table, group, seated, part, seed, keys[part], record) for part in keys]
+        if own := secret.for_group(seated) if secret else None:
+            seed = secret_number(own, "seed", seed)
+        jobs += [
+            Job(config, table, group, seated, part, seed, keys[part], record, own) for part in keys
+        ]
     return jobs
 
 
@@ -72,7 +85,9 @@ def _plain(moments: Moments) -> list[Any]:
 
 def _play_match(job: Job, players: list[Player], record: Recorder | None) -> JobResult:
     fresh, count = job.config.fresh_deals, len(players)
-    played = play_deals(players, job.table, job.seed, job.part, fresh=fresh, record=record)
+    played = play_deals(
+        players, job.table, job.seed, job.part, fresh=fresh, record=record, secret=job.secret
+    )
     ends = curve_points(len(job.part), len(job.config.parts(count)))
 
     def winnings(values: Values) -> JobResult:
@@ -114,7 +129,7 @@ def _play_games(job: Job, players: list[Player], record: Recorder | None) -> Job
                 record(hand, order)
 
         seated = [players[index] for index in order]
-        by_seat = play_freeze_out(game, seated, rng, note)
+        by_seat = play_freeze_out(game, seated, rng, note, job.secret)
         places.append([by_seat[order.index(index)] for index in range(len(players))])
         cut_short += sum(map(bool, game.hand.stacks)) > 1
     return {"places": places, "cut_short": cut_short}
@@ -132,17 +147,19 @@ def run_job(job: Job, connected: Mapping[str, AcpcBot] | None = None) -> JobResu
     def record(hand: Hand, order: list[int]) -> None:
         transcripts.append([tables.index(hand.table), order, transcribe(hand)])
 
+    launchers, players = [each.launcher() for each in job.entrants], []
     with contextlib.ExitStack() as stack:
-        players = []
-        for each in job.entrants:
-            players.append(each.seat(job.table, job.config.clock, (connected or {}).get(each.name)))
+        for each, launcher in zip(job.entrants, launchers, strict=True):
+            bot = (connected or {}).get(each.name)
+            players.append(each.seat(job.table, job.config.clock, launcher, bot))
             stack.callback(players[-1].close)
         play = _play_games if job.config.format == "freeze-out" else _play_match
         result = play(job, players, record if job.record else None)
     result["faults"] = [[player.faults, player.first_fault] for player in players]
-    folder = job.entrants[0].folder
-    loaded = [pair for player in players for pair in player.imports.items()]
-    loaded += [pair for each in job.entrants for pair in each.imports]
-    result["imports"] = {path_from(folder, file): digest for file, digest in loaded}
+    result["imports"] = {}
+    for each, player in zip(job.entrants, players, strict=True):
+        result["imports"] |= each.files_used(player.imports)
     result["remembers"] = [each.entrant.remembers for each in job.entrants]
+    result["editions"] = [each.edition for each in job.entrants]
+    result["printed"] = [launcher.printed for launcher in launchers]
     return result | {"transcripts": transcripts} if job.record else result

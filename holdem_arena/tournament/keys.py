@@ -33,6 +33,9 @@ _RELEASE_1: dict[type[Settings], str] = {
 }
 # A tournament's settings that reach a match by another way, or only shape the report.
 _NOT_RULES = ("name", "table", "entrants", "seed", "clock", "match_hands", "games", "prizes")
+_LATER_NOT_RULES = ("secret", "trusted", "limits", "budget")
+# These are part of an entrant's edition instead, which the store compares where a match has it.
+RIGHTS = ("trusted", "files", "internet", "variables")
 
 
 def _described(settings: Settings, skip: Collection[str] = ()) -> dict[str, Any]:
@@ -61,14 +64,15 @@ def _nested(value: Any, plain: Any) -> Any:
     return plain
 
 
-def _digest(*values: Any) -> str:
+def digest_of(*values: Any) -> str:
+    """The SHA-256 of plain values."""
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 
 
 def entrant_digest(entrant: Entrant, files: Iterable[Path]) -> str:
     """Changes with the entrant's settings, and with the bytes of those `files` that can be read."""
     # `remembers = false` was once the default, so the store tells it from a missing key.
-    described = _described(entrant, () if entrant.remembers else ["remembers"])
+    described = _described(entrant, [*RIGHTS, *["remembers"] * (not entrant.remembers)])
     text = json.dumps(described, separators=(",", ":"), ensure_ascii=False)
     digest = hashlib.sha256(text.encode())
     for file in files:
@@ -78,7 +82,7 @@ def entrant_digest(entrant: Entrant, files: Iterable[Path]) -> str:
 
 def group_seed(seed: int, names: Sequence[str]) -> int:
     """Each group has deals of its own, which stay the same when other entrants come or go."""
-    return int(_digest(seed, names)[:15], 16)
+    return int(digest_of(seed, names)[:15], 16)
 
 
 def match_keys(
@@ -88,9 +92,9 @@ def match_keys(
 
     `digests` and `seed` are the group's, and `timed` says whether one of it plays on the clock.
     """
-    rules = (RESULTS_VERSION, _described(config, _NOT_RULES), _described(table))
+    rules = (RESULTS_VERSION, _described(config, _NOT_RULES + _LATER_NOT_RULES), _described(table))
     who = (digests, _described(config.clock) if timed else None)
     return {
-        part: _digest(rules, who, seed, part.start, part.stop)[:32]
+        part: digest_of(rules, who, seed, part.start, part.stop)[:32]
         for part in config.parts(table.num_players)
     }

@@ -117,7 +117,7 @@ class TournamentResult:
     Attributes:
         name: The tournament's title.
         format: "round-robin" or "freeze-out".
-        seed: The seed that repeats it.
+        seed: The config's seed.
         table: The table's keys, as `TableConfig(**table)` takes them.
         players: A RoundRobinStanding or a FreezeOutStanding for each entrant, by the format.
         cross_table: `cross_table[a][b]` is the Cell of player a against b, or None where a is b.
@@ -129,6 +129,10 @@ class TournamentResult:
         leads: `leads[a][b]` is a Cell of how far a is ahead of b in the standings, or None where a
             is b: in bb/100, in mean prize or, if all places pay the same, in mean place.
         prizes: What each place of a freeze-out pays, from the first to the last.
+        left_out: By name, why an entry did not play.
+        secret_deals: Whether the cards came from the secret in its folder, and not from the seed.
+        sampled_groups: How many groups met, if not all did, and else 0. The players' bb/100 are
+            then ratings, and the cross-table has None for two who never met.
     """
 
     name: str
@@ -144,6 +148,9 @@ class TournamentResult:
     warnings: tuple[str, ...] = ()
     leads: list[list[Cell | None]] = field(default_factory=list, repr=False)
     prizes: list[float] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
+    secret_deals: bool = False
+    sampled_groups: int = 0
 
     @property
     def order(self) -> list[int]:

@@ -14,6 +14,7 @@ from holdem_arena.fairness.warnings import about_policy, about_repeats
 from holdem_arena.match import PlayerResult
 from holdem_arena.tournament.jobs import JobResult
 from holdem_arena.tournament.leads import leads
+from holdem_arena.tournament.ratings import Ratings
 from holdem_arena.tournament.results import (
     Cell,
     Finished,
@@ -113,10 +114,54 @@ def runoff_ranks(means: Mapping[tuple[int, ...], Sequence[float]], players: int)
     return ranks([scores[player] for player in range(players)])
 
 
-def _cell(meetings: Sequence[_Meeting], player: int, other: int) -> Cell:
-    # Half the difference, which heads-up and unraked is just what the one wins from the other.
-    value, half = _estimate(meetings, {player: 0.5, other: -0.5})
+def _judged(value: float, half: float) -> Cell:
     return Cell(value, half, abs(value) > half + 1e-9)
+
+
+def _cell(meetings: Sequence[_Meeting], player: int, other: int) -> Cell | None:
+    if player == other or not any(other in each.group for each in meetings):
+        return None
+    # Half the difference, which heads-up and unraked is just what the one wins from the other.
+    return _judged(*_estimate(meetings, {player: 0.5, other: -0.5}))
+
+
+class _Scores(NamedTuple):
+    """By player: bb/100 with half its interval, the rank in the run-off, and the leads."""
+
+    corrected: list[tuple[float, float]]
+    raw: list[tuple[float, float]]
+    runoff: list[int]
+    leads: list[list[Cell | None]]
+
+
+def _scores_of_all_groups(meetings: Sequence[_Meeting], players: range) -> _Scores:
+    corrected, raw = (
+        [_estimate(meetings, {player: 1}, key) for player in players]
+        for key in ("corrected", "raw")
+    )
+    runoff = runoff_ranks(
+        {each.group: each.corrected.mean.tolist() for each in meetings}, len(players)
+    )
+    ahead = leads({each.group: _per_100(each.corrected) for each in meetings}, len(players))
+    return _Scores(corrected, raw, runoff, ahead)
+
+
+def _scores_of_a_sample(meetings: Sequence[_Meeting], players: range) -> _Scores:
+    """There is no run-off, as dropping a few entrants would drop nearly every group."""
+    rated, raw = (
+        Ratings({each.group: 100 * getattr(each, key).mean for each in meetings}, len(players))
+        for key in ("corrected", "raw")
+    )
+    corrected = [rated.estimate({player: 1}) for player in players]
+    return _Scores(
+        corrected,
+        [raw.estimate({player: 1}) for player in players],
+        ranks([round(mean, 9) for mean, _ in corrected]),
+        [
+            [_judged(*rated.estimate({a: 1, b: -1})) if a != b else None for b in players]
+            for a in players
+        ],
+    )
 
 
 def round_robin_result(finished: Finished) -> TournamentResult:
@@ -124,29 +169,27 @@ def round_robin_result(finished: Finished) -> TournamentResult:
     config, table = finished[0][0].config, finished[0][0].table
     meetings, players = _meetings(finished), range(len(config.entrants))
     own = [[each for each in meetings if player in each.group] for player in players]
-    corrected = [_estimate(own[player], {player: 1}) for player in players]
-    by_total = ranks([round(mean, 9) for mean, _ in corrected])
-    means = {each.group: each.corrected.mean.tolist() for each in meetings}
-    by_runoff = runoff_ranks(means, len(players))
-    played = meetings[0].hands_so_far * len(own[0])
-    hands, winnings = int(played[-1]), []
+    sampled = len(meetings) < math.comb(len(players), table.num_players)
+    scores = (_scores_of_a_sample if sampled else _scores_of_all_groups)(meetings, players)
+    by_total, least = ranks([round(mean, 9) for mean, _ in scores.corrected]), min(map(len, own))
+    played, winnings = meetings[0].hands_so_far * least, []
     standings: list[Standing] = []
     for player, name in enumerate(config.names):
         counts = np.sum([each.counts[each.group.index(player)] for each in own[player]], axis=0)
-        raw = _estimate(own[player], {player: 1}, "raw")
+        hands, won = int(meetings[0].hands_so_far[-1]) * len(own[player]), scores.corrected[player]
         standings.append(
             RoundRobinStanding(
-                **vars(PlayerResult.of(name, corrected[player], raw, counts, hands)),
+                **vars(PlayerResult.of(name, won, scores.raw[player], counts, hands)),
                 rank=by_total[player],
-                runoff_rank=by_runoff[player],
-                total_bb=corrected[player][0] * hands / 100,
+                runoff_rank=scores.runoff[player],
+                total_bb=won[0] * hands / 100,
                 hands=hands,
                 **faults_of(player, finished),
                 fresh_hands=sum(each.fresh_hands for each in own[player]),
                 flagged=any(player in each.warnings for each in own[player]),
             )
         )
-        curves = [each.won_so_far[:, each.group.index(player)] for each in own[player]]
+        curves = [each.won_so_far[:, each.group.index(player)] for each in own[player][:least]]
         winnings.append(np.sum(curves, axis=0).round(3).tolist())
     return TournamentResult(
         config.name,
@@ -154,10 +197,11 @@ def round_robin_result(finished: Finished) -> TournamentResult:
         config.seed,
         table.model_dump(mode="json"),
         standings,
-        [[_cell(own[a], a, b) if a != b else None for b in players] for a in players],
+        [[_cell(own[a], a, b) for b in players] for a in players],
         played.tolist(),
         winnings,
         meetings[0].corrected.count,
         warnings=tuple(dict.fromkeys(text for each in meetings for text in each.warnings.values())),
-        leads=leads({each.group: _per_100(each.corrected) for each in meetings}, len(players)),
+        leads=scores.leads,
+        sampled_groups=len(meetings) * sampled,
     )

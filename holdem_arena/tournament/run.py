@@ -6,16 +6,20 @@ import tempfile
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from holdem_arena.duplicate import Progress
 from holdem_arena.fairness.warnings import FairnessWarning
 from holdem_arena.recording import kept_history, replay
 from holdem_arena.reports.files import write_reports
 from holdem_arena.tournament.config import TournamentConfig
-from holdem_arena.tournament.entrants import check_entrant, locate
-from holdem_arena.tournament.jobs import Job, JobResult, list_jobs, run_job, tables_of
+from holdem_arena.tournament.entrants import check_entrant
+from holdem_arena.tournament.history import History
+from holdem_arena.tournament.jobs import Job, JobResult, run_job, tables_of
+from holdem_arena.tournament.lineup import Lineup
 from holdem_arena.tournament.places import freeze_out_result
 from holdem_arena.tournament.results import TournamentResult
 from holdem_arena.tournament.round_robin import round_robin_result
@@ -30,6 +34,7 @@ from holdem_env.settings import whole_number
 
 log = logging.getLogger(__name__)
 MAX_WORKERS = 1024
+Workers: TypeAlias = LocalWorkers | RayWorkers
 
 
 def _has_port(job: Job) -> bool:
@@ -48,17 +53,11 @@ def _play_by_port(jobs: Sequence[Job]) -> Iterator[tuple[Job, JobResult]]:
             yield job, run_job(job, connected)
 
 
-def _play(
-    jobs: Sequence[Job], workers: LocalWorkers | RayWorkers
-) -> Generator[tuple[Job, JobResult], None, None]:
-    entrants = dict.fromkeys(each for job in jobs for each in job.entrants)
-    checks = [(each, jobs[0].table, jobs[0].config.clock) for each in entrants]
+def _play(jobs: Sequence[Job], workers: Workers) -> Generator[tuple[Job, JobResult], None, None]:
     others = [job for job in jobs if not _has_port(job)]
-    with workers:
-        list(workers.map(check_entrant, checks))
-        yield from _play_by_port([job for job in jobs if _has_port(job)])
-        for index, result in workers.map(run_job, others):
-            yield others[index], result
+    yield from _play_by_port([job for job in jobs if _has_port(job)])
+    for index, result in workers.map(run_job, others):
+        yield others[index], result
 
 
 def _without_hands(result: JobResult) -> JobResult:
@@ -76,16 +75,42 @@ def _write_hands(job: Job, store: Store, writer: HistoryWriter) -> None:
         writer.write(hand, [job.entrants[index].name for index in order])
 
 
+def _prepare(
+    lineup: Lineup, store: Store, workers: Callable[[], Workers], record: bool, fresh: bool
+) -> tuple[list[Job], dict[str, JobResult]]:
+    """The jobs and their saved results, once each entrant without any has been seen to load."""
+    checked = set[str]()
+    while True:
+        jobs, left_out = lineup.jobs(record), len(lineup.left_out)
+        saved = ((job, result) for job in jobs if not fresh and (result := store.read(job)))
+        done = {
+            job.key: _without_hands(each) for job, each in saved if store.still_holds(job, each)
+        }
+        checked |= {each.name for job in jobs if job.key in done for each in job.entrants}
+        new = list(
+            {
+                each.name: each for job in jobs for each in job.entrants if each.name not in checked
+            }.values()
+        )
+        tasks = [(each, jobs[0].table, jobs[0].config.clock) for each in new]
+        results = dict(workers().map(check_entrant, tasks)) if tasks else {}
+        for number, each in enumerate(new):
+            lineup.logs.clear(each.name)
+            lineup.after_check(each.name, results[number])
+            checked.add(each.name)
+        if len(lineup.left_out) == left_out:
+            return jobs, done
+
+
 def _finish(
     jobs: Sequence[Job],
-    store: Store,
-    workers: LocalWorkers | RayWorkers,
+    done: dict[str, JobResult],
+    keep: Callable[[Job, JobResult], object],
+    workers: Callable[[], Workers],
     record: Callable[[Job], object],
     progress: Progress,
 ) -> list[tuple[Job, JobResult]]:
-    """Plays the jobs that the store lacks. Each goes to `record` once all before it have."""
-    saved = ((job, result) for job in jobs if (result := store.read(job)))
-    done = {job.key: _without_hands(each) for job, each in saved if store.still_holds(job, each)}
+    """Plays the jobs that are not `done`. Each goes to `record` once all before it have."""
     if done:
         log.info("%d of %d matches were saved by an earlier run", len(done), len(jobs))
     unrecorded = deque(jobs)
@@ -98,9 +123,9 @@ def _finish(
     try:
         report()
         if pending := [job for job in jobs if job.key not in done]:
-            with contextlib.closing(_play(pending, workers)) as finishing:
+            with contextlib.closing(_play(pending, workers())) as finishing:
                 for job, result in finishing:
-                    store.save(job, result)
+                    keep(job, result)
                     done[job.key] = _without_hands(result)
                     report()
     except BaseException:
@@ -111,6 +136,51 @@ def _finish(
                 record(job)
         raise
     return [(job, done[job.key]) for job in jobs]
+
+
+def play_tournament(
+    config: TournamentConfig,
+    folder: Path,
+    out: Path,
+    private: Sequence[Path],
+    workers: int | None = None,
+    ray: str | None = None,
+    record: PathLike | None = None,
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> TournamentResult:
+    """`run_tournament`, less the reports. Paths start from `folder`, and nobody reads `private`."""
+    lineup = Lineup(config, folder, out, [*private, *map(Path, filter(None, [record]))])
+    with contextlib.ExitStack() as stack:
+
+        @cache
+        def pool() -> Workers:
+            stack.enter_context(made := LocalWorkers(workers) if ray is None else RayWorkers(ray))
+            return made
+
+        def keep(job: Job, result: JobResult) -> None:
+            heading = " against ".join(each.name for each in job.entrants)
+            for each, printed in zip(job.entrants, result.pop("printed"), strict=True):
+                lineup.logs.add(each.name, heading, printed)
+            store.save(job, result)
+
+        store = Store(out / "matches")
+        jobs, done = _prepare(lineup, store, pool, record is not None, fresh)
+        writer = stack.enter_context(kept_history(record))
+        if lineup.sample:
+            lineup.sample.write(out)
+        if fresh:
+            store.forget(jobs)
+        finished = _finish(
+            jobs,
+            done,
+            keep,
+            pool,
+            lambda job: _write_hands(job, store, writer) if writer else None,
+            progress or (lambda done, total: None),
+        )
+    summarise = freeze_out_result if config.format == "freeze-out" else round_robin_result
+    return replace(summarise(finished), left_out=lineup.left_out, secret_deals=bool(jobs[0].secret))
 
 
 def run_tournament(
@@ -130,11 +200,12 @@ def run_tournament(
 
     Args:
         config: A TOML file, or a dict with the same keys: `entrants`, and any of `name`,
-            `format`, `table`, `seed` and `clock`; for a round-robin `hands`, `match_hands` and
-            `fresh_deals`; for freeze-outs `games`, `prizes`, `blind_schedule` and `max_hands`.
-            docs/arena.md describes them. Paths start from the file's folder, or the working one.
-        out: A folder for the reports and for each finished match. A later call with the same
-            folder plays only the matches that are missing or have changed.
+            `format`, `table`, `seed`, `secret`, `clock`, `limits` and `trusted`; for a round-robin
+            `hands`, `match_hands`, `budget` and `fresh_deals`; for freeze-outs `games`, `prizes`,
+            `blind_schedule` and `max_hands`. docs/tournaments.md describes them. Paths start from
+            the file's folder, or the working one.
+        out: A folder for the reports, the logs and each finished match. A later call with the
+            same folder plays only the matches that are missing or have changed.
         workers: Matches at a time on this machine. The default is one a core.
         ray: The address of a Ray cluster to play on instead, or "local".
         record: A .phhs, .log or .txt (PokerStars) file to write every hand to.
@@ -142,40 +213,25 @@ def run_tournament(
         progress: Called with the matches finished and their total.
 
     Raises:
-        HoldemError: For a bad config, and for a hand that passes 20,000 actions. A user's agent
-            that fails only has its faults counted.
+        HoldemError: For a bad config, for a missing sandbox, for a language model's server that
+            is down, and for a hand that passes 20,000 actions. A user's agent that fails only
+            has its faults counted, or is `left_out`.
     """
     if isinstance(config, dict):
-        settings, folder = TournamentConfig(**config), Path.cwd()
+        settings, folder, private = TournamentConfig(**config), Path.cwd(), []
     else:
-        settings, folder = TournamentConfig.load(config), Path(config).absolute().parent
+        private = [Path(config).absolute()]
+        settings, folder = TournamentConfig.load(config), private[0].parent
     if workers is not None and ray is not None:
         raise HoldemError("give workers or ray, not both: Ray uses every core of its cluster")
     size = None if workers is None else whole_number(workers, 1, MAX_WORKERS, "workers")
-    table = settings.seated_table(folder)
-    entrants = [
-        locate(name, entrant, table, folder)
-        for name, entrant in zip(settings.names, settings.entrants, strict=True)
-    ]
-    jobs = list_jobs(settings, table, entrants, record is not None)
-    with contextlib.ExitStack() as stack:
-        writer = stack.enter_context(kept_history(record))
-        kept = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
-        store = Store(Path(kept) / "matches")
-        pool = LocalWorkers(size) if ray is None else RayWorkers(ray)
-        if fresh:
-            store.forget(jobs)
-        finished = _finish(
-            jobs,
-            store,
-            pool,
-            lambda job: _write_hands(job, store, writer) if writer else None,
-            progress or (lambda done, total: None),
+    with tempfile.TemporaryDirectory() if out is None else contextlib.nullcontext(out) as place:
+        history = History.read(kept := Path(place).absolute())
+        result = play_tournament(
+            settings, folder, kept, private, size, ray, record, fresh, progress
         )
-        summarise = freeze_out_result if settings.format == "freeze-out" else round_robin_result
-        result = summarise(finished)
         if out is not None:
-            write_reports(result, Path(out))
+            write_reports(result, history.after(result, kept), kept)
     for text in result.warnings:
         warnings.warn(text, FairnessWarning, stacklevel=2)
     return result

@@ -70,10 +70,12 @@ class Store:
     def still_holds(self, job: Job, result: JobResult) -> bool:
         """Whether it came from the entrants as they now are, and has any hands to be recorded."""
         folder, imports = job.entrants[0].folder, result["imports"]
+        editions = [each.edition for each in job.entrants]  # release 2 saved none
         return (
             all(name in imports for each in job.entrants for name, _ in each.imports)
             and all(self._digest(Path(folder, name)) == imports[name] for name in imports)
             and result["remembers"] == [each.entrant.remembers for each in job.entrants]
+            and result.get("editions", editions) == editions
             and ("transcripts" in result or not job.record)
         )
 

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import signal
+import socket
 import subprocess
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,9 +29,11 @@ def _watcher(group: int) -> subprocess.Popen[bytes]:
 class Process(subprocess.Popen[bytes]):
     """A command in a session of its own. `options` are those of Popen."""
 
+    listener: socket.socket | None = None  # where it connects to, if it has a loopback of its own
+
     def __init__(self, command: Sequence[str], **options: Any) -> None:
         super().__init__(command, start_new_session=True, **options)
-        self._ended, self._watcher = False, None
+        self._ended, self._ending, self._watcher = False, threading.Lock(), None
         try:
             self._watcher = _watcher(self.pid) if _HAS_GROUPS else None
         except BaseException:
@@ -38,8 +42,11 @@ class Process(subprocess.Popen[bytes]):
 
     def end(self, seconds_to_leave: float = 0.0) -> None:
         """Kills the process and any that it started, after giving it time to leave by itself."""
-        if self._ended:  # its number may be another's by now
-            return
+        with self._ending:
+            if not self._ended:  # or its number may be another's by now
+                self._end(seconds_to_leave)
+
+    def _end(self, seconds_to_leave: float) -> None:
         if seconds_to_leave:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.wait(seconds_to_leave)

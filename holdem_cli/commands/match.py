@@ -30,8 +30,9 @@ def command(
         typer.Option("--fresh-deals", help="Repeat no deal, for agents that may remember cards."),
     ] = False,
     at_once: Annotated[
-        int, typer.Option(help="Hands to keep going at once, for bots that are slow to answer.")
-    ] = 1,
+        int | None,
+        typer.Option(help="Hands to keep going at once, for slow bots. [default: 1; for chat 16]"),
+    ] = None,
     on_fault: Annotated[
         OnFault,
         typer.Option(

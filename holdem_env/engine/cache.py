@@ -17,7 +17,10 @@ from numba.core.sigutils import normalize_signature
 
 @cache
 def cache_root() -> Path | None:
-    """Our folder under NUMBA_CACHE_DIR, or else in the user's cache; None if neither will do."""
+    """Our folder under NUMBA_CACHE_DIR, or else in the user's cache; None if neither will do.
+
+    If neither can be written to, as in a sandbox, it is one that can still be read.
+    """
     choices = [platformdirs.user_cache_path("holdem-env", appauthor=False)]
     if given := os.environ.get("NUMBA_CACHE_DIR"):
         choices.insert(0, Path(given, "holdem-env"))
@@ -26,7 +29,7 @@ def cache_root() -> Path | None:
             root.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=root).close()
             return root
-    return None
+    return next(filter(os.path.isdir, choices), None)
 
 
 @cache

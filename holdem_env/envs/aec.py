@@ -12,10 +12,18 @@ from pettingzoo import AECEnv
 from holdem_env.arrays import Array
 from holdem_env.earlier import release_1
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.actions import Actions, action_space, from_continuous, is_continuous
+from holdem_env.envs.actions import (
+    Actions,
+    Observation,
+    action_space,
+    from_continuous,
+    is_continuous,
+    is_text,
+)
 from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, RuleOptions, substitutes
 from holdem_env.envs.spaces import observation_box, state_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
+from holdem_env.envs.text import action_from_text, text_space
 from holdem_env.errors import HoldemError, IllegalAction
 from holdem_env.game.actions import Action, RaiseTo
 from holdem_env.game.hand import Hand
@@ -40,13 +48,14 @@ class HoldemEnv(AECEnv):
         "is_parallelizable": False,
     }
     _start: Start | None = None
-    _continuous = False
+    _continuous = _text = False
 
     @spelled_out(passed_to=session_rules)
     def __init__(
         self,
         table: TableLike = "no-limit",
         *,
+        observation: Observation = "vector",
         actions: Actions = "discrete",
         start: StartOptions | None = None,
         keep_seats: bool = False,
@@ -63,17 +72,22 @@ class HoldemEnv(AECEnv):
         check_seats(self._start, self.table)
         self._substitutes = substitutes(on_illegal)
         self._on_hand, self._continuous = on_hand, is_continuous(actions)
-        self._keep_seats = keep_seats
+        self._keep_seats, self._text = keep_seats, is_text(observation, actions)
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self.table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.agents: list[str] = []
         self._work_out_ahead()
         self.state_space = state_box(self.table)
-        self.action_spaces = {a: action_space(self.table, self._continuous) for a in self._seats}
+        self.action_spaces = {agent: self._action_space() for agent in self._seats}
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
 
-    def _observation_space(self) -> spaces.Dict:
+    def _action_space(self) -> Any:
+        return text_space() if self._text else action_space(self.table, self._continuous)
+
+    def _observation_space(self) -> Any:
+        if self._text:
+            return text_space()
         parts: dict[str, Any] = {"observation": observation_box(self.table)}
         if not self._continuous:
             parts["action_mask"] = spaces.Box(0, 1, (self.table.num_actions,), np.int8)
@@ -87,8 +101,8 @@ class HoldemEnv(AECEnv):
         self._usual = self._seat(self.table.starting_stacks)
         self._one_hand = self._game.rules.one_hand
 
-    def observation_space(self, agent: str) -> spaces.Dict:
-        """A dict of the `observation` vector and, for numbered actions, the `action_mask`."""
+    def observation_space(self, agent: str) -> Any:
+        """A dict of the `observation` and, for numbered actions, the `action_mask`. Or a text."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
@@ -135,14 +149,17 @@ class HoldemEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
-    def observe(self, agent: str) -> dict[str, Array]:
+    def observe(self, agent: str) -> Any:
         """What the agent sees, at any time. Its mask is all 0 out of turn."""
         if agent not in self._seats:
             raise HoldemError(f"{agent!r} is not one of {self.possible_agents}")
-        return self._unmasked(self.hand.observe(self._seats[agent]))
+        return self._seen(self._seats[agent])
 
-    def _unmasked(self, seen: dict[str, Array]) -> dict[str, Array]:
-        """Every continuous action is legal, and PettingZoo would sample by a mask if it saw one."""
+    def _seen(self, seat: int) -> Any:
+        if self._text:
+            return str(self.hand.view(seat))
+        seen = self.hand.observe(seat)
+        # Every continuous action is legal, and PettingZoo would sample by a mask if it saw one.
         return {"observation": seen["observation"]} if self._continuous else seen
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -150,9 +167,9 @@ class HoldemEnv(AECEnv):
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
-        seen = self._game.hand._observe(self._seats[agent]) if observe else None
+        look = self._seen if self._continuous or self._text else self._game.hand._observe
         return (
-            self._unmasked(seen) if self._continuous and seen else seen,
+            look(self._seats[agent]) if observe else None,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
@@ -172,8 +189,8 @@ class HoldemEnv(AECEnv):
                 return
             yield self.agent_selection
 
-    def step(self, action: Action | Array | None) -> None:
-        """Plays the selected agent's number or RaiseTo; None once its episode has ended."""
+    def step(self, action: Action | Array | str | None) -> None:
+        """Plays the selected agent's number, RaiseTo or words; None once its episode has ended."""
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
@@ -187,12 +204,14 @@ class HoldemEnv(AECEnv):
             if self._continuous:
                 (number,), (amount,) = from_continuous(hand._record, _ONLY_ROW, [action])
                 action = RaiseTo(int(amount)) if amount else number if number >= 0 else action
+            elif self._text:
+                action = action_from_text(hand, hand._actor, action)
             hand.step(action)  # type: ignore[arg-type]
-        except IllegalAction:
+        except IllegalAction as error:
             if not self._substitutes:
                 raise
             hand.check_or_fold()
-            info["illegal_action"] = True
+            info = {"illegal_action": True} | ({"refusal": str(error)} if self._text else {})
         self.infos[agent] = info
         self._cumulative_rewards[agent] = 0.0
         if hand._actor == NOBODY:
@@ -229,7 +248,7 @@ class HoldemEnv(AECEnv):
         for agent in self.agents:
             seat = self._seats[agent]
             # The next deal replaces the table, so this is the only look at the showdown.
-            last_hand = game.hand.observe(seat)["observation"]
+            last_hand = self._seen(seat) if self._text else self._seen(seat)["observation"]
             self.infos[agent] = self.infos[agent] | {"last_hand": last_hand}
             if seat in game.places:
                 self.terminations[agent] = True
@@ -289,6 +308,7 @@ def env(table: TableLike = "no-limit", **options: Unpack[EnvOptions]) -> HoldemE
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
+        observation: "vector", or "text" for a language model, whose actions are then words too.
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until one player has every chip.

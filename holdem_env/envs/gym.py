@@ -9,11 +9,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from holdem_env.arrays import Array
-from holdem_env.envs.actions import action_space
 from holdem_env.envs.draws import Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.single_agent import LearnerTables, Played
-from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError, HoldemError
 from holdem_env.game.actions import Action
@@ -51,6 +49,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
         opponents: An agent or its name, or a list from which each seat draws one an episode.
+        observation: "vector", or "text" for a language model, whose actions are then words too.
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until the learner has no chip, or every chip.
@@ -77,8 +76,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         self._learner = LearnerTables(table, 1, **options)
         self.table = self._learner.table
         self.render_mode = check_render_mode(render_mode)
-        self.observation_space = observation_box(self.table)
-        self.action_space = action_space(self.table, self._learner.continuous)
+        self.observation_space, self.action_space = self._learner.spaces()
         self._over = True
 
     @property
@@ -119,7 +117,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
         self._over = False
         return self._look()
 
-    def step(self, action: Action | Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Action | Array | str) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Plays a number or a RaiseTo, then the opponents until the learner's turn or the end."""
         if self._over:
             raise HoldemError("no hand is in play; call reset()")
@@ -166,8 +164,7 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
         self._learner = LearnerTables(table, num_envs, **options)
         self.table, self.num_envs = self._learner.table, num_envs
         self.render_mode = check_render_mode(render_mode)
-        self.single_observation_space = observation_box(self.table)
-        self.single_action_space = action_space(self.table, self._learner.continuous)
+        self.single_observation_space, self.single_action_space = self._learner.spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._finished = np.zeros(0, np.int64)
@@ -189,7 +186,8 @@ class HoldemVectorEnv(VectorEnv[Array, Any, Array]):
             info["opponents"] = drawn
         if self.render_mode == "human":
             learner.render(np.flatnonzero(wanted), "human")
-        return observations, info | {f"_{key}": wanted.copy() for key in info}
+        seen: Any = tuple(observations) if learner.text else observations
+        return seen, info | {f"_{key}": wanted.copy() for key in info}
 
     def _by_table(self, infos: dict[str, tuple[Array, Array]], wanted: Array) -> dict[str, Any]:
         """Gymnasium's form of keys that only some tables have: with a mask under `_key`."""

@@ -6,7 +6,7 @@ A test holds each TypedDict against the class that takes its keys.
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
-from holdem_env.envs.actions import Actions
+from holdem_env.envs.actions import Actions, Observation
 from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError
 from holdem_env.game.hand import Hand
@@ -35,6 +35,7 @@ class RuleOptions(SessionOptions, TableKeys):
 
 
 class _PlayOptions(RuleOptions, total=False):
+    observation: Observation
     actions: Actions
     start: StartOptions | None
     on_illegal: OnIllegal

@@ -13,11 +13,21 @@ from holdem_env.earlier import release_1
 from holdem_env.earlier.records import own
 from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
-from holdem_env.envs.actions import Actions, from_continuous, is_continuous
+from holdem_env.envs.actions import (
+    Actions,
+    Observation,
+    action_space,
+    from_continuous,
+    is_continuous,
+    is_text,
+)
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, RuleOptions, substitutes
+from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
+from holdem_env.envs.text import action_from_text, text_space, texts
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.game.actions import Action
 from holdem_env.game.agents import choose_moves, one_torch_thread, sample, seated_agent
 from holdem_env.game.session_rules import session_rules
 from holdem_env.game.session_tables import SessionTables, tables_for
@@ -67,7 +77,7 @@ class LearnerTables:
     """
 
     _usual_start: Start | None = None
-    _observed, continuous = True, False
+    _observed, continuous, text = True, False, False
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -76,6 +86,7 @@ class LearnerTables:
         count: int,
         *,
         opponents: Opponents = "random",
+        observation: Observation = "vector",
         actions: Actions = "discrete",
         start: StartOptions | None = None,
         on_illegal: OnIllegal = "check_fold",
@@ -89,6 +100,7 @@ class LearnerTables:
         self._usual_start = self.tables.start = self._read_start(start)
         self._substitutes = substitutes(on_illegal)
         self._on_hand, self.continuous = on_hand, is_continuous(actions)
+        self.text = is_text(observation, actions)
         self._draws: Draws | None = None
         self._moves = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
@@ -106,6 +118,12 @@ class LearnerTables:
     def dealt(self) -> bool:
         """Whether there has been a reset."""
         return self._draws is not None
+
+    def spaces(self) -> tuple[Any, Any]:
+        """Those of one table's observations and actions."""
+        if self.text:
+            return text_space(), text_space()
+        return observation_box(self.table), action_space(self.table, self.continuous)
 
     def _read_start(self, options: StartOptions | None) -> Start | None:
         start = read_start(options, self.tables.rules, self._usual_start)
@@ -247,12 +265,37 @@ class LearnerTables:
             raise tables.refusal(row, actions[row])
         return illegal
 
+    def _read_answers(self, answers: Any) -> tuple[list[Action], dict[int, str]]:
+        """An action for each table, which is an illegal one where there is a refusal by row."""
+        if isinstance(answers, str) or len(answers) != len(self._in_play):
+            raise IllegalAction(f"give a list of {len(self._in_play)} answers, one for each table")
+        actions, refusals = list[Action]([-1] * len(answers)), {}
+        for row in np.flatnonzero(self._in_play).tolist():
+            try:
+                actions[row] = action_from_text(self.tables.hand(row), 0, answers[row])
+            except IllegalAction as error:
+                if not self._substitutes:
+                    raise
+                refusals[row] = str(error)
+        return actions, refusals
+
     def step(self, actions: Any) -> Played:
         """Plays the learner's actions, and the opponents' up to its next turn or the hand's end.
 
         A table whose episode is over ignores its action until it is dealt again.
         """
         self._require_observed("step()")
+        if not self.text:
+            return self._step(actions)
+        actions, refusals = self._read_answers(actions)
+        played = self._step(actions)
+        played.infos["refusal"] = (
+            np.array(list(refusals), int),
+            np.array([*refusals.values()], object),
+        )
+        return played
+
+    def _step(self, actions: Any) -> Played:
         tables, in_play, illegal = self.tables, self._in_play, self._choose(actions)
         self._observed = False
         if isinstance(tables, SessionTables):
@@ -316,7 +359,9 @@ class LearnerTables:
         tables = self.tables
         out = np.empty((len(self.masks), tables.setup.observation_size), np.float32)
         kernels.observe(tables.setup.rules, tables.records, tables.setup.sizes, out, self.masks)
-        if isinstance(tables, SessionTables):  # the kernel knows only the first level's blinds
+        if self.text:
+            out = self.observe_rows(tables.all_rows)
+        elif isinstance(tables, SessionTables):  # the kernel knows only the first level's blinds
             risen = np.flatnonzero(tables.rules.level_of(tables.hand_numbers))
             out[risen] = self.observe_rows(risen)
         self._observed = True
@@ -324,6 +369,8 @@ class LearnerTables:
 
     def observe_rows(self, rows: Array) -> Array:
         """The learner's observations at these rows."""
+        if self.text:
+            return texts(self.tables, rows)
         return self.tables.observe(rows, np.zeros(len(rows), np.int64))
 
     def final_masks(self, count: int) -> Array:

@@ -60,11 +60,17 @@ class Game:
         self.places |= {seat: place for seat, place in enumerate(closed.places.tolist()) if place}
         return closed
 
-    def deal(self, closed: Closed) -> Hand:
-        """Deals the next hand to the players who have chips after the one that was `closed`."""
+    def deal(self, closed: Closed, seed: int | None = None) -> Hand:
+        """Deals the next hand to the players who have chips after the one that was `closed`.
+
+        With a `seed`, its cards have nothing to do with the earlier ones.
+        """
         if closed.over:
             raise HoldemError("the game is over")
         self.hands_dealt += 1
         setup = self.rules.setups[int(self.rules.level_of(self.hands_dealt))]
+        if seed is not None:
+            self.hand = self.hand.copy()
+            self.hand._record["stream"] = seed
         self.hand = self.hand._next(setup, closed.stacks)
         return self.hand

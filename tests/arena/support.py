@@ -10,6 +10,18 @@ from holdem_env import observation_layout
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EXAMPLE_BOT = f"{EXAMPLES}/pot_odds_bot.py:PotOddsBot"
+CALLER = "class Bot:\n    def act(self, view):\n        return 1\n"
+PATIENT = {"bank": 300, "start": 300}  # a clock that no busy machine runs out
+
+
+def faults(player):
+    return {kind: count for kind, count in player.faults.items() if count}
+
+
+def files(folder, texts):
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write(folder / name, text)
 
 
 def write(path, text):

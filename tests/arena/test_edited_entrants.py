@@ -27,10 +27,11 @@ def test_an_import_that_only_running_the_bot_reveals_counts_wherever_the_folder_
                 sys.path.insert(0, "lib")
                 return importlib.import_module("strat" + "egy").MOVE or 1 - view.legal.can_fold
     """
+    granted = CONFIG.replace('"bot.py:Bot"', '{ agent = "bot.py:Bot", files = ["lib"] }')
     (first := tmp_path / "first").joinpath("lib").mkdir(parents=True)
     write(first / "bot.py", source)
     write(first / "lib/strategy.py", "MOVE = 1")
-    assert saved_and_folder(write(first / "t.toml", CONFIG)) == (0, False)
+    assert saved_and_folder(write(first / "t.toml", granted)) == (0, False)
     moved = first.rename(tmp_path / "moved")
     write(moved / "unused.py", "")
     assert saved_and_folder(moved / "t.toml") == (1, False)
@@ -55,7 +56,7 @@ def test_imports_are_followed_through_packages_functions_and_mistakes(tmp_path):
 def test_a_match_of_version_1_holds_unless_an_import_is_newer_than_it(tmp_path, monkeypatch):
     folder = shutil.copytree(FIXTURES / "v1/timed-bot", tmp_path / "old")
     helper = write(folder / "helper.py", "")
-    monkeypatch.setattr("holdem_arena.tournament.entrants.imported_files", lambda *_: {helper})
+    monkeypatch.setattr("holdem_arena.tournament.locating.imported_files", lambda *_: {helper})
     os.utime(helper, (0, 0))
     assert saved_and_folder(folder / "config.toml")[0] == 2
     os.utime(helper, (2**32, 2**32))

@@ -1,5 +1,6 @@
 """Users' agents and outside programs: their own process, their time bank and their faults."""
 
+import contextlib
 import json
 import os
 import signal
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from holdem_arena.duplicate import play_deals
@@ -18,14 +20,14 @@ from holdem_arena.players.player import certain
 from holdem_arena.players.process import ProcessLink
 from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.run import run_tournament
+from holdem_arena.workers.launcher import Launcher
 from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig
 from holdem_env.kernels import CALL
-from tests.arena.support import wait_for, write
+from tests.arena.support import PATIENT, faults, wait_for, write
 from tests.command import HOLDEM, stop
 
 TABLE = TableConfig.load("no-limit")
-PATIENT = {"bank": 300, "start": 300}  # a clock that no busy machine runs out
 # Answers every turn of a heads-up hand with the action in its first argument.
 ACPC_PROGRAM = """
     import socket, sys, time
@@ -38,14 +40,10 @@ ACPC_PROGRAM = """
         street = betting.split("/")[-1]
         turns = sum(letter in "cr" for letter in street) + ("/" not in betting)
         if "f" in betting or "|/" not in cards + "/" and cards[0] != "|":
-            print(cards, file=open("shown.txt", "a"))
+            print(cards, flush=True)
         elif turns % 2 == int(position) and action != "silence":
             connection.sendall(f"{line.strip()}:{action}\\r\\n".encode())
 """
-
-
-def faults(player):
-    return {kind: count for kind, count in player.faults.items() if count}
 
 
 def is_running(pid):
@@ -63,7 +61,9 @@ def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
                 print("nor is stderr", file=sys.stderr)
                 return eval(open("order.txt").read()) or 1
     """
-    link = ProcessLink(f"{write(tmp_path / 'bot.py', source)}:Bot", TABLE, str(tmp_path), 300)
+    link = ProcessLink(
+        f"{write(tmp_path / 'bot.py', source)}:Bot", TABLE, Launcher(str(tmp_path), True), 300
+    )
     heard = []
     player = GuardedPlayer("bot", link, bank := TimeBank(300), heard.append)
     facing_a_bet, free = Hand(TABLE, 0), Hand(TABLE, 0)
@@ -82,14 +82,14 @@ def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):
         for order in ["1 / 0", "sys.exit()", "input()", "os._exit(1)"]:
             assert move(order) == 0
         for order in ["print('hm')", "os.write(1, b'hm') and 1"]:
-            assert move(order) == 0
+            assert move(order) == CALL
         for order in ["RaiseTo(3)", "RaiseTo(4.5)", "99", "'call'"]:
             assert move(order) == 0
         assert move("any(iter(int, 1))", free) == CALL
         assert move("RaiseTo(200)") == 200
     finally:
         player.close()
-    assert faults(player) == {"crash": 4, "print": 2, "illegal": 4, "timeout": 1}
+    assert faults(player) == {"crash": 4, "illegal": 4, "timeout": 1}
     assert player.first_fault.startswith("crash: ZeroDivisionError")
     assert heard[0].summary == "raised ZeroDivisionError at <string>:1"
     assert [f.summary for f in heard if "'call'" in f.detail] == ["chose an illegal action"]
@@ -157,7 +157,7 @@ def test_a_users_policy_gets_one_view_at_a_time_and_its_choices_are_corrected(tm
                 return action_masks / action_masks.sum(axis=1, keepdims=True)
     """
     spec = f"{write(tmp_path / 'policy.py', source)}:Policy"
-    apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, str(tmp_path), 300), TimeBank(300))
+    apart = GuardedPlayer("policy", ProcessLink(spec, TABLE, Launcher(), 300), TimeBank(300))
     opponent = seat_agent("call", TABLE, None)
     try:
         played = play_deals([apart, opponent], TABLE, 0, range(20))
@@ -184,7 +184,7 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
     write(tmp_path / "spy.py", source)
     config = write(
         tmp_path / "t.toml",
-        'hands = 10\nentrants = ["spy:Spy", "call"]\nclock = { bank = 300, start = 300 }',
+        'hands = 10\nentrants = ["spy:Spy", "call"]\nclock = { bank = 300, start = 300 }\ntrusted = true',
     )
     assert not faults(run_tournament(config, tmp_path, workers=1).players[0])
     pids, boards = zip(*map(json.loads, (tmp_path / "seen.jsonl").open()), strict=True)
@@ -200,34 +200,40 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
     assert "&lt;i&gt;boom" in (tmp_path / "report.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("trusted", ["true", "false"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_tournament_leaves_no_entrant_behind_nor_what_they_started(tmp_path, ending):
+def test_a_stopped_tournament_leaves_no_process_behind(tmp_path, ending, trusted):
     source = """
-        import os, pathlib, subprocess
+        import subprocess
         class Bot:
             def act(self, view):
-                solver = subprocess.Popen(["sleep", "600"])
-                pathlib.Path(f"{os.getpid()}-{os.getppid()}-{solver.pid}.pid").touch()
+                subprocess.Popen(["sleep", "600"])
                 subprocess.run(["sleep", "600"])
     """
     write(tmp_path / "bot.py", source)
-    write(tmp_path / "busy.sh", 'sleep 600 & touch "$$-$PPID-$!.pid"; wait')
-    config = """
-        entrants = ["call", "bot.py:Bot", { command = ["sh", "busy.sh"] }]
-        clock = { bank = 600, start = 600 }
+    write(tmp_path / "busy.sh", "sleep 600 & sleep 600; wait")
+    config = f"""
+        entrants = ["call", "bot.py:Bot", {{ command = ["sh", "busy.sh"] }}]
+        clock = {{ bank = 600, start = 600 }}
+        trusted = {trusted}
     """
     write(tmp_path / "t.toml", config)
+
+    def all_asleep():
+        with contextlib.suppress(psutil.Error):
+            found = psutil.Process(process.pid).children(recursive=True)
+            return found if [each.name() for each in found].count("sleep") == 4 else None
+
     with subprocess.Popen(
         [*HOLDEM, "tournament", "t.toml", "--workers", "2"],
         cwd=tmp_path,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
-            wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
+            started = wait_for(all_asleep)
         finally:
             stop(process, ending)
-    pids = [pid for file in tmp_path.glob("*.pid") for pid in file.stem.split("-")]
-    assert wait_for(lambda: not any(map(is_running, pids)), 120)
+    assert wait_for(lambda: not any(is_running(each.pid) for each in started), 120)
 
 
 @pytest.fixture
@@ -257,13 +263,14 @@ def test_a_program_is_under_the_same_time_bank_and_rules(program, action, kind):
 def test_a_program_on_a_port_plays_every_match_and_never_meets_a_deal_twice(program, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([*program, "c", "127.0.0.1", str(port)]) as client:
+    with subprocess.Popen(
+        [*program, "c", "127.0.0.1", str(port)], stdout=subprocess.PIPE
+    ) as client:
         try:
             entrants = [{"port": port}, "call", "raise"]
             result = run_tournament({"hands": 20, "entrants": entrants, "clock": PATIENT})
-            client.wait(300)
+            shown = client.communicate(timeout=300)[0].split()
         finally:
             client.kill()
     assert (result.players[0].name, faults(result.players[0])) == (f"port {port}", {})
-    shown = (tmp_path / "shown.txt").read_text().split()
     assert len(set(shown)) == len(shown) == 40

@@ -13,6 +13,7 @@ from holdem_arena.players.process import ProcessLink
 from holdem_arena.players.seating import seat_agent
 from holdem_arena.tournament.freeze_out import play_freeze_out
 from holdem_arena.workers.child import Child
+from holdem_arena.workers.launcher import Launcher
 from holdem_env import HoldemError, RaiseTo, TableConfig
 from holdem_env.game.session import Game
 from holdem_env.game.session_rules import session_rules
@@ -64,13 +65,13 @@ def test_a_bot_in_its_own_process_gets_whole_views_and_is_sent_each_event_once(
     """
     table, sizes = ENDLESS.replace(stacks=100), []
 
-    def send(child, request, send=Child.send):
+    def ask(child, request, seconds, ask=Child.ask):
         sizes.extend([len(pickle.dumps(request))] * (request[0] == "act"))
-        send(child, request)
+        return ask(child, request, seconds)
 
-    monkeypatch.setattr(Child, "send", send)
+    monkeypatch.setattr(Child, "ask", ask)
     spec = f"{write(tmp_path / 'bot.py', source)}:Bot"
-    bot = GuardedPlayer("bot", ProcessLink(spec, table, str(tmp_path), 300), TimeBank(300))
+    bot = GuardedPlayer("bot", ProcessLink(spec, table, Launcher(), 300), TimeBank(300))
     try:
         play_deals([bot, seat_agent("raise", table, None)], table, 0, range(2), fresh=True)
     finally:

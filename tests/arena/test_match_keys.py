@@ -1,6 +1,7 @@
 """A saved match is found by every later release, and by no tournament that would play it apart."""
 
 import json
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -10,10 +11,9 @@ from pydantic import Field, create_model
 from holdem_agents import loading
 from holdem_agents.shipped import shipped_agent
 from holdem_arena.players.clock import Clock
-from holdem_arena.tournament import entrants
 from holdem_arena.tournament.config import Entrant, TournamentConfig
 from holdem_arena.tournament.imports import find_agent
-from holdem_arena.tournament.jobs import list_jobs
+from holdem_arena.tournament.lineup import Lineup
 from holdem_env import HoldemError, TableConfig
 from holdem_env.game.session_rules import BlindLevel
 
@@ -25,10 +25,8 @@ BOT = "timed-bot/bot.py:Bot"
 
 
 def keys_of(config):
-    table = config.seated_table(V1)
-    pairs = zip(config.names, config.entrants, strict=True)
-    located = [entrants.locate(name, entrant, table, V1) for name, entrant in pairs]
-    return [job.key for job in list_jobs(config, table, located, False)]
+    with tempfile.TemporaryDirectory() as out:
+        return [job.key for job in Lineup(config, V1, Path(out), []).jobs(record=False)]
 
 
 def keys_with(**changes):

@@ -6,6 +6,7 @@ import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -16,15 +17,11 @@ from holdem_arena.reports.findings import fault_alerts, summary, verdict
 from holdem_arena.reports.page import html_report
 from holdem_arena.reports.sheets import Sheet
 from holdem_arena.reports.tournament import labels, standings_sheet
-from holdem_arena.tournament.config import TournamentConfig
-from holdem_arena.tournament.entrants import locate
-from holdem_arena.tournament.jobs import list_jobs, run_job
 from holdem_arena.tournament.leads import leads
-from holdem_arena.tournament.places import freeze_out_result
-from holdem_arena.tournament.round_robin import round_robin_result
 from holdem_arena.variance.estimates import Moments
 from holdem_cli.standings import print_tournament
 from tests.arena.support import write
+from tests.conftest import WorkersInThisProcess
 
 V1 = Path(__file__).parents[1] / "release" / "fixtures" / "v1"
 LONG = [
@@ -38,12 +35,8 @@ NAMED = [{"name": name, "agent": "raise"} for name in LONG]
 
 def played(keys):
     """A tournament's result, without the seconds that it takes to start a worker."""
-    config = TournamentConfig(**keys)
-    table = config.seated_table(Path())
-    pairs = zip(config.names, config.entrants, strict=True)
-    jobs = list_jobs(config, table, [locate(*pair, table, Path.cwd()) for pair in pairs], False)
-    summarise = freeze_out_result if config.format == "freeze-out" else round_robin_result
-    return summarise([(job, run_job(job)) for job in jobs])
+    with mock.patch("holdem_arena.tournament.run.LocalWorkers", WorkersInThisProcess):
+        return run_tournament(keys | {"secret": "fixed"} if "clock" in keys else keys)
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from holdem_env import ConfigError, HoldemGymEnv
 from holdem_env.arrays import Array
-from holdem_env.envs.actions import action_space
 from holdem_env.envs.options import LearnerOptions, Opponents
 from holdem_env.envs.single_agent import LearnerTables
-from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions
 from holdem_env.keywords import spelled_out
 from holdem_env.render.modes import check_render_mode
@@ -33,6 +31,7 @@ class HoldemVecEnv(VecEnv):
         num_envs: The number of tables.
         seed: Fixes the deals and the opponents' draws from the first `reset` on.
         opponents: An agent or its name, or a list from which each seat draws one an episode.
+        observation: "vector", the only one that Stable-Baselines3 takes.
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until the learner has no chip, or every chip.
@@ -59,8 +58,11 @@ class HoldemVecEnv(VecEnv):
         self._learner = LearnerTables(table, num_envs, **options)
         self._by_table: dict[str, dict[int, Any]] = {}  # what set_attr gave only some tables
         self.table, self.render_mode = self._learner.table, check_render_mode(render_mode)
-        actions = action_space(self.table, self._learner.continuous)
-        super().__init__(num_envs, observation_box(self.table), actions)
+        if self._learner.text:
+            raise ConfigError(
+                "Stable-Baselines3 learns from no text; use the Gymnasium environment"
+            )
+        super().__init__(num_envs, *self._learner.spaces())
         self.metadata |= HoldemGymEnv.metadata
         self._seeds[0] = seed
 
