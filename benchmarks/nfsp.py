@@ -41,7 +41,7 @@ def theirs(seconds: float) -> float:
             for seat in seats:
                 seat.step(moment)
         found.append(1000 * exploitability(game.game, average))
-    return min(found)
+    return float(min(found))
 
 
 def ours(seconds: float) -> tuple[float, float]:

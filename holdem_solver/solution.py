@@ -16,6 +16,7 @@ from holdem_env.cards.holdings import HOLDINGS, holding_index
 from holdem_env.cards.notation import Cards, parse_cards
 from holdem_env.cards.showdowns import Showdown
 from holdem_env.files import PathLike
+from holdem_env.game.events import played_actions
 from holdem_env.layout import observation_size
 from holdem_env.table.setup import set_up
 from holdem_env.tensor_file import read_arrays, write_arrays
@@ -124,7 +125,10 @@ class Solution:
 
     def _depth(self, state: PublicState) -> int:
         """The decisions before the spot, at the state's table."""
-        return len(self.spot._actions) - set_up(state.table).opening_length
+        return (
+            len(played_actions(self._layout.root.hand.events()))
+            - set_up(state.table).opening_length
+        )
 
     def _matches(self, state: PublicState) -> list[_Match]:
         root, steps = self._layout.root, list(state.path())[self._depth(state) :]

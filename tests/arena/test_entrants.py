@@ -184,7 +184,8 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
     write(tmp_path / "spy.py", source)
     config = write(
         tmp_path / "t.toml",
-        'hands = 10\nentrants = ["spy:Spy", "call"]\nclock = { bank = 300, start = 300 }\ntrusted = true',
+        'hands = 10\nentrants = ["spy:Spy", "call"]\nclock = { bank = 300, start = 300 }\n'
+        "trusted = true",
     )
     assert not faults(run_tournament(config, tmp_path, workers=1).players[0])
     pids, boards = zip(*map(json.loads, (tmp_path / "seen.jsonl").open()), strict=True)
@@ -202,7 +203,7 @@ def test_a_bot_sees_only_its_view_and_gets_a_new_process_for_the_other_seat(tmp_
 
 @pytest.mark.parametrize("trusted", ["true", "false"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_tournament_leaves_no_process_behind(tmp_path, ending, trusted):
+def test_a_stop_leaves_no_process_behind(tmp_path, ending, trusted):
     source = """
         import subprocess
         class Bot:

@@ -257,6 +257,7 @@ def test_a_program_on_a_port_gets_fresh_deals_in_a_match_too(monkeypatch):
 def test_a_tournament_flags_a_memory_in_its_result_and_every_report(recall, tmp_path, capsys):
     entrants = [{"name": "<Ada>", "agent": "recall.py:InAFile"}, "call"]
     config = {"hands": 200, "entrants": entrants, "clock": PATIENT}
+    config |= {"trusted": True, "secret": "fixed"}  # in a sandbox it could keep no file
     for _ in ("played", "read again"):
         with pytest.warns(UserWarning, match="<Ada> won .* more against call"):
             result = run_tournament(config, "out", workers=1)

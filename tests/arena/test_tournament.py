@@ -131,6 +131,8 @@ def test_after_a_kill_the_same_command_gives_the_same_standings(tmp_path):
     text = """
         hands = 40
         match_hands = 20
+        trusted = true
+        secret = "the same in both runs"
         entrants = ["random", "equity", "held.py:Bot"]
         clock = { bank = 600, start = 600 }
     """
@@ -210,7 +212,7 @@ def test_a_freeze_out_that_cannot_end_goes_by_chips_and_ties_share():
         ({"entrants": ["call", {"agent": "call", "port": 9}]}, "exactly one of"),
         ({"entrants": ["call", {"agnet": "call"}]}, "did you mean 'agent'"),
         ({"entrants": [{"name": "a", "agent": "call"}] * 2}, "two entrants have the name 'a'"),
-        ({"entrants": ["call"] * 40, "table": "six-max"}, "the limit is 20,000"),
+        ({"entrants": ["call"] * 40, "table": "six-max", "budget": 10**9}, "the limit is 20,000"),
         ({"table": "six-max"}, "seats 6 players, and there are 2"),
         ({"table": {"num_players": 3, "stacks": [9, 0, 9]}}, "no stack of 0"),
         ({"table": 5}, "a table is a preset"),

@@ -32,6 +32,8 @@ BOT = """
             return 1 if view.hole_cards[0] > "8" or not view.legal.can_fold else 0
 """
 CONFIG = """
+    trusted = true
+    secret = "the same in each run"
     hands = 100
     clock = { bank = 200 }
     entrants = ["bot.py:Bot", "random", "equity"]

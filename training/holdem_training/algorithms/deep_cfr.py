@@ -5,9 +5,10 @@ next strategy plays in proportion to the positive regrets, and a second network 
 of all the strategies, which approaches an equilibrium. Regrets come from external sampling, in
 which one seat tries every action and the others sample one.
 
-Three things differ from the paper, each for speed. All seats share the networks, which go on from
-their last weights. The memories hold one mean for each information state. And those states count
-alike, so that a rare one is learned as well as a common one.
+Four things differ from the paper, each for speed. All seats share the networks, which go on from
+their last weights. The memories hold one mean for each information state. Those states count
+alike, so that a rare one is learned as well as a common one. And a mean of many regrets is
+magnified, as it would otherwise shrink below the network's own error.
 """
 
 from typing import NamedTuple
@@ -136,6 +137,9 @@ class DeepCFR(Algorithm):
             rows = memory.sample(self.settings.minibatch)
             outputs, masks, targets = network(rows["inputs"]), rows["masks"], rows["targets"]
             if memory is self.regrets:
+                visits = (rows["weights"][:, None] / (self.iteration + 1)).clamp(min=1)
+                # No scale changes the strategy, nor does how far below 0 a regret is.
+                targets = torch.maximum(targets * visits.sqrt(), targets.clamp(max=-1))
                 errors = masks * (outputs - targets).square()
             else:
                 errors = -targets * outputs.masked_fill(~masks, -1e4).log_softmax(dim=1)
