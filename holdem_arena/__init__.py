@@ -15,7 +15,9 @@ __all__ = [
     "MatchResult",
     "PlaceShare",
     "PlayerResult",
+    "PricedDecision",
     "RayWorkers",
+    "Review",
     "RiverResult",
     "RoundRobinStanding",
     "SlumbotClient",
@@ -26,6 +28,7 @@ __all__ = [
     "local_best_response",
     "play_match",
     "play_spot",
+    "review_hands",
     "river_best_response",
     "run_tournament",
 ]
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
     from holdem_arena.exploit.local import LbrResult, local_best_response
     from holdem_arena.exploit.river import RiverResult, river_best_response
     from holdem_arena.match import MatchPlayer, MatchResult, PlayerResult, play_match
+    from holdem_arena.review.results import PricedDecision, Review
+    from holdem_arena.review.run import review_hands
     from holdem_arena.slumbot import SlumbotClient
     from holdem_arena.spot_match import SpotResult, play_spot
     from holdem_arena.tournament.results import (
@@ -56,6 +61,8 @@ else:  # a bot's process starts for each match, and needs none of these
             "exploit.local": "LbrResult local_best_response",
             "exploit.river": "RiverResult river_best_response",
             "match": "MatchPlayer MatchResult PlayerResult play_match",
+            "review.results": "PricedDecision Review",
+            "review.run": "review_hands",
             "slumbot": "SlumbotClient",
             "spot_match": "SpotResult play_spot",
             "tournament.results": "Cell FreezeOutStanding PlaceShare RoundRobinStanding "

@@ -1,6 +1,8 @@
 """Reads users' text files as people save them, and writes files whole or not at all."""
 
+import codecs
 import contextlib
+import io
 import os
 import re
 import secrets
@@ -14,6 +16,8 @@ from holdem_env.errors import HoldemError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+PIECE_BYTES = 2**24
+
 # Among all that chardet knows, a short file's one accent could be any of a dozen letters.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _MOST_KEY_PARTS = 50
@@ -22,34 +26,39 @@ _DEEP_KEY = re.compile(
 )
 
 
-def _read_bytes(path: PathLike, max_bytes: int) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            data = b"" if too_large else file.read(max_bytes + 1)
-    except OSError as error:
-        raise HoldemError(f"cannot read {path}: {error.strerror}") from None
-    if too_large or len(data) > max_bytes:
-        raise HoldemError(f"{path} is larger than the limit of {max_bytes:,} bytes")
-    return data
-
-
-def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
-    """UTF-8, UTF-16 or Windows-1252; any line ending becomes a newline.
+def text_pieces(path: PathLike, max_bytes: int, salvage: bool = False) -> Iterator[str]:
+    """UTF-8, UTF-16 or Windows-1252, as the first piece has it. Line endings become newlines.
 
     With `salvage`, bytes that are no text, such as the zeros left by a crash, are no error.
     """
     import chardet  # here, since most programs read no file
 
-    data = _read_bytes(path, max_bytes)
+    too_large = HoldemError(f"{path} is larger than the limit of {max_bytes:,} bytes")
     unsure = "utf-8" if salvage else "cp1252"  # damaged text, or too little of it to tell
-    found = chardet.detect(
-        data, max_bytes=max_bytes, include_encodings=_ENCODINGS, no_match_encoding=unsure
-    )["encoding"]
-    if not (found or salvage):
-        raise HoldemError(f"{path} is not a text file; save it as UTF-8")
-    text = data.decode(found or "utf-8", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > max_bytes:
+                raise too_large
+            data, size = file.read(min(max_bytes + 1, PIECE_BYTES)), 0
+            found = chardet.detect(
+                data, max_bytes=max_bytes, include_encodings=_ENCODINGS, no_match_encoding=unsure
+            )["encoding"]
+            if not (found or salvage):
+                raise HoldemError(f"{path} is not a text file; save it as UTF-8")
+            plain = codecs.getincrementaldecoder(found if found and found != "ascii" else "utf-8")
+            decoder = io.IncrementalNewlineDecoder(plain("replace"), translate=True)
+            while data:
+                if (size := size + len(data)) > max_bytes:
+                    raise too_large
+                piece, data = data, file.read(PIECE_BYTES)
+                yield decoder.decode(piece, final=not data)
+    except OSError as error:
+        raise HoldemError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: PathLike, max_bytes: int, salvage: bool = False) -> str:
+    """All of `text_pieces` at once."""
+    return "".join(text_pieces(path, max_bytes, salvage))
 
 
 def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

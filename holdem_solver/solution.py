@@ -4,7 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from holdem_env import OBSERVATION_VERSION, Action, HoldemError, PublicState, Ra
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS, holding_index
 from holdem_env.cards.notation import Cards, parse_cards
+from holdem_env.cards.range_notation import HOLDING_NAMES
 from holdem_env.cards.showdowns import Showdown
 from holdem_env.files import PathLike
 from holdem_env.game.events import played_actions
@@ -25,19 +27,22 @@ from holdem_solver.ranges.asking import CARDS, HOLE, Play, board_in
 from holdem_solver.ranges.strategy import Strategy, strategy_at
 from holdem_solver.tree.following import (
     Path,
-    along,
     betting_of,
+    node_after,
     observed_state,
     paths_for,
     require_same_betting,
 )
 from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.locks import LEAST_CHANCE, PlainLocks, plain_locks
 from holdem_solver.tree.nodes import Node
-from holdem_solver.tree.sizes import STREETS, Bets, in_order
-from holdem_solver.tree.spot import Spot
+from holdem_solver.tree.sizes import Bets
+from holdem_solver.tree.spot import Spot, starting_reaches
+from holdem_solver.worth import Worth
 
 # Of files and pickles. They hold the strategy as `layout.py` lays it out, and change with that.
-VERSION = 1
+# Version 1 had no locks, and sizes only by street.
+VERSION = 2
 _LEAST_CHANCE = 1e-6  # of an opponent's action, so that it has a range in any line
 
 
@@ -59,13 +64,15 @@ class _Match(NamedTuple):
 class Solution:
     """What `solve` returns: both players' strategies from a spot to the end of the hand.
 
-    It is a range player and a policy for hands that pass through its spot, such as those of
-    `spot.deal()`. It translates a bet that its tree lacks, and checks or calls where the tree has
-    no bet left. A holding outside its range checks, and calls if its showdown value pays for that.
+    It is a range player for hands that pass through its spot, such as those of `spot.deal()`, and
+    unless it has sizes such as "3x" a policy too. It translates a bet that its tree lacks, and
+    checks or calls where the tree has no bet left. A holding outside its range checks, and calls
+    if its showdown value pays for that.
 
     Attributes:
         spot: The `Spot` that was solved.
-        sizes: The bet sizes, by the name of the street.
+        sizes: The bet sizes by the name of the street, and under longer keys those that differ.
+        locks: The play that was fixed. The values and the exploitability take it as given.
         values: The chips that each player expects from the pot, less what they bet from here on.
         exploitability: What a best response gains, in percent of the pot: the mean of the seats.
         iterations: How many the solve took.
@@ -76,14 +83,21 @@ class Solution:
     observation_version = OBSERVATION_VERSION
 
     def __init__(
-        self, spot: Spot, bets: Bets, layout: Layout, totals: Array, outcome: Outcome
+        self,
+        spot: Spot,
+        bets: Bets,
+        layout: Layout,
+        totals: Array,
+        outcome: Outcome,
+        locks: PlainLocks,
     ) -> None:
         self._bets, self._layout, self._totals, self._outcome = bets, layout, totals, outcome
-        self.spot, self.table, self.sizes = spot, spot.table, bets.sizes
+        self.spot, self.table, self.sizes, self.locks = spot, spot.table, bets.sizes, locks
         self.values, self.exploitability, self.iterations, self.seconds = outcome
-        every_size = in_order(size for sizes in self.sizes.values() for size in sizes)
-        one_size = self.table.betting == "fixed_limit" or not every_size
-        self.raise_sizes = self.table.raise_sizes if one_size else every_size
+        one_size = self.table.betting == "fixed_limit" or not bets.shares
+        self.raise_sizes = self.table.raise_sizes if one_size else bets.shares
+        if bets.has_multiples and self.table.betting != "fixed_limit":
+            vars(self)["probabilities"] = None  # no list of shares of the pot gives those raises
         self._board = parse_cards(self.spot.board)
         self._observed = lru_cache(maxsize=4096)(self._find_observed)
 
@@ -93,14 +107,27 @@ class Solution:
         board, swap = self._layout.board.after(cards[: node.street - self._layout.root.street])
         chances = np.zeros((len(HOLDINGS), len(node.children)))
         chances[board.swapped(node.player, swap)] = self._layout.chances(self._totals, node, board)
-        return chances
+        return chances * (chances > 2 * LEAST_CHANCE) if self.locks else chances
+
+    @cached_property
+    def _worth(self) -> Worth:
+        worth = Worth(self._layout, starting_reaches(self.spot)[0], self._totals)
+        self._totals = worth.totals
+        return worth
 
     def strategy(self, line: str = "", cards: Cards = "") -> Strategy:
         """The play at the spot, or after a further `line` and the `cards` dealt along it.
 
         A line that leaves the tree raises HoldemError, which lists the sizes that it has there.
         """
-        return strategy_at(self, along(self._layout.root, line, self._board + parse_cards(cards)))
+        node, board = node_after(self._layout.root, line), self._board + parse_cards(cards)
+        play = strategy_at(self, PublicState(node.hand, board))
+        places, shares, pots = self._worth.at(node, board)
+        order = np.argsort(places)[::-1]
+        names = [HOLDING_NAMES[place] for place in places[order]]
+        values = map(tuple, (self.spot.pot * pots[order]).tolist())
+        equity = dict(zip(names, shares[order].tolist(), strict=True))
+        return replace(play, values=dict(zip(names, values, strict=True)), equity=equity)
 
     @contextmanager
     def _from_spot(self, board: Sequence[int]) -> Iterator[list[int]]:
@@ -120,8 +147,9 @@ class Solution:
         """A raise keeps its share of the pot."""
         if not isinstance(action, RaiseTo):
             return action
-        numbers = {each: n for n, each in node.hand.legal_actions(self.raise_sizes).items()}
-        return state.legal_actions([self.raise_sizes[numbers[action] - 2]]).get(2, 1)
+        sizes = self._bets(node)
+        numbers = {each: n for n, each in node.hand.legal_actions(sizes).items()}
+        return state.legal_actions([sizes[numbers[action] - 2]]).get(2, 1)
 
     def _depth(self, state: PublicState) -> int:
         """The decisions before the spot, at the state's table."""
@@ -212,9 +240,10 @@ class Solution:
             "table": spot.table.model_dump(),
             "line": spot.line,
             "board": "".join(spot.board),
-            "ranges": list(map(str, spot.ranges)),
+            "ranges": [each.text() for each in spot.ranges],
             "sizes": self.sizes,
             "max_raises": self._bets.max_raises,
+            "locks": self.locks,
             **self._outcome._asdict(),
         }
         write_arrays(path, "solution", VERSION, {"totals": self._totals}, about)
@@ -231,9 +260,8 @@ class Solution:
             raise HoldemError(f"{path} is damaged: it holds no strategy")
         try:
             spot = Spot(dict(about["table"]), about["line"], about["board"], *about["ranges"])
-            sizes = {street: in_order(about["sizes"][street]) for street in STREETS}
-            bets = Bets(sizes, Bets.of([], about["max_raises"]).max_raises)
-            layout = Layout.of(spot, bets)
+            bets = Bets.of(dict(about["sizes"]), about["max_raises"], typed=False)
+            layout = Layout.of(spot, bets, locks := plain_locks(about.get("locks")))
             first, second = map(float, about["values"])
             figures = float(about["exploitability"]), int(about["iterations"])
             outcome = Outcome((first, second), *figures, float(about["seconds"]))
@@ -241,17 +269,24 @@ class Solution:
             raise HoldemError(f"{path} is damaged: its description is wrong: {error}") from None
         if totals.shape != (layout.size,) or not 0 <= totals.min() <= totals.max() < np.inf:
             raise HoldemError(f"{path} is damaged: its strategy does not fit its tree")
-        return cls(spot, bets, layout, totals, outcome)
+        return cls(spot, bets, layout, totals, outcome, locks)
 
     def __reduce__(self) -> tuple[object, ...]:
         """The tree is built again, as it is made of hands that would fill the pickle."""
-        return _rebuilt, (VERSION, self.spot, self._bets, self._totals, self._outcome)
+        return _rebuilt, (VERSION, self.spot, self._bets, self._totals, self._outcome, self.locks)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.spot!r}, exploitable for {self.exploitability:.3g}%>"
 
 
-def _rebuilt(version: int, spot: Spot, bets: Bets, totals: Array, outcome: Outcome) -> Solution:
-    if version != VERSION:
+def _rebuilt(
+    version: int,
+    spot: Spot,
+    bets: Bets,
+    totals: Array,
+    outcome: Outcome,
+    locks: PlainLocks | None = None,
+) -> Solution:
+    if version > VERSION:
         raise HoldemError(f"this solution was pickled as version {version}; upgrade holdem-env")
-    return Solution(spot, bets, Layout.of(spot, bets), totals, outcome)
+    return Solution(spot, bets, Layout.of(spot, bets, locks), totals, outcome, locks or {})

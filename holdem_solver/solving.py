@@ -11,10 +11,12 @@ from holdem_env import HoldemError
 from holdem_env.envs.threads import MAX_THREADS
 from holdem_env.game.view import STREET_NAMES
 from holdem_env.settings import positive_number, whole_number
+from holdem_solver.cfr.packed import PackedSolver, bytes_saved
 from holdem_solver.cfr.solver import Solver, bytes_needed
 from holdem_solver.memory import GB, free_bytes, in_words
 from holdem_solver.solution import Outcome, Solution
 from holdem_solver.tree.layout import Layout
+from holdem_solver.tree.locks import Locks, locked_play, plain_locks
 from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.sizes import DEFAULT_SIZES, Bets, Sizes
 from holdem_solver.tree.spot import Spot, require_spot, starting_reaches
@@ -59,7 +61,7 @@ def _tell_moved_sizes(node: Node, bets: Bets) -> None:
     told = set[str]()
     while node.player is not None and node.hand.table.betting != "fixed_limit":
         hand, (least, most) = node.hand, node.hand.legal.raise_to or (0, 0)
-        for size in bets(node) if most else ():
+        for size in bets(node) if most and not (bets.has_multiples and any(hand.bets)) else ():
             if isinstance(size, float):
                 total = max(hand.bets) + int(size * (hand.pot + hand.legal.call_amount) + 0.5)
                 legal = f"least, {least:,}" if total < least else f"most, {most:,}"
@@ -95,6 +97,7 @@ def solve(
     sizes: Sizes = DEFAULT_SIZES,
     target: float = 0.5,
     *,
+    locks: Locks | None = None,
     max_raises: int | None = None,
     max_iterations: int = 10_000,
     memory: float | None = None,
@@ -109,12 +112,17 @@ def solve(
 
     Args:
         spot: Where play starts, and with which ranges.
-        sizes: The bets and raises: pot fractions such as 0.5 or "50%", "min" and "max". Give one
-            list, or a dict with lists for "flop", "turn" and "river". An empty list allows no bet.
+        sizes: The bets and raises: shares of the pot such as 0.5 or "50%", a multiple of the bet
+            that is raised such as "3x", "min" and "max". An empty list allows none. Give one list,
+            or a dict whose keys have any of the words flop, turn, river; oop, ip; bet, raise. The
+            key with the most words counts, or else the last: {"all": [0.5], "ip raise": ["3x"]}.
         target: It stops at this exploitability, in percent of the pot.
+        locks: Play to fix, by the line from the spot and then by range: the chance of each action
+            there, as in {"k": {"AA": [0, 0, 1]}}. All other play is solved against it.
         max_raises: The most bets and raises on a street, if fewer than the table allows.
         max_iterations: It stops after so many, even short of the target.
-        memory: The gigabytes that it may take; by default, what is free.
+        memory: The gigabytes that it may take; by default, what is free. A tree that needs more
+            is kept in 16 bits a number, which halves it.
         threads: By default one for each core. They never change the result.
         progress: Called with the iterations done, and an estimate of how many it will take.
 
@@ -136,26 +144,34 @@ def solve(
         )
     _load_kernels()
 
-    started, layout = time.perf_counter(), Layout.of(spot, bets)
+    started, fixed = time.perf_counter(), plain_locks(locks)
+    layout = Layout.of(spot, bets, fixed)
+    locked = locked_play(fixed, layout.root, spot.ranges)
     needed, limit = bytes_needed(layout, threads), free_bytes() if memory is None else memory * GB
+    last_is_free = layout.streets[-1].rows.keys().isdisjoint(locked)
+    if packed := needed > limit and len(layout.streets) > 1 and last_is_free:
+        needed -= max(0, bytes_saved(layout, threads))
     if needed > limit:
         room = f"{in_words(limit)} is {'allowed' if memory else 'free'}"
         raise _too_large(spot, bets, layout, needed, room)
-    _log.info("The tree needs %s of memory.", in_words(needed))
+    _log.info("The tree needs %s of memory%s.", in_words(needed), ", in 16 bits" * packed)
     _tell_moved_sizes(layout.root, bets)
 
     def solution(exploitability: float) -> Solution:
         first, second = (spot.pot * share for share in solver.values())
         outcome = (first, second), exploitability, solver.iterations, time.perf_counter() - started
-        return Solution(spot, bets, layout, solver.tree.totals, Outcome(*outcome))
+        return Solution(spot, bets, layout, solver.finish(), Outcome(*outcome), fixed)
 
     try:
-        solver = Solver(layout, reaches, threads)
+        solver = (PackedSolver if packed else Solver)(layout, reaches, threads)
+        for node, chances in locked.items():
+            solver.lock(node, chances)
         try:
-            return solution(_iterate_to(target, most, solver, progress or (lambda *_: None)))
+            reached = _iterate_to(target, most, solver, progress or (lambda *_: None))
         except KeyboardInterrupt as stop:
             if solver.iterations:
                 vars(stop)["result_so_far"] = solution(solver.exploitability())
             raise
+        return solution(reached)
     except MemoryError:
         raise _too_large(spot, bets, layout, needed, "the system refused that") from None

@@ -1,5 +1,6 @@
 """What runs in the process of a user's agent. It is told a seat's view and nothing more."""
 
+import compileall
 import dataclasses
 import json
 import os
@@ -36,7 +37,9 @@ from holdem_env.game.protocols import is_policy, is_range_player, raise_sizes_of
 
 @cache
 def compile_for_bots(solver: bool = False) -> None:
-    """Fills the compile cache with what bots are likely to call, as a sandbox cannot add to it."""
+    """Compiles our modules, and the kernels that bots are likely to call; a sandbox cannot."""
+    for module in [each for name, each in sys.modules.items() if name.startswith("holdem_")]:
+        compileall.compile_file(getattr(module, "__file__", None) or "", quiet=2)
     rank_hand("AsKsQsJsTs")
     equity(["AsKs", "2c2d"], "QsJsTs")
     equity(["AsKs", None], samples=1)

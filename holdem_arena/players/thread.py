@@ -23,6 +23,7 @@ class ThreadLink(Link):
         super().__init__()
         self._agent, self.is_policy = agent, not is_bot(agent)
         self._thread: threading.Thread | None = None
+        self._over = threading.Event()
 
     def ask(self, question: Callable[[Agent], _Answer], seconds: float) -> _Answer:
         """The result of `question(agent)` within `seconds`, or else a FaultError is raised."""
@@ -30,20 +31,27 @@ class ThreadLink(Link):
             raise FaultError("absent", "it is still busy", "is still busy with an earlier turn")
         answers: list[_Answer] = []
         faults: list[FaultError] = []
+        over = self._over = threading.Event()
 
         def run() -> None:
             try:
                 answers.append(question(self._agent))
             except BaseException as error:  # even sys.exit() in a bot must not end the game
                 faults.append(traced_fault_of(error))
+            over.set()
 
         # A daemon, so that one which never returns cannot keep the program from ending.
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
-        self._thread.join(seconds)
+        if over.wait(seconds) and (answers or faults):
+            self._thread.join()
         if not answers:
             raise faults[0] if faults else out_of_time(seconds, fatal=False)
         return answers[0]
+
+    def stop(self) -> None:
+        """Gives up waiting for an answer."""
+        self._over.set()
 
     def _tell(self, method: str, seconds: float, *arguments: object) -> None:
         if hasattr(self._agent, method):

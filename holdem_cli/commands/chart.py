@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Draw the 13 x 13 starting-hand grid of an agent's actions."""
     from holdem_agents import load_agent
-    from holdem_arena.reports.sheets import printable
+    from holdem_arena.reports.sheets import printable, shortened
     from holdem_cli.study.decision import caption, facts_of, find_decision, play_of
     from holdem_cli.study.drawing import picture_format, print_chart, save_chart
     from holdem_cli.study.grid import Chart
@@ -51,7 +51,7 @@ def command(
     chart, where = Chart.of(state, play, held), table_name(state.table)
     heading = f"{printable(agent)} at {where}"
     if out is not None:
-        save_chart(chart, heading, caption(state), out)
+        save_chart(chart, f"{shortened(agent, 40)} at {where}", caption(state), out)
     if json:
         found = {"actions": [asdict(choice) for choice in chart.overall], "hands": chart.cells}
         ranged = {"weights": chart.weights, "range": str(held)} if weighted else {}

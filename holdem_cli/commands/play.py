@@ -1,14 +1,48 @@
 """holdem play"""
 
 import math
+import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from holdem_cli.commands.review import USUAL_FOLDER
 from holdem_cli.options import AGENT_HELP, Networks, networks
+from holdem_cli.output import progress
+
+
+def _show_history(
+    path: Path, table: str | None, player: str | None, serve: Callable[[Any], None] | None
+) -> None:
+    """In the browser, or without a way to `serve` it in the terminal."""
+    from holdem_arena import review_hands
+    from holdem_cli.table import terminal
+    from holdem_cli.table.archive import Archive
+    from holdem_cli.table.history import read_replays
+    from holdem_env import HoldemError
+
+    left_out, review = list[str](), None
+
+    def pass_over(error: HoldemError) -> None:
+        left_out.append(str(error))
+        print(f"holdem: {error}", file=sys.stderr)
+
+    if serve is None:
+        if player is not None:
+            raise HoldemError("--review is for the browser; here, use holdem review")
+        terminal.show(read_replays(path, table, pass_over))
+        return
+    from holdem_cli.web.viewer import history_app
+
+    if player is not None:
+        with progress("Reviewing") as report:
+            review = review_hands(path, player, table, out=USUAL_FOLDER, progress=report)
+    serve(history_app(Archive(read_replays(path, table, pass_over), left_out), path, review))
 
 
 def command(
@@ -24,6 +58,10 @@ def command(
     ] = None,
     history: Annotated[
         Path | None, typer.Option(help="Step through this file or folder of hands instead.")
+    ] = None,
+    review: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help="With --history, show what their decisions cost."),
     ] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, in text.")] = False,
     hint: Annotated[
@@ -44,9 +82,7 @@ def command(
     network: Networks = None,
 ) -> None:
     """Play against agents, or step through a hand history, in the browser or the terminal."""
-    from holdem_arena.reports.sheets import printable
     from holdem_cli.table import terminal as text
-    from holdem_cli.table.history import read_replays
     from holdem_cli.table.lineup import choose_table, start_session
     from holdem_env import HoldemError
     from holdem_env.table.naming import table_name
@@ -60,18 +96,20 @@ def command(
             )
         from holdem_cli.web.app import play_app
         from holdem_cli.web.server import serve
-        from holdem_cli.web.viewer import history_app
 
     if history is not None:
         if agents or players or hint or out:
             raise HoldemError("--history takes no agents, --players, --hint or --record")
-        replays = read_replays(history, table)
-        if terminal:
-            text.show(replays)
-        else:
-            serve(history_app(replays, printable(history.name)), port, browser)
+        _show_history(
+            history,
+            table,
+            review,
+            None if terminal else partial(serve, port=port, open_browser=browser),
+        )
         return
 
+    if review is not None:
+        raise HoldemError("--review goes with --history")
     if math.isnan(timeout):
         raise HoldemError("--timeout must be a number of seconds")
     config = choose_table(table, players, len(agents))
@@ -84,5 +122,5 @@ def command(
             print(heading)
             text.play(session)
         else:
-            serve(play_app(session), port, browser, heading)
+            serve(play_app(session), port, browser, heading, on_stop=session.close)
     print(text.standing(session))

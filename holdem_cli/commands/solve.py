@@ -1,5 +1,6 @@
 """holdem solve"""
 
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,24 +14,38 @@ _RANGE = "as in 'QQ+,AKs,A5s:0.5', or @FILE. [default: every holding, or the --a
 StreetSizes = Annotated[str | None, typer.Option(help="Other sizes for this street.")]
 
 
+class Shown(StrEnum):
+    VALUE = "value"
+    EQUITY = "equity"
+
+
 def command(
     table: Annotated[
         str | None, typer.Option(help="A preset's name or a table file. [default: no-limit]")
     ] = None,
     line: Line = "",
     board: Board = "",
+    pot: Annotated[
+        int | None, typer.Option(help="With --stack, in place of --line: the chips in the middle.")
+    ] = None,
+    stack: Annotated[int | None, typer.Option(help="The chips that each player has left.")] = None,
     oop: Annotated[str | None, typer.Option(help=f"The range out of position, {_RANGE}")] = None,
     ip: Annotated[str | None, typer.Option(help="The range in position, likewise.")] = None,
     sizes: Annotated[
         str | None,
         typer.Option(
-            help="The bets and raises: shares of the pot such as 0.5 or 33%, min and max, or none. "
-            "[default: 0.75,max]"
+            help="The bets and raises: shares of the pot such as 0.5 or 33%, a multiple such as "
+            "3x, min and max, or none. Add others by street, oop or ip, and bet or raise, as in "
+            "'50%,max; ip raise: 3x'. [default: 0.75,max]"
         ),
     ] = None,
     flop_sizes: StreetSizes = None,
     turn_sizes: StreetSizes = None,
     river_sizes: StreetSizes = None,
+    lock: Annotated[
+        list[str] | None,
+        typer.Option(help="Fix the play after a line, as in 'k: AA,KK = 0,0,1'. Repeatable."),
+    ] = None,
     max_raises: Annotated[
         int | None, typer.Option(help="The most bets and raises on a street.")
     ] = None,
@@ -59,6 +74,9 @@ def command(
         str | None,
         typer.Option(help="List these holdings, as in AsKd or QQ+, in place of the grid."),
     ] = None,
+    show: Annotated[
+        Shown, typer.Option(case_sensitive=False, help="The figure in each cell of the grid.")
+    ] = Shown.VALUE,
     out: Annotated[
         Path | None, typer.Option(help="Save the grid as .png, .svg or .pdf instead.")
     ] = None,
@@ -69,19 +87,30 @@ def command(
     from holdem_arena.exploit.grading import Grader
     from holdem_cli.study import solved
     from holdem_cli.study.drawing import bars, picture_format, print_chart, save_chart
-    from holdem_cli.study.solver_input import check_decision, read_range, read_sizes, spot_of
+    from holdem_cli.study.solver_input import (
+        check_decision,
+        read_locks,
+        read_range,
+        sizes_by_key,
+        spot_of,
+    )
     from holdem_env import HoldemError, TableConfig
     from holdem_env.files import require_writable
     from holdem_env.settings import positive_number
-    from holdem_solver import Solution, solve
+    from holdem_solver import Solution, Spot, solve
     from holdem_solver.tree.sizes import Bets
 
     streets = {"flop": flop_sizes, "turn": turn_sizes, "river": river_sizes}
     given = {"table": table, "line": line, "board": board, "oop": oop, "ip": ip, "sizes": sizes}
     given |= {f"{street}-sizes": each for street, each in streets.items()}
-    for option, value in (given | {"max-raises": max_raises}).items() if load else ():
+    others = {"max-raises": max_raises, "pot": pot, "stack": stack, "lock": lock or None}
+    for option, value in (given | others).items() if load else ():
         if value not in (None, ""):
             raise HoldemError(f"--{option} does not go with --load, as the file has its own")
+    if (pot is None) != (stack is None) or (pot is not None and (line or agent)):
+        raise HoldemError("give --pot and --stack together, and without --line and --agent")
+    if lock and agent:
+        raise HoldemError("--lock does not go with --agent, which is graded against free play")
     if out is not None:
         picture_format(out)
     for path in filter(None, (save, out)):
@@ -91,9 +120,12 @@ def command(
     with progress("Solving") as report, notices("holdem_solver"):
         solution = None if load is None else Solution.load(load)
         config = solution.table if solution else TableConfig.load(table or "no-limit")
+        if pot is not None and stack is not None:
+            start = Spot.of_pot(pot, stack, board, table=table)
+            config, line = start.table, start.line
         player = None if agent is None else load_agent(agent, config, network=network)
         spot = solution.spot if solution else spot_of(config, line, board, oop, ip, player)
-        by_street = read_sizes(sizes, streets)
+        by_street = sizes_by_key(sizes, streets)
         bets = Bets(solution.sizes) if solution else Bets.of(by_street, max_raises)
         check_decision(spot, bets, then, deal, shown)
         grader, stopped = None, None
@@ -101,11 +133,12 @@ def command(
             grader = Grader(player, spot, Bets(bets.sizes), positive_number(target, "target"))
         if solution is None:
             limits: dict[str, Any] = {"max_raises": max_raises, "max_iterations": max_iterations}
+            limits["locks"] = read_locks(lock or ())
             work = partial(solve, spot, by_street, target, memory=memory, threads=threads, **limits)
             solution, stopped = until_stopped(partial(work, progress=report))
     if save is not None:
         solution.save(save)
-    decision, grade = solved.Decision(solution, then, deal), None
+    decision, grade = solved.Decision(solution, then, deal, show is Shown.EQUITY), None
     if grader is not None and not stopped:
         try:
             with progress("Grading") as report:

@@ -5,11 +5,13 @@ import sys
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rich.console import Console
 from rich.text import Text
 
+from holdem_arena.reports.lettering import drawable
 from holdem_cli.streams import for_styles, spelt_out
 from holdem_cli.study.decision import Choice
 from holdem_cli.study.grid import Band, Chart, bands_of
@@ -18,6 +20,7 @@ from holdem_env.cards.starting_hands import GRID
 from holdem_env.files import write_atomically
 
 _CELL, _BAR, _SHORT_LEGEND = 5, 30, 24  # characters
+_TITLE = 60  # characters in a line of a picture's heading
 _SLIGHT = 0.005  # a cell that is less full than this is empty in the terminal
 _LETTER_ROOM = 0.17, 0.25  # the width and height, in cells, that a size's letter needs
 _LETTERS = {"fold": "F", "check": "K", "call": "C", "raise": "R"}
@@ -48,20 +51,25 @@ def _cell(bands: Sequence[Band], name: str, text: str) -> Text:
 
 
 def print_chart(chart: Chart, heading: str) -> None:
-    """Two lines a row: the hands, then what each does most, so that it reads without colour."""
+    """A row has the hands, any figures, and what each does most, which reads without colour."""
     console = Console(file=for_styles(sys.stdout), highlight=False, soft_wrap=True)
     bands = bands_of(chart)
 
     def lines(name: str) -> list[Text]:
+        figure = [chart.figures.cells.get(name, "")] if chart.figures else []
         if chart.fullness(name) < _SLIGHT:
-            return [Text(f"{text:^{_CELL}}") for text in (name, "-")]
-        return [_cell(bands, name, text) for text in (name, _commonest(bands, name))]
+            return [Text(f"{text:^{_CELL}}") for text in (name, *[""] * len(figure), "-")]
+        return [_cell(bands, name, text) for text in (name, *figure, _commonest(bands, name))]
 
     console.print(Text(spelt_out(heading), "bold"), end="\n\n")
     for row in GRID:
-        names, shares = zip(*map(lines, row), strict=True)
+        names, *figures, shares = zip(*map(lines, row), strict=True)
         console.print(Text(" ").join(names), style="bold")
+        for line in figures:
+            console.print(Text(" ").join(line))
         console.print(Text(" ").join(shares), style="underline")
+    if chart.figures:
+        console.print(f"\nUnder each hand is its {chart.figures.meaning}.", end="")
     whole = "all hands" if chart.weights is None else "the range"
     console.print("\nF fold, K check, C call, R bet or raise, in per cent.", end=" ")
     if any(band.letter for band in bands):
@@ -101,11 +109,19 @@ def save_chart(chart: Chart, heading: str, subheading: str, path: Path) -> None:
                 if band.letter and width >= _LETTER_ROOM[0] and height >= _LETTER_ROOM[1]:
                     axes.text(left + width / 2, y + 0.92, band.letter, ha="center", c="w", size=8)
                 left += width
-            axes.text(x + 0.5, y + 0.52, name, ha="center", va="center", c="w", weight="bold")
+            shown = (
+                chart.figures and chart.fullness(name) >= _SLIGHT and chart.figures.cells.get(name)
+            )
+            middle: dict[str, Any] = {"ha": "center", "va": "center", "c": "w"}
+            axes.text(x + 0.5, y + (0.28 if chart.figures else 0.52), name, weight="bold", **middle)
+            axes.text(x + 0.5, y + 0.58, shown or "", size=8, **middle)
     axes.add_collection(PatchCollection(boxes, match_original=True))
-    axes.text(0, -0.25, textwrap.fill(subheading, 90), c="#444b57", parse_math=False)
-    top = -0.75 - 0.32 * textwrap.fill(subheading, 90).count("\n")
-    axes.text(0, top, heading, size=13, weight="bold", parse_math=False)
+    notes = ["A cell is filled as high as its weight in the range."] * (chart.weights is not None)
+    notes += [f"Its figure is its {chart.figures.meaning}."] if chart.figures else []
+    below = "\n".join([*textwrap.wrap(subheading, 90), *[" ".join(notes)] * bool(notes)])
+    axes.text(0, -0.25, below, c="#444b57", parse_math=False)
+    title = textwrap.fill(drawable(heading), _TITLE, break_on_hyphens=False)
+    axes.text(0, -0.75 - 0.32 * below.count("\n"), title, size=13, weight="bold", parse_math=False)
     keys = [Patch(fc=band.colour, label=f"{band.letter}  {band.legend}".strip()) for band in bands]
     across = 3 if max(len(band.legend) for band in bands) <= _SHORT_LEGEND else 2
     axes.legend(

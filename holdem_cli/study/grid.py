@@ -1,8 +1,10 @@
 """An agent's actions in each cell of the 13 × 13 grid of starting hands, and their colours."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -29,6 +31,22 @@ _RAISE_COLOURS = {
 _UNSEEN = 0.005  # the actions that are left out fill at most this much of any cell
 
 
+class Figures(NamedTuple):
+    """A figure for each cell, and what they all are."""
+
+    meaning: str
+    cells: dict[str, str]
+
+
+def cell_means(by_holding: Mapping[str, float], held: Range) -> dict[str, float]:
+    """Each cell's mean of a figure, over its holdings in the range."""
+    found = defaultdict[str, list[tuple[float, float]]](list)
+    for name in (name for name in by_holding if name in held):
+        found[starting_hand_name(name[:2], name[2:])].append((by_holding[name], held[name]))
+    columns = {cell: np.transpose(pairs) for cell, pairs in found.items()}
+    return {cell: float(np.average(each[0], weights=each[1])) for cell, each in columns.items()}
+
+
 @dataclass(frozen=True)
 class Chart:
     """A cell that the board or the range rules out is left out.
@@ -39,6 +57,7 @@ class Chart:
     overall: list[Choice]
     cells: dict[str, list[float]]
     weights: dict[str, float] | None = None
+    figures: Figures | None = None
 
     @classmethod
     def of(cls, state: PublicState, play: Play, held: Range | None = None) -> Self:

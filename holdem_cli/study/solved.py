@@ -1,14 +1,15 @@
 """The results of `holdem solve`, in words and as JSON."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from holdem_arena import Grade, Leak
-from holdem_arena.reports.sheets import Sheet, paragraph
+from holdem_arena.reports.sheets import Sheet, paragraph, percent
 from holdem_cli.study.decision import caption, choice_of, facts_of
-from holdem_cli.study.grid import Chart
+from holdem_cli.study.grid import Chart, Figures, cell_means
 from holdem_env import Hand, PublicState, Range, TableConfig
 from holdem_env.game.events import position_names
 from holdem_env.game.lines import hand_after, read_line
@@ -22,22 +23,39 @@ _ROLES = ("out of position", "in position")
 class Decision:
     """The decision of a solution that further actions and cards lead to, ready to be shown."""
 
-    def __init__(self, solution: Solution, then: str, deal: str) -> None:
+    def __init__(self, solution: Solution, then: str, deal: str, equity: bool = False) -> None:
         self.strategy = found = solution.strategy(then, deal)
         self.state = PublicState(hand_after(solution.table, found.line, found.board))
-        self.chart = Chart.of(self.state, ask(solution, self.state), found.range)
-        self.caption = caption(self.state)
-
-    def holdings(self, shown: Range | None) -> dict[str, tuple[float, ...]]:
-        return {k: v for k, v in self.strategy.holdings.items() if shown is None or k in shown}
+        self.caption, self._solution = caption(self.state), solution
+        played = {name: np.dot(found.holdings[name], each) for name, each in found.values.items()}
+        self.values, self.equity = (
+            cell_means(each, found.range) for each in (played, found.equity)
+        )
+        shown = (
+            {name: 100 * share for name, share in self.equity.items()} if equity else self.values
+        )
+        digits = 0 if equity else max(0, 2 - int(np.log10(max([1, *map(abs, shown.values())]))))
+        figures = Figures(
+            "equity, in per cent" if equity else "value in chips",
+            {name: f"{figure:z.{digits}f}" for name, figure in shown.items()},
+        )
+        chart = Chart.of(self.state, ask(solution, self.state), found.range)
+        self.chart = replace(chart, figures=figures)
 
     def listed(self, shown: Range) -> str:
-        rows = [
-            [name, f"{self.strategy.range.get(name, 0):.3f}", *(f"{p:.1%}" for p in chances)]
-            for name, chances in self.holdings(shown).items()
-        ]
-        header = ["Holding", "Weight", *(choice.label for choice in self.chart.overall)]
-        return Sheet(self.caption, header, rows).as_text()
+        found, rows = self.strategy, []
+        for name, chances in _among(found.holdings, shown).items():
+            values = [f" ({_chips(each, self._solution)})" for each in found.values.get(name, ())]
+            cells = (f"{p:.1%}{value}" for p, value in zip_longest(chances, values, fillvalue=""))
+            equity = percent(found.equity.get(name))
+            rows.append([name, f"{found.range.get(name, 0):.3f}", equity, *cells])
+        header = ["Holding", "Weight", "Equity", *(choice.label for choice in self.chart.overall)]
+        note = "Each action has its chance, and in brackets its value in chips."
+        return Sheet(self.caption, header, rows, note).as_text()
+
+
+def _among(by_holding: dict[str, Any], shown: Range | None) -> dict[str, Any]:
+    return {name: each for name, each in by_holding.items() if shown is None or name in shown}
 
 
 def _positions(solution: Solution) -> list[str]:
@@ -66,6 +84,7 @@ def summary(solution: Solution, target: float | None) -> str:
         f"Exploitable for {solution.exploitability:.3g}% of the pot after "
         f"{solution.iterations:,} iterations ({solution.seconds:,.2f} s)."
     )
+    note += " That takes the locked play as given." * bool(solution.locks)
     if target is not None and solution.exploitability > target:
         note += f" That is short of the target, {target:g}%; raise --max-iterations."
     name = f"Table {table_name(spot.table)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
@@ -135,7 +154,9 @@ def figures(
             "actions": [asdict(choice) for choice in chart.overall],
             "hands": chart.cells,
             "weights": chart.weights,
-            "holdings": decision.holdings(shown),
+            "holdings": _among(decision.strategy.holdings, shown),
+            "values": _among(decision.strategy.values, shown),
+            "equity": _among(decision.strategy.equity, shown),
         },
     }
     if grade is not None:

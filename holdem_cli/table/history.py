@@ -1,19 +1,17 @@
 """The hands of a history file, as the viewer shows them."""
 
 import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from holdem_arena.reports.sheets import printable
-from holdem_cli.table.timeline import UNSEEN, Timeline, money, title
+from holdem_cli.table.timeline import UNSEEN, Frame, Line, Timeline, money, title
 from holdem_env import Event, Hand, HoldemError
 from holdem_env.histories import Replay, read_histories
+from holdem_env.histories.awards import Awards, by_seat
 from holdem_env.histories.script import CHIPS
-
-MOST_HANDS = 20_000
 
 # A PHH action calls its player p1, p2 and so on, and the table shows their name.
 _PHH_ACTOR = re.compile(
@@ -25,7 +23,7 @@ class _RecordedTimeline(Timeline):
     """The engine deals at random the cards that a file does not give. None of those is shown."""
 
     def __init__(self, hand: Hand, replay: Replay) -> None:
-        self._real_board = replay.known_board
+        self._replay, self._real_board = replay, replay.known_board
         self._result_known = replay.payoffs is not None
         seats = range(hand.table.num_players)
         self._known = [seat for seat in seats if replay.known[seat]]
@@ -47,19 +45,43 @@ class _RecordedTimeline(Timeline):
         decided = self._result_known or len(live) == 1 or all_given
         return [self._censored(event) for event in hand.events() if decided or event.kind != "win"]
 
+    def _awards(self, hand: Hand) -> Awards | None:
+        """The file's own, since sites differ in which pot pays the rake."""
+        stated, won = (
+            self._replay.pots,
+            {e.seat: e.amount for e in hand.events() if e.kind == "win"},
+        )
+        if self._replay.runs > 1:
+            return None
+        agrees = by_seat(hand, stated) == [won.get(seat, 0) for seat in range(len(self.names))]
+        return stated if agrees else super()._awards(hand)
 
-def read_replays(path: Path, table: str | None = None) -> list[Replay]:
-    """The first MOST_HANDS hands. A folder's unreadable files are named and passed over."""
+    def _award(self, hand: Hand, wins: list[Event]) -> list[Line]:
+        replay = self._replay
+        boards = enumerate(replay.other_boards, 2)
+        lines = [Line("board", f"Board {number}", cards=cards) for number, cards in boards]
+        lines += super()._award(hand, wins)
+        for seat, (net, payoff) in enumerate(
+            zip(replay.net or (), replay.payoffs or (), strict=True)
+        ):
+            if net != payoff:
+                paid = self._money(net + hand.committed[seat])
+                lines.append(Line("win", f"cashes out, and takes home {paid}", self.names[seat]))
+        return lines
 
-    def pass_over(error: HoldemError) -> None:
-        print(printable(f"holdem: {error}"), file=sys.stderr)
+    def _frame(self, log: tuple[Line, ...]) -> Frame:
+        frame, others = super()._frame(log), tuple(self._replay.other_boards)
+        return replace(frame, other_boards=others, best=()) if others and any(self._won) else frame
 
-    replays = list(islice(read_histories(path, table, on_error=pass_over), MOST_HANDS + 1))
-    if not replays:
+
+def read_replays(
+    path: Path, table: str | None, on_error: Callable[[HoldemError], None]
+) -> Iterator[Replay]:
+    """Raises at once if there is no hand. A folder's unreadable files go to `on_error`."""
+    replays = read_histories(path, table, on_error=on_error)
+    if (first := next(replays, None)) is None:
         raise HoldemError(f"{path} holds no hands")
-    if len(replays) > MOST_HANDS:
-        print(f"Only the first {MOST_HANDS:,} hands are shown.")
-    return replays[:MOST_HANDS]
+    return chain([first], replays)
 
 
 def timeline_of(replay: Replay) -> Timeline | None:
@@ -76,7 +98,8 @@ def timeline_of(replay: Replay) -> Timeline | None:
 def heading(replay: Replay, timeline: Timeline) -> str:
     """The hand's game and stakes, and its site."""
     game = title(timeline.table, replay.chip, "" if replay.unit == CHIPS else replay.unit)
-    return printable(f"{game}, {replay.site}" if replay.site else game)
+    cap = f"cap {money(replay.cap, replay.chip)}" if replay.cap else ""
+    return printable(", ".join(filter(None, (game, cap, replay.site))))
 
 
 def _named_action(action: str, names: Sequence[str]) -> str:
@@ -102,6 +125,4 @@ def caveat(replay: Replay) -> str:
             if net != payoff
         )
         return printable(" ".join(cashed))
-    if replay.runs > 1:
-        return f"{replay.runs} boards were dealt. The first is shown, with the winnings of all."
     return "The file leaves the end of this hand open." if replay.payoffs is None else ""

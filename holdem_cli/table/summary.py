@@ -1,17 +1,15 @@
 """Summary: each player's results and style over recorded hands."""
 
-from array import array
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from operator import add
 from typing import NamedTuple
 
-import numpy as np
-
 from holdem_arena.reports.sheets import FEW_DEALS, STYLE, Sheet, interval, percent
 from holdem_arena.variance import style
-from holdem_arena.variance.estimates import mean_and_half
+from holdem_arena.variance.estimates import student_t
 from holdem_cli.table.hand_summary import HandSummary
 from holdem_env import TableConfig
 from holdem_env.histories.script import CHIPS
@@ -51,20 +49,27 @@ class PlayerSummary(NamedTuple):
 
 
 class _Tally:
-    """One player's hands so far. `blinds` has what each of them paid, in big blinds."""
+    """One player's hands so far, with the mean and squared deviations of their big blinds."""
 
-    __slots__ = ("blinds", "counts", "net", "seats")
+    __slots__ = ("counts", "hands", "mean", "net", "seats", "squares")
 
     def __init__(self) -> None:
-        self.blinds, self.net, self.seats = array("d"), Decimal(0), 0
+        self.hands, self.mean, self.squares, self.net, self.seats = 0, 0.0, 0.0, Decimal(0), 0
         self.counts = [0] * style.NUM_COUNTS
+
+    def add(self, blinds: float) -> None:
+        self.hands += 1
+        self.mean += (gap := blinds - self.mean) / self.hands
+        self.squares += gap * (blinds - self.mean)
 
     def summary(self, name: str, unit: str) -> PlayerSummary:
         def share(count: int, among: int) -> float | None:
             return self.counts[count] / among if among else None
 
-        hands = len(self.blinds)
-        rate, half = mean_and_half(100 * np.array(self.blinds)) if hands > 1 else (None, None)
+        hands, rate, half = self.hands, None, None
+        if hands > 1:
+            error = math.sqrt(self.squares / (hands - 1) / hands)
+            rate, half = 100 * self.mean, 100 * student_t(hands) * error
         shares = (
             share(style.ENTERED, self.seats),
             share(style.RAISED, self.seats),
@@ -116,7 +121,7 @@ class Summary:
             nets[seat.name] += seat.net or 0
         for name, net in nets.items():
             self._tallies[name, unit].net += net * chip
-            self._tallies[name, unit].blinds.append(net / hand.big_blind)
+            self._tallies[name, unit].add(net / hand.big_blind)
 
     @property
     def table(self) -> str | None:

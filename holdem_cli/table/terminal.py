@@ -1,6 +1,6 @@
 """The table in a terminal: the log as it happens, and a prompt on the person's turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from holdem_cli.study.drawing import bars
 from holdem_cli.table.history import caveat, heading, timeline_of
@@ -96,12 +96,12 @@ def play(session: Session) -> None:
         session.deal()
 
 
-def show(replays: Sequence[Replay]) -> None:
+def show(replays: Iterable[Replay]) -> None:
     for number, replay in enumerate(replays, start=1):
-        print(f"\nHand {number} of {len(replays)}. {caveat(replay)}".rstrip())
+        if number > 1 and _ask("Enter shows the next, q quits > ") is None:
+            return
+        print(f"\nHand {number}. {caveat(replay)}".rstrip())
         if timeline := timeline_of(replay):
             print(heading(replay, timeline))
             _print_seats(timeline, timeline.frames[0])
             _print_log(timeline.frames)
-        if number < len(replays) and _ask("Enter shows the next, q quits > ") is None:
-            return

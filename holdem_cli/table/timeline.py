@@ -7,7 +7,7 @@ from itertools import combinations, groupby
 
 from holdem_env import Event, Hand, TableConfig, rank_hand
 from holdem_env.game.events import PHRASES, STREET_NAMES, position_names, verb
-from holdem_env.histories.awards import pot_awards
+from holdem_env.histories.awards import Awards, pot_awards
 from holdem_env.limits import MOST_FINITE
 
 UNSEEN = "??"
@@ -55,6 +55,7 @@ class Frame:
     best: tuple[str, ...]
     log: tuple[Line, ...]
     rake: str = ""
+    other_boards: tuple[tuple[str, ...], ...] = ()
 
 
 def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
@@ -69,7 +70,11 @@ def title(table: TableConfig, chip: Decimal | int = 1, unit: str = "") -> str:
     size = "heads-up" if players == 2 else f"{players} players"
     cap = "" if table.rake_cap == "none" else f" up to {money(table.rake_cap, chip)}"
     rake = f", rake {100 * table.rake:g}%{cap}" if table.rake else ""
-    return f"{table.betting.replace('_', ' ').capitalize()} {blinds}, {size}{rake}"
+    ante = max(table.ante) if isinstance(table.ante, tuple) else table.ante
+    forced = f", ante {money(ante, chip)}" if ante else ""
+    if table.straddles:
+        forced += f", straddle {'/'.join(money(each, chip) for each in table.straddles)}"
+    return f"{table.betting.replace('_', ' ').capitalize()} {blinds}{forced}, {size}{rake}"
 
 
 def calls_all_in(hand: Hand) -> bool:
@@ -104,6 +109,9 @@ class Timeline:
 
     def _events(self, hand: Hand) -> list[Event]:
         return hand.events()
+
+    def _awards(self, hand: Hand) -> Awards | None:
+        return pot_awards(hand)
 
     def update(self, hand: Hand, remark: str = "") -> None:
         """Adds the frames of all that has happened since the last call."""
@@ -156,7 +164,7 @@ class Timeline:
         for seat, chips in won.items():
             self._give(seat, chips)
             self._won[seat] = chips
-        if awards := pot_awards(hand):
+        if awards := self._awards(hand):
             self._pots = [sum(award.values()) for award in awards]
             lines = [self._pot_line(index, sorted(award)) for index, award in enumerate(awards)]
         else:

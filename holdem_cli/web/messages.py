@@ -5,6 +5,7 @@ from typing import Any
 
 from holdem_cli.table.session import PERSON, Session
 from holdem_cli.table.timeline import Timeline, calls_all_in, money, title
+from holdem_env import Hand
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE
 from holdem_env.table.sizes import RaiseSize
 
@@ -45,6 +46,18 @@ def _raising(session: Session) -> dict[str, Any] | None:
     }
 
 
+def _why_no_raise(hand: Hand) -> str:
+    """Words for what the engine has decided."""
+    raises = sum(each.kind == "raise" and each.street == hand.street for each in hand.events())
+    cap = hand.table.max_raises
+    if calls_all_in(hand):
+        return "No chips left"
+    if hand.status.count("active") < 2:
+        return "Others all-in"
+    capped = raises == (cap[hand.street] if isinstance(cap, tuple) else cap)
+    return "Betting capped" if capped else "Not reopened"
+
+
 def _legal(session: Session) -> dict[str, Any] | None:
     if session.hand.actor != PERSON:
         return None
@@ -55,6 +68,7 @@ def _legal(session: Session) -> dict[str, Any] | None:
         "price": money(legal.call_amount) if legal.call_amount else "",
         "call_all_in": calls_all_in(session.hand),
         "raise": _raising(session),
+        "no_raise": "" if legal.raise_to else _why_no_raise(session.hand),
     }
 
 

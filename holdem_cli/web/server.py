@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import webbrowser
+from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -30,8 +31,17 @@ def address(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def make_server(app: ASGIApp) -> uvicorn.Server:
-    return uvicorn.Server(
+class _Server(uvicorn.Server):
+    on_stop: Callable[[], object]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.on_stop()
+        await super().shutdown(sockets)
+
+
+def make_server(app: ASGIApp, on_stop: Callable[[], object] = lambda: None) -> uvicorn.Server:
+    """`on_stop` ends whatever a request may be waiting for, before the server waits for those."""
+    server = _Server(
         uvicorn.Config(
             app,
             log_level="warning",
@@ -41,13 +51,21 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
             timeout_graceful_shutdown=1,
         )
     )
+    server.on_stop = on_stop
+    return server
 
 
-def serve(app: ASGIApp, port: int | None, open_browser: bool, *notes: str) -> None:
+def serve(
+    app: ASGIApp,
+    port: int | None,
+    open_browser: bool,
+    *notes: str,
+    on_stop: Callable[[], object] = lambda: None,
+) -> None:
     """Prints the address and the notes, and runs until Ctrl-C."""
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         opening = f"The table is at {address(listener)}  (Ctrl-C closes it)"
         print(opening, *notes, sep="\n", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
-        make_server(app).run([listener])
+        make_server(app, on_stop).run([listener])

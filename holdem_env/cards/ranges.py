@@ -54,8 +54,8 @@ def _weights_of(given: Any) -> Array:
 class Range(Mapping[str, float]):
     """The holdings (pairs of hole cards) that a player may have, each with a weight from 0 to 1.
 
-    It reads the usual notation, in any letter case and spacing, and `str` writes it. It is a
-    read-only mapping from each holding in it to its weight.
+    It reads the usual notation, in any letter case and spacing, and `str` writes it with weights to
+    three decimals. It is a read-only mapping from each holding in it to its weight.
 
     >>> hands = Range("qq+, AKs, A5s-A4s:0.5")
     >>> str(hands), len(hands), hands.combos, hands["5h Ah"], "AhKd" in hands
@@ -116,14 +116,22 @@ class Range(Mapping[str, float]):
     def __hash__(self) -> int:
         return hash(tuple(self._weights.tolist()))
 
-    def __str__(self) -> str:
+    def text(self) -> str:
+        """As `str`, with the weights exact."""
         return write_range(self._weights)
+
+    def __str__(self) -> str:
+        weights = self._weights.round(3)
+        # One whose every weight would round to 0 is the same range when it is scaled up.
+        return write_range(
+            weights if weights.any() else (self._weights / self._weights.max()).round(3)
+        )
 
     def __repr__(self) -> str:
         return f"Range({str(self)!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Range, (str(self),)
+        return Range, (self.text(),)
 
 
 def deal_from(ranges: Sequence[Range], count: int, rng: np.random.Generator) -> Array:

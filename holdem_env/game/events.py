@@ -19,6 +19,7 @@ Status: TypeAlias = Literal["active", "all_in", "folded", "out"]
 PHRASES = {
     "ante": "antes {}",
     "blind": "posts {}",
+    "straddle": "straddles {}",
     "hole": "is dealt",
     "fold": "folds",
     "check": "checks",
@@ -147,7 +148,10 @@ def position_names(status: Sequence[Status], button: int) -> list[str]:
 
 
 def verb(event: Event, earlier: Sequence[Event]) -> str:
-    """The event's kind, except that the first raise of a later street is a "bet"."""
+    """The event's kind, or else "straddle", or "bet" for the first raise of a later street."""
+    if event.kind == "blind":
+        blinds = [each.amount for each in earlier if each.kind == "blind"]
+        return "straddle" if len(blinds) > 1 and event.amount > max(blinds) else "blind"
     if event.kind != "raise" or not event.street:
         return event.kind
     last = next((other for other in reversed(earlier) if other.kind == "raise"), None)

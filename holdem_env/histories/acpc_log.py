@@ -24,6 +24,7 @@ from holdem_env.histories.script import (
     CUT_SHORT,
     MAX_HAND_CHARACTERS,
     Mismatch,
+    Pieces,
     Script,
     Unsupported,
     salvaging,
@@ -155,23 +156,24 @@ def _opening_table(text: str, path: Path) -> tuple[TableConfig | HoldemError, st
     )
 
 
-def read_log(text: str, path: Path, given: TableConfig | None) -> Iterator[Replay]:
+def read_log(pieces: Pieces, path: Path, given: TableConfig | None) -> Iterator[Replay]:
     table: TableConfig | HoldemError | None = given
-    note, own, lines = "", False, text.split("\n")
-    for number, whole in enumerate(lines, 1):
-        line = whole.strip()
-        if line.lower().startswith(_OWN_COMMENT + "{"):
-            table, note, own = _own_table(line[len(_OWN_COMMENT) :]), "", True
-        elif not "SCORE:".startswith(line[:6].upper()) and line[0] not in "#;":
-            if own and number == len(lines):  # our writer ends every line, so a name may be cut
-                table = Unsupported(CUT_SHORT)
-            elif table is None:
-                table, note = _opening_table(text, path)
-            name = re.match(r"(?i)STATE:([0-9]{1,20}):", line)
-            replay = Replay(name[1] if name else "?", number, partial(_script, line, table))
-            if replay.action:
-                replay.reason += note
-            yield replay
+    note, own = "", False
+    for text, first in pieces:
+        for number, whole in enumerate(lines := text.split("\n"), first):
+            line = whole.strip()
+            if line.lower().startswith(_OWN_COMMENT + "{"):
+                table, note, own = _own_table(line[len(_OWN_COMMENT) :]), "", True
+            elif not "SCORE:".startswith(line[:6].upper()) and line[0] not in "#;":
+                if own and number - first == len(lines) - 1:  # our writer would have ended the line
+                    table = Unsupported(CUT_SHORT)
+                elif table is None:
+                    table, note = _opening_table(text, path)
+                name = re.match(r"(?i)STATE:([0-9]{1,20}):", line)
+                replay = Replay(name[1] if name else "?", number, partial(_script, line, table))
+                if replay.action:
+                    replay.reason += note
+                yield replay
 
 
 @lru_cache(maxsize=256)

@@ -8,9 +8,10 @@ from typing import NamedTuple, Protocol
 from holdem_env.game.hand import Hand
 from holdem_env.histories.acpc_log import STATE_LINE, LogLines, read_log
 from holdem_env.histories.ohh_reader import OHH_KEY, read_ohh
-from holdem_env.histories.phh_file import PHH_FIELD, read_phh
+from holdem_env.histories.phh_file import PHH_FIELD, PHH_START, read_phh
 from holdem_env.histories.phh_writer import ManyHands, OneHand
 from holdem_env.histories.replay import Replay
+from holdem_env.histories.script import Pieces
 from holdem_env.histories.stars_reader import STARS_HEADER, read_stars
 from holdem_env.histories.stars_writer import StarsText
 from holdem_env.table.config import TableConfig
@@ -33,16 +34,17 @@ class Format(NamedTuple):
 
     name: str
     mark: re.Pattern[str]  # found only in text of this format
-    read: Callable[[str, Path, TableConfig | None], Iterator[Replay]]  # given a table, if any
+    start: re.Pattern[str]  # before which its text can be cut
+    read: Callable[[Pieces, Path, TableConfig | None], Iterator[Replay]]  # given a table, if any
     writers: Mapping[str, type[Writer]]  # by suffix
     other_suffixes: tuple[str, ...] = ()  # by which its files are found in a folder too
 
 
 FORMATS = (
-    Format("PHH", PHH_FIELD, read_phh, {".phhs": ManyHands, ".phh": OneHand}),
-    Format("an ACPC log", STATE_LINE, read_log, {".log": LogLines}),
-    Format("PokerStars text", STARS_HEADER, read_stars, {".txt": StarsText}),
-    Format("Open Hand History", OHH_KEY, read_ohh, {}, (".ohh", ".json", ".jsonl")),
+    Format("PHH", PHH_FIELD, PHH_START, read_phh, {".phhs": ManyHands, ".phh": OneHand}),
+    Format("an ACPC log", STATE_LINE, STATE_LINE, read_log, {".log": LogLines}),
+    Format("PokerStars text", STARS_HEADER, STARS_HEADER, read_stars, {".txt": StarsText}),
+    Format("Open Hand History", OHH_KEY, OHH_KEY, read_ohh, {}, (".ohh", ".json", ".jsonl")),
 )
 SUFFIXES = tuple(suffix for each in FORMATS for suffix in (*each.writers, *each.other_suffixes))
 

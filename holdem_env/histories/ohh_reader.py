@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from holdem_env.histories.script import (
     TOURNAMENT_CHIPS,
     Mismatch,
     Origin,
+    Pieces,
     Script,
     StepKind,
     Unsupported,
@@ -179,14 +180,15 @@ class _Parser:
         else:
             raise Mismatch(f"{quoted(verb)} is no action of Open Hand History")
 
-    def read_pot(self, pot: _Object) -> bool:
+    def read_pot(self, pot: _Object, place: int) -> bool:
         """Adds the pot's result, and says whether its amount is what was paid out of it."""
         hand = self.hand
         paid: Money = 0
+        place = number if type(number := pot.get("number")) is int else place
         rake, fee = _amount(pot, "rake"), _amount(pot, "jackpot")
         hand.rake, hand.fees = hand.rake + rake, hand.fees + fee
         for win in _listed(pot, "player_wins", dict):
-            hand.win(seat := self._seat(win), won := _amount(win, "win_amount"))
+            hand.win(seat := self._seat(win), won := _amount(win, "win_amount"), place)
             paid += won
             if cash := _amount(win, "cashout_amount"):
                 hand.cashed_out.add(seat)
@@ -205,7 +207,7 @@ def _script(fields: _Object | Mismatch, totals: tuple[str, ...] = ()) -> Script:
                 parser.read_round(betting_round)
         except HoldemError as error:
             raise Mismatch(f"rounds: {error}") from None
-        sound = [parser.read_pot(pot) for pot in _listed(fields, "pots", dict)]
+        sound = [parser.read_pot(pot, n) for n, pot in enumerate(_listed(fields, "pots", dict))]
     script = parser.hand.script()
     if not all(sound):
         script.flaw = "the amount of a pot is not what its winners and the rake take"
@@ -238,16 +240,18 @@ def _replay(
     return failed[0]
 
 
-def read_ohh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
+def read_ohh(pieces: Pieces, path: Path, table: TableConfig | None) -> Iterator[Replay]:
     """A hand for each "ohh" key, so a JSON list of them will do too. `table` is not used."""
-    line, rest, dialects = 1, 0, list(_DIALECTS)
-    starts = chain([0], (key.end() for key in OHH_KEY.finditer(text)), [len(text)])
-    for number, (start, end) in enumerate(pairwise(starts)):
-        if number:
-            fields, rest = _decode(text, start, end, line)
-            name = _label(fields, "game_number") if isinstance(fields, dict) else ""
-            yield _replay(name or str(number), line, fields, dialects)
-        if lost := _ROUNDS_KEY.search(text, rest, end):
-            unmarked = partial(_script, Mismatch('these rounds are in no "ohh" object'))
-            yield Replay("?", line + text.count("\n", start, lost.start()), unmarked)
-        line += text.count("\n", start, end)
+    numbers, dialects = count(1), list(_DIALECTS)
+    for text, first in pieces:
+        line, rest = first, 0
+        starts = chain([0], (key.end() for key in OHH_KEY.finditer(text)), [len(text)])
+        for start, end in pairwise(starts):
+            if start:
+                (fields, rest), number = _decode(text, start, end, line), next(numbers)
+                name = _label(fields, "game_number") if isinstance(fields, dict) else ""
+                yield _replay(name or str(number), line, fields, dialects)
+            if lost := _ROUNDS_KEY.search(text, rest, end):
+                unmarked = partial(_script, Mismatch('these rounds are in no "ohh" object'))
+                yield Replay("?", line + text.count("\n", start, lost.start()), unmarked)
+            line += text.count("\n", start, end)

@@ -18,6 +18,7 @@ from holdem_env.histories.script import (
     MAX_HAND_CHARACTERS,
     TOO_LONG,
     Mismatch,
+    Pieces,
     Script,
     Unsupported,
 )
@@ -29,6 +30,7 @@ _HEADER = re.compile(
     r"""^[ \t]*+\[[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?!_)[\w-][\w -]*+)[ \t]*+\]?[ \t]*+(?:#.*)?$""",
     re.MULTILINE,
 )
+PHH_START = re.compile(_HEADER.pattern + r"(?=\s++\w++[ \t]*+=)", re.MULTILINE)
 _CONTENT = re.compile(r"^[ \t]*+[^#\s]", re.MULTILINE)
 # How our writer ends a hand, and how it begins one, as far as that is left.
 _OWN_END = re.compile(rf"^{OWN_FIELD} = .*\}}", re.MULTILINE)
@@ -68,15 +70,20 @@ def _is_hand(fields: dict[str, Any] | Mismatch, header: str) -> bool:
     return not isinstance(keys, dict) or not _HAND_FIELDS.isdisjoint(map(str.lower, keys))
 
 
-def read_phh(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
+def read_phh(pieces: Pieces, path: Path, table: TableConfig | None) -> Iterator[Replay]:
     """The hand before the first header, if there is one, and a hand under each header.
 
     A hand states its own table, so `table` is not used.
     """
+    for text, line in pieces:
+        yield from _hands(text, line, path)
+
+
+def _hands(text: str, line: int, path: Path) -> Iterator[Replay]:
     text = text.removesuffix("\n[")  # a header that was cut, which would spoil the hand before it
     starts = [(0, ""), *((found.start(), found[1]) for found in _HEADER.finditer(text))]
     ends = [start for start, _ in starts[1:]] + [len(text)]
-    at, line = 0, 1
+    at = 0
     while at < len(starts):
         (start, header), last = starts[at], at
         fields = _fields(text[start : ends[at]], line)

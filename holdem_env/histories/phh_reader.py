@@ -150,7 +150,7 @@ def _origin(fields: _Fields) -> Origin:
         for value in (fields.get("venue"), fields.get("hand"))
     )
     unit = currency(fields.get("currency") or fields.get("currency_symbol"))
-    return Origin(site, site and number, TOURNAMENT_CHIPS if "level" in fields else unit)
+    return Origin(site, site and number, TOURNAMENT_CHIPS if "level" in fields else unit, number)
 
 
 def _count_players(fields: _Fields) -> int:

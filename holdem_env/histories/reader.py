@@ -1,17 +1,20 @@
 """Opens a file of hands, whichever format it has, or a folder of such files."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from holdem_env.errors import HoldemError
-from holdem_env.files import PathLike, read_text
+from holdem_env.files import PathLike, text_pieces
 from holdem_env.histories.acpc_notation import load_acpc_table
 from holdem_env.histories.formats import FORMATS, SUFFIXES, format_of, refusal
 from holdem_env.histories.replay import Replay
+from holdem_env.histories.script import Pieces
 from holdem_env.table.config import TableConfig, TableLike
 
-MAX_HISTORY_BYTES = 1_000_000_000
+MAX_HISTORY_BYTES = 4_000_000_000
 MAX_FOLDER_FILES = 1_000_000
 
 # Other sites' files are looked at too, so that they are refused and not lost unnoticed.
@@ -29,12 +32,26 @@ def _from(path: Path, replays: Iterator[Replay]) -> Iterator[Replay]:
         yield replay
 
 
+def _whole_hands(pieces: Iterator[str], start: re.Pattern[str]) -> Pieces:
+    """The text cut where a hand starts, so that a long file is never in memory at once."""
+    text, line = next(pieces), 1
+    for piece in pieces:
+        if found := start.search(piece, piece.find("\n") + 1):
+            yield (text := text + piece[: found.start()]), line
+            text, line = piece[found.start() :], line + text.count("\n")
+        else:
+            text += piece
+    yield text.rstrip("\0\ufffd"), line  # a crash leaves zeros
+
+
 def _read_file(path: Path, table: TableConfig | None) -> Iterator[Replay]:
-    text = read_text(path, MAX_HISTORY_BYTES, salvage=True)
-    # Joined files keep a byte-order mark each, web pages give no-break spaces, and a crash zeros.
-    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\0\ufffd")
-    if found := format_of(text):
-        return _from(path, found.read(text, path, table))
+    # Joined files keep a byte-order mark each, and web pages give no-break spaces.
+    pieces = text_pieces(path, MAX_HISTORY_BYTES, salvage=True)
+    pieces = (each.replace("\ufeff", "").replace("\xa0", " ") for each in pieces)
+    if found := format_of(text := next(pieces, "")):
+        return _from(
+            path, found.read(_whole_hands(chain([text], pieces), found.start), path, table)
+        )
     if reason := refusal(text):
         raise HoldemError(f"{path} {reason}")
     *others, last = (each.name for each in FORMATS)
@@ -97,17 +114,20 @@ def _read_each(
 
 def _marking_duplicates(replays: Iterator[Replay]) -> Iterator[Replay]:
     """Converters may give two hands one number, so the players, cards and play must agree too."""
-    seen: dict[int, dict[int, set[int]]] = {}  # the hole cards that each hand's first copy gave
+    seen: dict[int, bytes] = {}  # by seat, the hole cards that each hand's first copy gave
     for replay in replays:
         if (script := replay._script) and script.origin.number and replay.payoffs:
             money = tuple(chips * script.chip for chips in script.stacks)
             play = tuple((s.kind, s.seat) for s in script.steps if s.kind in _DECISIONS)
-            site, number, _ = script.origin
+            site, number, *_ = script.origin
             key = hash((site.lower(), number, script.players, money, play, *script.board))
-            holes = {seat: {*cards} for seat, cards in script.holes.items() if script.knows(seat)}
-            first = seen.setdefault(key, holes)
-            agree = all(first.get(seat, cards) == cards for seat, cards in holes.items())
-            replay.duplicate = first is not holes and agree
+            seats = range(len(script.stacks))
+            holes = [sorted(script.holes[seat]) if script.knows(seat) else (0, 0) for seat in seats]
+            if first := seen.get(key):
+                pairs = zip(zip(first[::2], first[1::2], strict=True), holes, strict=True)
+                replay.duplicate = all(a == tuple(b) or not (any(a) and any(b)) for a, b in pairs)
+            else:
+                seen[key] = bytes(chain(*holes))
         yield replay
 
 

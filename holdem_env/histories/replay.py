@@ -7,7 +7,7 @@ from operator import sub
 from pathlib import Path
 from typing import Literal
 
-from holdem_env.cards.notation import card_names
+from holdem_env.cards.notation import CARD_NAMES, card_names
 from holdem_env.engine.state import UNKNOWN
 from holdem_env.errors import HoldemError
 from holdem_env.game.hand import Hand
@@ -124,6 +124,31 @@ class Replay:
         """The cards of the first board that the file gives. Any others are dealt at random."""
         board = self._script.board if self._script else []
         return card_names(card for card in board if card != UNKNOWN)
+
+    @property
+    def other_boards(self) -> list[tuple[str, ...]]:
+        """The further boards of a hand that was run more than once; "??" is not given."""
+        if not self._script or self.runs < 2:
+            return []
+        board, cards = self._script.board, self._script.reruns
+        due = len(cards) // (self.runs - 1)
+        boards = (board[: 5 - due] + cards[at : at + due] for at in range(0, len(cards), due))
+        return [tuple("??" if c == UNKNOWN else CARD_NAMES[c] for c in each) for each in boards]
+
+    @property
+    def pots(self) -> list[dict[int, int]]:
+        """Where the file states side pots: what each paid to which seat, the main pot first."""
+        return self._script.pots if self._script else []
+
+    @property
+    def cap(self) -> int:
+        """In a cap game, the most chips that a player may put in. Otherwise 0."""
+        return self._script.cap if self._script else 0
+
+    @property
+    def number(self) -> str:
+        """The hand's own number, if it states one. In PHH that may differ from its `name`."""
+        return self._origin.number or self._origin.own_number
 
     @property
     def chip(self) -> Decimal:

@@ -21,6 +21,7 @@ _MOST_RERUN_CARDS = 40
 # The units that are no currency. CHIPS are those of a file that names no unit.
 CHIPS, PLAY_MONEY, TOURNAMENT_CHIPS = "chips", "play money", "tournament chips"
 
+Pieces: TypeAlias = Iterator[tuple[str, int]]  # of a file: whole hands, and their first line
 Chips: TypeAlias = int | Fraction
 StepKind: TypeAlias = Literal["fold", "call", "raise", "board", "rerun", "show", "muck"]
 
@@ -71,6 +72,7 @@ class Origin(NamedTuple):
     site: str = ""
     number: str = ""
     unit: str = CHIPS
+    own_number: str = ""  # one that counts only within its file
 
 
 def action_label(number: int, text: object) -> str:
@@ -111,6 +113,8 @@ class Script:
     cash_drop: int = 0  # what the site adds to the pot
     taken_home: dict[int, int] = field(default_factory=dict)  # by those who cashed out
     origin: Origin = field(default_factory=Origin)
+    cap: int = 0  # the most that a player may put in, to which the stacks have been cut
+    pots: list[dict[int, int]] = field(default_factory=list)  # what each paid, if the file says
 
     def __post_init__(self) -> None:
         """A seat without a name is called by its place."""

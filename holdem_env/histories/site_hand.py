@@ -62,6 +62,7 @@ class SiteHand:
     names: dict[int, str] = field(default_factory=dict)
     winnings: dict[int, Money] | None = None
     cashed_out: set[int] = field(default_factory=set)  # whose winnings the file leaves out
+    _pots: dict[int, dict[int, Money]] = field(default_factory=dict)
     _cash_outs: dict[int, Money] = field(default_factory=dict)
     bets: dict[int, Money] = field(default_factory=dict)  # on this street
     put_in: dict[int, Money] = field(default_factory=dict)
@@ -138,8 +139,10 @@ class SiteHand:
         """Gives up any claim at the showdown, unless the seat also shows."""
         self._mucks.setdefault(seat, text)
 
-    def win(self, seat: int, amount: Money) -> None:
-        """Adds what the seat takes from one pot, after the rake."""
+    def win(self, seat: int, amount: Money, pot: int) -> None:
+        """Adds what the seat takes from one pot, after the rake. Pots count from the main one."""
+        paid = self._pots.setdefault(pot, {})
+        paid[seat] = paid.get(seat, 0) + amount
         self.winnings = self.winnings or {}
         self.winnings[seat] = self.winnings.get(seat, 0) + amount
 
@@ -283,6 +286,7 @@ class SiteHand:
             fees=in_chips(self.fees, places),
             cash_drop=int(self.cash_drop * scale),
             origin=self.origin,
+            cap=int(self.cap * scale),
         )
         if script.cash_drop > MAX_CHIPS:
             raise Mismatch(f"the cash drop is above the limit of {MAX_CHIPS:,} chips")
@@ -298,6 +302,8 @@ class SiteHand:
                 None if seat in self.cashed_out else in_chips(self.winnings.get(seat, 0), places)
                 for seat in order
             ]
+            for _, paid in sorted(self._pots.items()) if len(self._pots) > 1 else ():
+                script.pots.append({seats[seat]: int(won * scale) for seat, won in paid.items()})
             for seat in self._cash_outs.keys() & seats:
                 home = self.winnings.get(seat, 0) + self._cash_outs[seat]
                 script.taken_home[seats[seat]] = int(home * scale)

@@ -19,6 +19,7 @@ from holdem_env.histories.script import (
     TOURNAMENT_CHIPS,
     Mismatch,
     Origin,
+    Pieces,
     Script,
     Unsupported,
     card_numbers,
@@ -63,7 +64,7 @@ _ACTION = _pattern(r"(.+): (?:folds|checks|(?:calls|bets|raises|posts) .+)")
 _MARKER = _pattern(r"\*\*\* ?(?:first |second |third )?([a-z -]+?) ?\*\*\*((?: *\[[^\[\]]*\])*)")
 _RETURN = _pattern(r"uncalled bet \(([^()]+)\) returned to (.+)")
 _DEALT = _pattern(r"dealt to (.+) \[([^\[\]]*)\]")
-_COLLECT = _pattern(r"(.+) collected (.+?) from (?:main |side )?pot(?:-[0-9]+)?")
+_COLLECT = _pattern(r"(.+) collected (.+?) from (?:main |(side) )?pot(?:-([0-9]{1,2}))?")
 _CASH_OUT = _pattern(r"(.+?):? cashed out the hand for (.+?)(?: ?\|.*)?")
 _EV_CASH_OUT = _pattern(r"(.+): (pays cashout risk|receives cashout) \((.+)\)")
 _CASH_DROP = _pattern(r"(?:cash drop to pot ?: total|stp added:) (.+)")
@@ -218,7 +219,9 @@ class _Parser:
         elif (found := _DEALT.fullmatch(line)) and line[len("dealt to ") :] not in self.seats:
             hand.see(self._seat_of(found[1]), card_numbers(found[2]))
         elif found := _COLLECT.fullmatch(line):
-            hand.win(self._seat_of(found[1]), parse_price(found[2]))
+            hand.win(
+                self._seat_of(found[1]), parse_price(found[2]), int(found[4] or bool(found[3]))
+            )
         elif found := _CASH_OUT.fullmatch(line):
             hand.cashed_out.add(seat := self._seat_of(found[1]))
             hand.cash_out(seat, parse_price(found[2]))
@@ -309,9 +312,10 @@ def _starts(text: str) -> Iterator[tuple[int, Origin]]:
     yield len(text), Origin()
 
 
-def read_stars(text: str, path: Path, table: TableConfig | None) -> Iterator[Replay]:
+def read_stars(pieces: Pieces, path: Path, table: TableConfig | None) -> Iterator[Replay]:
     """A hand for each first line. A hand states its own table, so `table` is not used."""
-    line, counted = 1, 0
-    for (start, origin), (end, _) in pairwise(_starts(text)):
-        line, counted = line + text.count("\n", counted, start), start
-        yield Replay(origin.number or "?", line, partial(_script, text, start, end, origin))
+    for text, first in pieces:
+        line, counted = first, 0
+        for (start, origin), (end, _) in pairwise(_starts(text)):
+            line, counted = line + text.count("\n", counted, start), start
+            yield Replay(origin.number or "?", line, partial(_script, text, start, end, origin))

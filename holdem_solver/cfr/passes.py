@@ -228,7 +228,8 @@ def go_up(
 
 
 @_helper
-def _clear(array: Array) -> None:
+def clear(array: Array) -> None:
+    """Sets an array from `floats` to 0."""
     for block in range(array.size // WIDTH):
         as_vectors(array, 0)[block] = broadcast(0)
 
@@ -251,9 +252,9 @@ def walk_boards(
     for index in range(start, stop):
         number = tree.boards[0].children[0] + index
         go_down(tree, walk, number, first, second)
-        _clear(dealt)
+        clear(dealt)
         for child in range(tree.boards[number].children[0], tree.boards[number].children[1]):
             go_down(tree, walk, child, second, third)
             go_up(tree, walk, child, dealt, third, scratch, dealt)
-        _clear(out[index])
+        clear(out[index])
         go_up(tree, walk, number, dealt, second, scratch, out[index])

@@ -1,6 +1,7 @@
 """Discounted counterfactual regret minimisation (Brown and Sandholm, arXiv 1809.04040)."""
 
 import threading
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from holdem_solver.cfr.passes import (
     walk_boards,
 )
 from holdem_solver.cfr.vectors import floats
+from holdem_solver.tree.boards import Board
 from holdem_solver.tree.layout import Layout
 from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.records import WIDTH
@@ -63,9 +65,15 @@ class Solver:
         weights: By player, the reach at the root, with 1 as its largest. It may be changed.
     """
 
-    def __init__(self, layout: Layout, reaches: list[Array], threads: int = 1) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        reaches: list[Array],
+        threads: int = 1,
+        numbers: tuple[Array, Array] | None = None,  # the regrets and the totals, if not new ones
+    ) -> None:
         self.layout, self.iterations, self._reaches = layout, 0, reaches
-        self.tree = layout.flat(floats(layout.size), floats(layout.size))
+        self.tree = layout.flat(*numbers or (floats(layout.size), floats(layout.size)))
         self._threads, (self._rows, self._roots, self._boards) = threads, _shapes(layout)
         self._first = floats(self._rows[0], layout.width)
         self._by_board = floats(self._boards, self._roots[1], layout.width)
@@ -107,17 +115,19 @@ class Solver:
         return values[0]
 
     def lock(self, node: Node, chances: Array) -> None:
-        """Fixes the play at a decision on the first street, before any iteration.
+        """Fixes the play at a decision, on every board of its street, before any iteration.
 
         `chances` has a row for each of HOLDINGS, and a row of zeros leaves a holding free. The
         layout must merge no suits that they tell apart.
         """
         assert node.player is not None and not self.iterations
-        board, rows = self.layout.board, self.layout.streets[0].rows
-        holdings = board.holdings[node.player]
-        blocks = self.layout.blocks(self.tree.regrets, node, board)
-        blocks[np.divmod(np.arange(len(holdings)), WIDTH)] = LOCKED * chances[holdings]
-        self.tree.nodes["has_locks"][rows[node]] = 1
+        depth = node.street - self.layout.root.street
+        for board in self.layout.boards[depth]:
+            holdings = board.holdings[node.player]
+            blocks = self.layout.blocks(self.tree.regrets, node, board)
+            blocks[np.divmod(np.arange(len(holdings)), WIDTH)] = LOCKED * chances[holdings]
+        earlier = sum(len(street.nodes) for street in self.layout.streets[:depth])
+        self.tree.nodes["has_locks"][earlier + self.layout.streets[depth].rows[node]] = 1
 
     def next_walk(self, player: int) -> Walk:
         """That by which the player is to learn in the next iteration."""
@@ -138,6 +148,36 @@ class Solver:
         values = np.zeros((len(rows), len(HOLDINGS)), np.float32)
         values[:, holdings] = self._first[: len(rows), : len(holdings)]
         return dict(zip(rows, values, strict=True))
+
+    def street_rows(self, player: int, boards: tuple[Board, ...]) -> tuple[Array, Array]:
+        """A street's rows of the opponent's reach, and of the player's values as `walk` has them.
+
+        That is in the average strategy, on the last of the `boards`, which lead there from the
+        root's. Only what follows that board is walked.
+        """
+        walk, (arrays, scratch, _) = Walk(player, FOLLOW), self._space(0)
+        numbers, above = [0], self.weights[1 - player, None]
+        for board, child in pairwise(boards):
+            numbers.append(
+                self.tree.boards["children"][numbers[-1], 0] + board.children.index(child)
+            )
+        for number, rows in zip(numbers, arrays, strict=False):
+            go_down(self.tree, walk, number, above, rows)
+            above = rows
+        reaches = rows.copy()
+        if len(boards) == 1:
+            self.walk(walk)
+        elif len(boards) == 2:
+            walk_boards(
+                self.tree, walk, arrays, scratch, self._by_board, numbers[1] - 1, numbers[1]
+            )
+        else:
+            go_up(self.tree, walk, numbers[2], arrays[3], rows, scratch, arrays[3])
+        return reaches, rows.copy()
+
+    def finish(self) -> Array:
+        """The totals of the average strategy. Nothing else may be asked afterwards."""
+        return self.tree.totals
 
     def values(self, aim: int = FOLLOW) -> list[float]:
         """What each player expects against the average strategy, in pots."""

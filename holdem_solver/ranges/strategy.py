@@ -1,6 +1,6 @@
 """An agent's strategy and range at the end of a betting line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Strategy:
         actions: What the player may do: 0 to fold, 1 to check or call, and each RaiseTo.
         overall: How often the whole range takes each action.
         holdings: The same for each holding, by names such as "AsKd", the higher card first.
+        values: From `Solution.strategy`: by holding, what each action is worth in chips. As in
+            `Solution.values`, that is its share of the pot less what it has bet since the spot.
+        equity: Likewise: by holding, its share of the pot if the hand were checked down against
+            the opponent's range here. Both leave out a holding that blocks that whole range.
     """
 
     line: str
@@ -44,6 +48,11 @@ class Strategy:
     actions: tuple[Action, ...]
     overall: tuple[float, ...]
     holdings: dict[str, tuple[float, ...]]
+    values: dict[str, tuple[float, ...]] = field(default_factory=dict, repr=False, compare=False)
+    equity: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update({"values": {}, "equity": {}} | state)  # release 2 had neither
 
 
 def strategy_at(agent: Agent, state: PublicState) -> Strategy:

@@ -41,10 +41,10 @@ class Board:
 
     @classmethod
     def root(cls, cards: list[int], weights: Array, size: int) -> "Board":
-        """`weights` are the two ranges'."""
+        """`weights` has the two ranges, and then any other rows that tell holdings apart."""
         keeps_board = (np.sort(SUIT_SWAPS[:, cards]) == sorted(cards)).all(axis=1)
         keeps_ranges = (weights[:, swapped_holdings()] == weights[:, None]).all(axis=(0, 2))
-        return cls(cards, weights > 0, SUIT_SWAPS[keeps_board & keeps_ranges], size)
+        return cls(cards, weights[:2] > 0, SUIT_SWAPS[keeps_board & keeps_ranges], size)
 
     @classmethod
     def alone(cls, cards: list[int]) -> "Board":

@@ -8,15 +8,30 @@ from holdem_env.limits import UNLIMITED
 from holdem_solver.tree.nodes import players_of
 
 
-def _two_equal_stacks(state: PublicState) -> tuple[dict[str, Any], str]:
-    """The keys and the line of a heads-up table with this pot, and the smaller of the stacks.
+def checked_to(street: int, pot: int, behind: int, blind: int) -> tuple[dict[str, Any], str]:
+    """The keys and the line of a heads-up table that comes to a street with these chips.
 
-    Whatever else went into the pot before is an ante there, and the earlier streets are checked.
+    What the blinds leave of the pot is an ante there, and the earlier streets are checked.
     """
-    seats, blind = players_of(state), state.table.big_blind
-    behind = min(state.stacks[seat] + state.bets[seat] for seat in seats)
-    dead = state.pot - sum(state.bets[seat] for seat in seats) - 2 * blind
+    dead = pot - 2 * blind
     antes = dead // 2, dead - dead // 2
+    keys = {
+        "num_players": 2,
+        "stacks": behind + blind + antes[1],
+        "ante": antes,
+        "ante_trimming": False,
+        "straddles": (),
+        "allow_limp": True,
+    }
+    return keys, " / ".join(["c k", *["k k"] * (street - 1)])
+
+
+def _two_equal_stacks(state: PublicState) -> tuple[dict[str, Any], str]:
+    """The same for a decision at any table, with the smaller of the two stacks."""
+    seats = players_of(state)
+    behind = min(state.stacks[seat] + state.bets[seat] for seat in seats)
+    pot = state.pot - sum(state.bets[seat] for seat in seats)
+    keys, line = checked_to(state.street, pot, behind, state.table.big_blind)
     words, bets = [], dict.fromkeys(seats, 0)
     for event in state.events():
         if event.street == state.street and event.seat in bets:
@@ -30,16 +45,9 @@ def _two_equal_stacks(state: PublicState) -> tuple[dict[str, Any], str]:
                 if before
                 else "k"
             )
-    unlimited = all(state.table.starting_stacks[seat] == UNLIMITED for seat in seats)
-    keys = {
-        "num_players": 2,
-        "stacks": "unlimited" if unlimited else behind + blind + antes[1],
-        "ante": antes,
-        "ante_trimming": False,
-        "straddles": (),
-        "allow_limp": True,
-    }
-    return keys, " / ".join(["c k", *["k k"] * (state.street - 1), " ".join(words)])
+    if all(state.table.starting_stacks[seat] == UNLIMITED for seat in seats):
+        keys["stacks"] = "unlimited"
+    return keys, f"{line} / {' '.join(words)}"
 
 
 def _repeats(state: PublicState, table: TableConfig, line: str) -> bool:
@@ -66,6 +74,6 @@ def endgame_table(state: PublicState, ranges: tuple[Range, Range]) -> TableConfi
                 "two players with equal stacks cannot repeat this street's betting so far; "
                 "take the spot from the street's start"
             )
-    oop, ip = map(str, ranges)
+    oop, ip = (each.text() for each in ranges)
     board = "".join(state.board)
     return table.replace(endgame={"line": line.strip(" /"), "board": board, "oop": oop, "ip": ip})

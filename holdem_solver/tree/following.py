@@ -15,7 +15,6 @@ from holdem_env import (
     observation_layout,
 )
 from holdem_env.arrays import Array
-from holdem_env.cards.notation import Cards
 from holdem_env.game.lines import read_line
 from holdem_env.game.translation import translate
 from holdem_env.kernels import CALLED, CHECKED, RAISED
@@ -26,8 +25,8 @@ from holdem_solver.tree.nodes import Node
 Path: TypeAlias = tuple[Node, ...]  # from the root
 
 
-def along(root: Node, line: str, board: Cards) -> PublicState:
-    """The decision that a line leads to from the root, which must keep to the tree."""
+def node_after(root: Node, line: str) -> Node:
+    """Where a line leads from the root. It must keep to the tree."""
     node = root
     for number, action in enumerate(read_line(root.hand, line), 1):
         if action not in node.children:
@@ -37,7 +36,7 @@ def along(root: Node, line: str, board: Cards) -> PublicState:
                 + (f"raises to {', '.join(amounts)}" if amounts else "no raise")
             )
         node = node.children[action]
-    return PublicState(node.hand, board)
+    return node
 
 
 def _pot_fraction(at: Hand | PublicState, action: Action) -> float:

@@ -9,12 +9,13 @@ from typing import Self
 
 import numpy as np
 
-from holdem_env import HoldemError
+from holdem_env import HoldemError, Range
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
 from holdem_env.cards.notation import parse_cards
 from holdem_env.cards.showdowns import RANKED
 from holdem_solver.tree.boards import Board
+from holdem_solver.tree.locks import PlainLocks
 from holdem_solver.tree.nodes import Node
 from holdem_solver.tree.records import BOARD, NODE, WIDTH, FlatTree
 from holdem_solver.tree.sizes import Bets
@@ -37,7 +38,7 @@ class Layout:
 
     Attributes:
         streets, boards: Each street's part of the tree, and the boards on which it is played.
-        size: How many regrets there are.
+        size: How many regrets there are. Those of the last street begin at `last_start`.
     """
 
     def __init__(self, root: Node, board: Board) -> None:
@@ -48,6 +49,7 @@ class Layout:
         while roots and boards:
             self.streets.append(street := Street(roots, root.street + len(self.streets), root))
             self.boards.append(boards)
+            self.last_start = self.size
             for each in boards:
                 for player, actions in enumerate(street.actions):
                     self._starts[each, player] = self.size
@@ -55,12 +57,13 @@ class Layout:
             roots, boards = street.onward, [child for each in boards for child in each.children]
 
     @classmethod
-    def of(cls, spot: Spot, bets: Bets) -> Self:
+    def of(cls, spot: Spot, bets: Bets, locks: PlainLocks | None = None) -> Self:
         """A spot's, to the end of the hand, with only the holdings that are in its ranges."""
         root = Node.root(spot.state(), bets)
         if next(islice(root.walk(), MAX_NODES, None), None):
             raise HoldemError(f"the betting tree has more than {MAX_NODES:,} nodes; {_FEWER}")
-        weights = np.array([each.weights for each in spot.ranges])
+        locked = (Range(text) for play in (locks or {}).values() for text in play)
+        weights = np.array([each.weights for each in (*spot.ranges, *locked)])
         return cls(root, Board.root(parse_cards(spot.board), weights, spot.table.streets + 1))
 
     def blocks(self, flat: Array, node: Node, board: Board) -> Array:

@@ -15,10 +15,12 @@ from holdem_env.game.agents import seated_agent
 from holdem_env.game.events import played_actions
 from holdem_env.game.lines import hand_after, line_of
 from holdem_env.game.protocols import AgentLike
+from holdem_env.limits import MAX_CHIPS
+from holdem_env.settings import whole_number
 from holdem_env.table.config import TableLike
 from holdem_env.table.setup import seed_value
 from holdem_solver.ranges.strategy import agent_range
-from holdem_solver.tree.endgames import endgame_table
+from holdem_solver.tree.endgames import checked_to, endgame_table
 from holdem_solver.tree.nodes import players_of
 
 
@@ -95,6 +97,34 @@ class Spot:
         player = seated_agent(agent, table := TableConfig.load(table))
         ranges = (agent_range(player, table, line, spot.board, seat) for seat in spot.seats)
         return cls(table, line, spot.board, *ranges)
+
+    @classmethod
+    def of_pot(
+        cls,
+        pot: int,
+        stack: int,
+        board: Cards,
+        oop: "RangeLike | None" = None,
+        ip: "RangeLike | None" = None,
+        table: TableLike | None = None,
+    ) -> "Spot":
+        """The start of a street, from the chips in the `pot` and the smaller `stack` behind.
+
+        >>> spot = Spot.of_pot(55, 975, "KsTh7s4d")
+        >>> spot.pot, min(spot.state().stacks)
+        (55, 975)
+
+        It is no limit with a least bet of one chip, unless a `table` gives its betting and rake.
+        """
+        given = TableConfig.load(
+            {"small_blind": 1, "big_blind": 1, "big_bet": 1} if table is None else table
+        )
+        pot = whole_number(pot, 2 * given.big_blind, MAX_CHIPS, "pot")
+        stack, street = whole_number(stack, 1, MAX_CHIPS, "stack"), len(parse_cards(board)) - 2
+        if street < 1:
+            raise HoldemError("a spot is on the flop, turn or river; give its board")
+        keys, line = checked_to(street, pot, stack, given.big_blind)
+        return cls(given.replace(**keys, endgame=None), line, board, oop, ip)
 
     def endgame(self, raise_sizes: Sequence[float | str] | None = None) -> TableConfig:
         """A heads-up table whose every hand begins at this spot, to train and to measure at.

@@ -215,6 +215,13 @@ def test_name_result_interval_and_faults_are_in_view_at_any_width(name, page, re
         assert heading["top"] >= frame["top"] - 1 and heading["right"] <= width
 
 
+def test_a_phone_shows_the_whole_table_of_faults(sit_and_go, page):
+    page.set_viewport_size({"width": 320, "height": 553})
+    page.set_content(html_report(sit_and_go))
+    assert all(box["right"] <= 320 for box in boxes(page, "[aria-label=Faults] :is(th, td)"))
+    assert "over all opponents" in verdict(sit_and_go) or "level" in verdict(sit_and_go)
+
+
 def test_nine_long_names_leave_every_table_whole_on_a_laptop(sit_and_go, page):
     page.set_viewport_size({"width": 1280, "height": 800})
     page.set_content(html_report(sit_and_go))

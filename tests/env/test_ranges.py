@@ -113,7 +113,8 @@ def test_any_weights_come_back_from_their_text(seed):
     by_ranks = rng.choice([0, 1, 1, 0.5, rng.random()], (13, 13))
     weights = by_ranks[tuple((HOLDINGS // 4).T)]
     weights[rng.integers(1326, size=5)] = rng.random(5) ** 20
-    assert (Range(str(Range(weights))).weights == weights).all()
+    assert (Range(Range(weights).text()).weights == weights).all()
+    assert (Range(str(Range(weights))).weights == weights.round(3)).all()
     assert {pickle.loads(pickle.dumps(Range(weights)))} == {Range(dict(Range(weights)))}
 
 

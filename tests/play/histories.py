@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
-from holdem_cli.table.history import read_replays
+from holdem_env.histories import read_histories
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "samples"
 LOG = SAMPLES / "three-handed.log"
+
+
+def read_replays(path):
+    return list(read_histories(path))
 
 
 def heads_up(actions, players=("Ann", "Basil"), cards=("AsKd", "7h7c"), blind=2, **fields):

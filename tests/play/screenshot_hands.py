@@ -7,15 +7,16 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from holdem_cli.table.history import read_replays
+from holdem_cli.table.archive import Archive
 from holdem_cli.web.viewer import history_app
+from holdem_env.histories import read_histories
 from tests.play.browsing import FLAGS, PATIENCE, find_browser, serving
 
 OUT = Path(__file__).parents[2] / "docs" / "images" / "hands.png"
 
 
 def main(path):
-    app = history_app(read_replays(path), path.name)
+    app = history_app(Archive(read_histories(path)), path)
     with sync_playwright() as playwright, serving(app) as url:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
         page = browser.new_page(viewport={"width": 1160, "height": 600})

@@ -323,6 +323,66 @@ def test_each_pot_is_numbered_and_has_its_winners_and_the_rake_is_named(visit):
     expect(page.locator(".bet.won")).to_have_text(["+19,270", "+5,930"])
 
 
+def test_every_side_pot_can_be_read_on_a_phone_while_the_hand_goes_on(visit):
+    stacks = [9000, *range(1000, 8000, 1000), 9000]
+    session = session_of(*["call"] * 8, table="six-max", stacks=stacks)
+    while session.opponent_to_act:
+        session.advance()
+    session.act(RaiseTo(8000))
+    while session.opponent_to_act:
+        session.advance()
+    page = visit(play_app(session), PHONE)
+    assert settle(page) == "turn"
+    page.click(".pots button")
+    told = " · ".join(f"Side {n}: {each.amount:,}" for n, each in enumerate(session.hand.pots) if n)
+    expect(page.locator("#notice-text")).to_have_text(f"Main: 9,000 · {told}")
+
+
+def test_the_ante_and_the_straddle_are_named_and_a_phone_shows_the_whole_hint(visit):
+    session = session_of(*["call"] * 3, hint="random", ante=1, straddles=[4], stacks=2000)
+    page = visit(play_app(session), {"width": 320, "height": 553})
+    settle(page)
+    expect(page.locator("#title")).to_contain_text("1/2, ante 1, straddle 4")
+    expect(page.locator("#log")).to_contain_text("bot #3 straddles 4")
+    page.keyboard.press("h")
+    expect(page.locator(".choice")).to_have_count(9)
+    frame, last = (page.locator(each).last.bounding_box() for each in ("#hint", ".choice"))
+    assert last["y"] + last["height"] <= frame["y"] + frame["height"]
+
+
+def test_a_typed_amount_loses_the_focus_when_another_tab_moves(visit):
+    session = session_of("call")
+    page = visit(play_app(session))
+    settle(page)
+    page.fill("#amount", "50")
+    session.act(1)
+    session.advance()
+    session.advance()
+    expect(page.locator("#notice")).to_contain_text("caught up")
+    assert settle(page) == "turn"
+    expect(page.locator("#amount")).not_to_be_focused()
+
+
+def test_the_notice_that_the_table_does_not_answer_goes_when_it_does(visit):
+    page = visit(play_app(session_of("call")))
+    settle(page)
+    page.route("**/api/**", lambda route: route.abort())
+    page.keyboard.press("c")
+    expect(page.locator("#notice")).to_contain_text("does not answer")
+    page.unroute("**/api/**")
+    expect(page.locator("#notice")).to_be_hidden()
+    assert settle(page) == "turn"
+
+
+def test_a_raise_that_the_cap_bars_says_so(visit):
+    session = session_of("raise", table="limit", max_raises=2)
+    session.act(2)
+    session.advance()
+    page = visit(play_app(session))
+    settle(page)
+    expect(page.locator("#raise:disabled b")).to_have_text("Betting capped")
+
+
 def test_a_failing_bot_is_reported_and_play_goes_on(visit):
     class Cheat:
         def act(self, view):

@@ -4,13 +4,19 @@ from pathlib import Path
 
 import pytest
 
+from holdem_cli.table.archive import Archive
 from holdem_cli.table.hand_summary import summarise
-from holdem_cli.table.history import caveat, read_replays
+from holdem_cli.table.history import caveat
 from holdem_cli.table.search import Query, search
 from holdem_cli.table.summary import Summary
-from tests.play.histories import LOG, SAMPLES, heads_up, write
+from tests.play.histories import LOG, SAMPLES, heads_up, read_replays, write
 
 CHECKED_DOWN = "d db Ah9c4d, p1 cc, p2 cc, d db 2s, p1 cc, p2 cc, d db Jc, p1 cc, p2 cc"
+
+
+def found(replays, query):
+    assert (archive := Archive(replays)).is_read(300)
+    return search(archive, query).places.tolist()
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +73,14 @@ def summaries(tmp_path_factory):
     ids=str,
 )
 def test_hands_are_found_and_ordered(summaries, query, places):
-    assert [found.place for found in search(summaries, query)] == places
+    assert found([hand.replay for hand in summaries], query) == places
+
+
+def test_a_whole_name_finds_that_player_alone(tmp_path):
+    replays = write(
+        tmp_path / "a.phhs", [heads_up("p2 f", ("Bill", "x")), heads_up("p2 f", ("Billy", "x"))]
+    )
+    assert [found(replays, Query(text)) for text in ("bill", "Bil", "billy")] == [[1], [1, 2], [2]]
 
 
 def test_a_summary_has_no_card_or_result_that_the_file_does_not_give():
@@ -105,8 +118,7 @@ def test_a_win_rate_counts_each_hand_in_its_own_big_blinds(summaries):
 def test_an_order_by_money_keeps_the_units_apart(tmp_path):
     sizes = [("USD", 10), ("EUR", 20), ("USD", 30), ("EUR", 4)]
     hands = [heads_up(f"p2 cbr {n}, p1 cbr 99, p2 f", currency=unit) for unit, n in sizes]
-    found = search(list(map(summarise, write(tmp_path / "a.phhs", hands))), Query(sort="pot"))
-    assert [each.place for each in found] == [2, 4, 3, 1]
+    assert found(write(tmp_path / "a.phhs", hands), Query(sort="pot")) == [2, 4, 3, 1]
 
 
 def test_the_viewer_tells_of_a_cash_out_and_of_a_duplicate():
@@ -145,8 +157,17 @@ def test_so_does_one_for_an_acpc_log(tmp_path):
     assert "'cy' may only fold or call" in caveat(read_replays(path)[1])
 
 
-def test_the_viewer_passes_over_a_folders_unreadable_file_as_replay_does(tmp_path, capsys):
-    (tmp_path / "a.txt").write_text("Winamax Poker - CashGame - HandId: #1-2-3")
-    (tmp_path / "b.log").write_text(LOG.read_text())
-    assert len(read_replays(tmp_path)) == 3
-    assert "Winamax" in capsys.readouterr().err
+@pytest.mark.parametrize("name", ["stars-cash.txt", "three-handed.log", "*.phhs", "*.ohh"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_read_in_pieces_gives_the_same_hands(tmp_path, monkeypatch, name, encoding):
+    def read():
+        return [
+            (r.name, r.line, r.status, r.reason, r.payoffs, r.duplicate) for r in read_replays(path)
+        ]
+
+    text = (sample := sorted(SAMPLES.rglob(name))[0]).read_text("utf-8")
+    (path := tmp_path / sample.name).write_text((text + "\n") * 30, encoding, newline="\r\n")
+    whole = read()
+    for size in 4001, 6007:
+        monkeypatch.setattr("holdem_env.files.PIECE_BYTES", size)
+        assert path.stat().st_size > 2 * size and read() == whole

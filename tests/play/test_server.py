@@ -1,11 +1,15 @@
 import json
+import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import pytest
 
+from tests.arena.support import wait_for
+from tests.command import HOLDEM
 from tests.play.support import fetch, run, session_of
 
 if not (find_spec("starlette") and find_spec("uvicorn")):
@@ -152,3 +156,41 @@ def test_the_command_serves_on_loopback_until_interrupted():
             assert server.returncode == 0
         finally:
             server.kill()
+
+
+def test_ctrl_c_ends_the_table_while_a_bot_hangs(tmp_path):
+    source = "import time\nclass Bot:\n    def act(self, view):\n"
+    (tmp_path / "bot.py").write_text(source + "        open('asked', 'w'), time.sleep(600)")
+    with (
+        subprocess.Popen(
+            [
+                *HOLDEM,
+                "play",
+                "bot.py:Bot",
+                "--hint",
+                "call",
+                "--no-browser",
+                "--port",
+                "0",
+                "--timeout",
+                "600",
+            ],
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as table,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        try:
+            url = next(found[0] for line in table.stdout if (found := re.search(r"http\S+", line)))
+            for action in "call", "advance":
+                turn = json.loads(fetch(url, "/api/turn")[2])
+                answer = thread.submit(fetch, url, "/api/move", turn | {"action": action})
+                wait_for(lambda answer=answer: answer.done() or (tmp_path / "asked").exists())
+            table.send_signal(signal.SIGINT)
+            said = table.communicate(timeout=120)[0]
+        finally:
+            table.kill()
+    assert "Session:" in said and "Traceback" not in said

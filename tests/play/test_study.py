@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from PIL import Image
 from holdem_cli.study.decision import caption, choices, find_decision, play_of
 from holdem_env import Hand, HoldemError, Range, TableConfig
 from holdem_env.cards.starting_hands import GRID, read_holding
-from tests.command import report
+from tests.command import holdem, report
 from tests.play.support import run
 
 NO_LIMIT, SIX_MAX = TableConfig.load("no-limit"), TableConfig.load("six-max")
@@ -171,3 +172,16 @@ def test_ask_names_bad_cards(capsys, cards, words):
     )
     assert (code, text) == (2, "")
     assert words in error
+
+
+def test_a_long_name_in_another_script_neither_widens_a_chart_nor_warns(tmp_path, recwarn):
+    (folder := tmp_path / ("德州扑克" * 5) / ("x" * 150)).mkdir(parents=True)
+    (folder / "扑克.py").write_text(
+        "from holdem_agents import load_agent\nagent = load_agent('call')"
+    )
+    widths = []
+    for agent in "call", f"{folder}/扑克.py:agent":
+        assert holdem("chart", agent, "--weighted", "--out", tmp_path / "a.svg").returncode == 0
+        picture = (tmp_path / "a.svg").read_text()
+        widths.append(float(re.search(r'width="([\d.]+)pt', picture)[1]))
+    assert widths[1] < 1.1 * widths[0] and not recwarn and "as high as its weight" in picture

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from holdem_cli.table import history
-from holdem_cli.table.history import caveat, read_replays, timeline_of
+from holdem_cli.table.history import caveat, timeline_of
 from holdem_cli.table.timeline import Timeline, money, title
 from holdem_env import Hand, RaiseTo, TableConfig
 from holdem_env.game.events import position_names
+from holdem_env.histories import read_histories
 from tests.formats.support import SAMPLES
+from tests.play.histories import read_replays
 from tests.play.support import SHARED_HANDS, cards_in, seen_by_person
 
 HANDS = Path(__file__).with_name("hands.phhs")
@@ -161,17 +163,10 @@ def test_a_history_ends_on_the_files_own_result(name, end):
     assert "open" not in caveat(replay)
 
 
-def test_a_long_file_is_cut_short_with_a_word(monkeypatch, capsys):
-    monkeypatch.setattr(history, "MOST_HANDS", 2)
-    assert len(read_replays(HANDS)) == 2
-    assert "first 2 hands" in capsys.readouterr().out
-
-
 @pytest.mark.skipif(not SHARED_HANDS.exists(), reason="../shared/hands is absent")
 @pytest.mark.parametrize("name", ["wsop-2023.phhs", "pluribus.phhs", "pluribus.log"])
-def test_real_hands_end_on_their_recorded_stacks(name, monkeypatch):
-    monkeypatch.setattr(history, "MOST_HANDS", 100)
-    replays = [replay for replay in read_replays(SHARED_HANDS / name) if replay.payoffs]
+def test_real_hands_end_on_their_recorded_stacks(name):
+    replays = [each for each in islice(read_histories(SHARED_HANDS / name), 100) if each.payoffs]
     assert len(replays) >= 9
     for replay in replays:
         starting = next(replay.hands()).starting_stacks

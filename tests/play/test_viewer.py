@@ -1,20 +1,23 @@
 import json
 import re
+import shutil
 import threading
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from holdem_cli.table.history import read_replays
-from tests.play.histories import LOG, SAMPLES, heads_up, write
+from holdem_arena import review_hands
+from holdem_cli.table import archive
+from holdem_cli.table.archive import Archive
+from holdem_cli.table.history import read_replays as read_folder
+from tests.play.histories import LOG, SAMPLES, heads_up, read_replays, write
 
 if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
     pytest.skip("needs the web extra and playwright", allow_module_level=True)
 
 from playwright.sync_api import expect
 
-from holdem_cli.web import overview
 from holdem_cli.web.viewer import history_app
 from tests.play.browsing import PATIENCE, drawn_cards, serving, wait_until
 from tests.play.support import fetch
@@ -25,9 +28,7 @@ HANDS = Path(__file__).with_name("hands.phhs")
 @pytest.fixture
 def viewer(visit):
     """The page with the first hand of a file on it."""
-    page = visit(history_app(read_replays(HANDS), HANDS.name))
-    expect(page).to_have_url(re.compile(r"#1\.0$"))
-    return page
+    return opened(visit, read_replays(HANDS))
 
 
 def test_the_page_steps_through_a_history(viewer):
@@ -38,13 +39,13 @@ def test_the_page_steps_through_a_history(viewer):
     # The address lags the keys, so they end on a step that they have not passed on the way.
     for key in ["ArrowRight"] * 3 + ["ArrowLeft"] + ["ArrowRight"] * 2:
         page.keyboard.press(key)
-    expect(page).to_have_url(re.compile(r"#1\.4$"))
+    expect_address(page, "1.4")
     page.reload()
     expect(page.locator(".total b")).to_have_text("1.50")
     assert drawn_cards(page, ".board") == ["Kd", "7h", "2c"]
     page.click("#run")
     expect(page.locator("#hand-number")).not_to_have_value("1")
-    page.fill("#hand-number", "99")
+    page.fill("#hand-number", "5")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("Skipped")
     page.click("#previous-hand")
@@ -67,20 +68,22 @@ def test_playback_stops_for_a_number_to_be_typed(visit):
 
 def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
     held = []
-    viewer.route("**/api/hands/2", lambda route: held.append(route))
+    viewer.route("**/api/hand?place=2", lambda route: held.append(route))
     for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
         viewer.keyboard.press(key)
     wait_until(viewer, lambda: held)
     held[0].continue_()
-    expect(viewer).to_have_url(re.compile(r"#2\.2$"))
+    expect_address(viewer, "2.2")
 
 
 def expect_address(page, address):
-    expect(page).to_have_url(re.compile(f"#{re.escape(address)}$"))
+    place, step = address.split(".")
+    expect(page.locator("#hand-count")).to_have_text(re.compile(f"^{place} of "))
+    expect(page).to_have_url(re.compile(f"step={step}$"))
 
 
-def opened(visit, replays, **options):
-    page = visit(history_app(replays, "hands"), **options)
+def opened(visit, replays, root=Path("hands"), review=None, left_out=None, **options):
+    page = visit(history_app(Archive(replays, left_out), root, review), **options)
     expect_address(page, "1.0")
     return page
 
@@ -137,7 +140,7 @@ def go_to(page, number):
 def test_a_hand_has_the_number_that_its_file_gives_it(visit, tmp_path):
     for name in ("a.log", "b.log"):
         (tmp_path / name).write_text(LOG.read_text())
-    page = opened(visit, read_replays(tmp_path))
+    page = opened(visit, read_replays(tmp_path), tmp_path)
     expect(page.locator("#hand-number")).to_have_value("0")
     go_to(page, "2")
     expect(page.locator("#hand-count")).to_have_text("3 of 6")
@@ -254,21 +257,135 @@ def test_the_lists_keep_the_units_apart(visit):
     expect(nets).to_have_text(["−5.00 EUR", "+3.27 USD"])
 
 
-def test_hands_are_shown_while_the_list_is_being_made(visit, many, monkeypatch):
-    go_on, summarise = threading.Event(), overview.summarise
+def test_hands_are_shown_while_the_rest_are_being_read(visit, many):
+    go_on = threading.Event()
 
-    def held_half_way(replay):
-        if replay is many[30]:
-            go_on.wait(PATIENCE)
-        return summarise(replay)
+    def held_half_way():
+        yield from many[:40]
+        go_on.wait(PATIENCE)
+        yield from many[40:]
 
-    monkeypatch.setattr(overview, "summarise", held_half_way)
-    page = opened(visit, many)
+    page = opened(visit, held_half_way())
     assert drawn_cards(page) == ["As", "Kd", "7h", "7c"]
+    expect(page.locator("#hand-count")).to_have_text("1 of 32 so far")
     page.keyboard.press("l")
-    expect(page.locator("#hand-rows")).to_have_text("Reading the hands: 50%")
+    expect(page.locator("#hand-rows")).to_have_text("Reading the hands: 32 so far")
     go_on.set()
     expect(page.locator("#listed")).to_have_text("1–50 of 60")
+    expect(page.locator("#hand-count")).to_have_text("1 of 60")
+
+
+def test_the_page_says_what_was_left_out(visit, many, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("Winamax Poker - CashGame - HandId: #1-2-3")
+    shutil.copy(many[0].path, tmp_path)
+    monkeypatch.setattr(archive, "MOST_HANDS", 40)
+    left_out = []
+    replays = read_folder(tmp_path, None, lambda error: left_out.append(str(error)))
+    page = opened(visit, replays, tmp_path, left_out=left_out)
+    page.click("#left-out summary")
+    expect(page.locator("#left-out li")).to_contain_text(["Winamax", "All after hand 40"])
+
+
+def test_a_bookmark_keeps_its_hand_when_the_folder_grows_and_never_opens_another(visit, tmp_path):
+    write(tmp_path / "b.phhs", [heads_up("p2 f", hand=900 + n) for n in range(3)])
+    page = opened(visit, read_replays(tmp_path), tmp_path)
+    go_to(page, "901")  # PHH's own number
+    expect_address(page, "2.0")
+    expect(page).to_have_url(re.compile("#file=b.phhs&hand=2&step=0$"))
+    bookmark = page.url.partition("#")[2]
+    page.keyboard.press("l")
+    page.fill("[name=find]", "#902")
+    expect(page.locator("button.hand .number")).to_have_text(["3"])
+
+    write(tmp_path / "a.phhs", [heads_up("p2 f")] * 4)
+    page = opened(visit, read_replays(tmp_path), tmp_path)
+    page.evaluate("address => (location.hash = address)", bookmark)
+    expect_address(page, "6.0")
+    for address, words in ("file=b.phhs&hand=4", "no hand 4 in b.phhs"), ("8.0", "no hand 8"):
+        page.evaluate("address => (location.hash = address)", address)
+        expect(page.locator("#notice")).to_contain_text(words)
+        assert not drawn_cards(page)
+
+
+SIDE_POTS = """PokerStars Hand #1:  Hold'em No Limit ($1/$2 - $50 Cap - USD) - 2024/01/01 12:00:00 ET
+Table 'A' 6-max Seat #3 is the button
+Seat 1: ann ($10 in chips)
+Seat 2: bo ($80 in chips)
+Seat 3: cy ($80 in chips)
+Seat 4: di ($20 in chips)
+di: posts small blind $1
+ann: posts big blind $2
+*** HOLE CARDS ***
+bo: raises $48 to $50 and has reached the cap
+cy: calls $50
+di: calls $19 and is all-in
+ann: calls $8 and is all-in
+*** FLOP *** [2c 7d 9h]
+*** TURN *** [2c 7d 9h] [Jc]
+*** RIVER *** [2c 7d 9h Jc] [3s]
+*** SHOW DOWN ***
+bo: shows [Ks Kd]
+cy: shows [5s 5d]
+di: shows [Qs Qd]
+ann: shows [As Ad]
+bo collected $59 from side pot-2
+bo collected $28 from side pot-1
+ann collected $40 from main pot
+*** SUMMARY ***
+Total pot $130 Main pot $40. Side pot-1 $28. Side pot-2 $59. | Rake $3
+"""
+
+
+def test_the_page_has_the_files_own_pots_and_its_cap(visit, tmp_path):
+    (tmp_path / "a.txt").write_text(SIDE_POTS)
+    page = opened(visit, read_replays(tmp_path))
+    expect(page.locator("#title")).to_have_text("No limit 1/2 USD, 4 players, cap 50, PokerStars")
+    page.keyboard.press("End")
+    expect(page.locator(".pots span")).to_have_text(
+        ["Main: 40", "Side 1: 28", "Side 2: 59", "Rake: 3"]
+    )
+    page.keyboard.press("l")
+    expect(page.locator(".size-of-pot")).to_contain_text("USD")
+
+
+def test_a_second_board_a_cash_out_and_a_tournament_are_shown(visit, tmp_path):
+    twice, cashed = (
+        SAMPLES / name for name in ("irregular/run-twice.phh", "dialects/stars-cash-out.txt")
+    )
+    replays = read_replays([twice, cashed]) + write(
+        tmp_path / "a.phhs", [heads_up("p2 f", level=3)]
+    )
+    page = opened(visit, replays)
+    page.keyboard.press("End")
+    (second,) = replays[0].other_boards
+    ranks = [card[0].replace("T", "10") for card in second]
+    expect(page.locator(".other-board .mini")).to_have_text(ranks)
+    assert second != replays[0].known_board and "Board 2" in page.inner_text("#log")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("End")
+    expect(page.locator("#log")).to_contain_text("ada cashes out, and takes home")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#title")).to_contain_text("tournament chips")
+
+
+def test_a_reviewed_hand_shows_its_costs_and_the_grid_and_the_list_sorts_by_cost(visit, tmp_path):
+    start = (
+        "p2 cc, p1 cc, d db AhKc4d, p1 cc, p2 cc, d db 2s, p1 cc, p2 cc, d db 9c, p1 cc, p2 cbr 4"
+    )
+    replays = write(path := tmp_path / "a.phhs", [heads_up("p2 f"), heads_up(f"{start}, p1 f")])
+    page = opened(visit, replays, review=review_hands(path, "Ann"))
+    expect(page.locator("#review")).to_be_hidden()
+    page.keyboard.press("l")
+    page.select_option("[name=sort]", "cost")
+    expect(page.locator("button.hand .number")).to_have_text(["2", "1"])
+    page.locator("button.hand", has_text="Cost").click()
+    expect(page.locator("#decisions li")).to_have_count(4)
+    page.locator("#decisions button", has_text="river: foldBetter: ").click()
+    expect(page.locator("#grid .cell")).to_have_count(169)
+    expect(page.locator("#grid .own")).to_have_text("AKo")
+    expect(page.locator("#grid-values dt").first).to_have_text("fold (played)")
+    expect(page.locator("#log li").last).to_have_text("Basil bets 4")
+    assert page.locator("#grid").evaluate(SPILLING) == []
 
 
 def test_a_bad_query_is_refused_with_its_cause(many):
@@ -279,7 +396,7 @@ def test_a_bad_query_is_refused_with_its_cause(many):
         f"hands?find={'a' * 201}": "at most 200 characters",
         "players?sort=cells": "sort must be one of name,",
     }
-    with serving(history_app(many, "hands")) as url:
+    with serving(history_app(Archive(many), Path())) as url:
         while fetch(url, "/api/menus")[0] == 202:
             pass
         for query, cause in causes.items():

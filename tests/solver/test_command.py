@@ -39,7 +39,7 @@ def test_a_solution_is_printed_drawn_saved_and_asked(tmp_path):
     assert min(Image.open(picture).size) > 500
     grid = run("solve", "--load", file)
     assert "R100" in grid and "Over the range" in grid
-    assert "KsKh      1.000  50.0%   50.0%" in run(
+    assert "KsKh      1.000     33%  50.0% (0.0000)  50.0% (" in run(
         "solve", "--load", file, "--then", "r4", "--cards", "KhKs"
     )
     assert "short of the target" in run("solve", *TOY, "--max-iterations", "2")

@@ -156,7 +156,7 @@ def rewritten(path, totals=np.array, **changes):
         (lambda path: path.write_bytes(STORED.read_bytes()[:-4]), "damaged or is no solution"),
         (lambda path: path.write_bytes(STORED.read_bytes()[:-1] + b"?"), "checksum"),
         (lambda path: safetensors.numpy.save_file({"a": np.ones(1)}, path), "is no solution;"),
-        (lambda path: rewritten(path, version=2), "version 2.*upgrade"),
+        (lambda path: rewritten(path, version=3), "version 3.*upgrade"),
         (lambda path: rewritten(path, table="no-limit"), "description is wrong"),
         (lambda path: rewritten(path, ranges=["AA", "x"]), "description is wrong.*'x'"),
         (lambda path: rewritten(path, lambda totals: totals[16:]), "does not fit its tree"),

@@ -162,7 +162,7 @@ def test_the_estimate_of_memory_covers_the_arrays():
         (
             Spot(TABLE, TO_TURN, "KsTh7s4d"),
             {"sizes": [1, "max"], "memory": 0.01, "threads": 1},
-            r"needs 4\d\.\d MB .* 10.0 MB is allowed.* sizes on the river .* start on the river",
+            r"needs 2\d\.\d MB .* 10.0 MB is allowed.* sizes on the river .* start on the river",
         ),
         (TOY, {"sizes": [0.5, "pots"]}, "'pots' is no raise size"),
         (TOY, {"sizes": "0.5,1"}, "give sizes as a list"),

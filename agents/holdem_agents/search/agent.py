@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from holdem_agents.search.cache import Latest
-from holdem_agents.search.menus import COARSE, USUAL
+from holdem_agents.search.menus import COARSE, USUAL, Menu, Sizes
 from holdem_agents.search.subgame import DOUBT, Alternative, Ranges, Subgame, load_kernels
 from holdem_env import Action, Hand, HoldemError, PublicState, TableConfig
 from holdem_env.arrays import Array
@@ -16,7 +16,7 @@ from holdem_env.table.config import TableLike
 from holdem_solver.ranges.asking import Play
 from holdem_solver.ranges.strategy import live_seats
 from holdem_solver.ranges.tracker import RangeTracker
-from holdem_solver.tree.nodes import Node
+from holdem_solver.tree.nodes import Node, raises_so_far
 
 EFFORTS = {"quick": 60, "normal": 240, "deep": 1000}  # the iterations of each solve
 _RARE = 0.02  # a solve learns little of what follows an action that is taken less often than this
@@ -112,16 +112,19 @@ class SearchAgent:
             tracker.follow(state, each)
         return Ranges(*(tracker.weights for tracker in trackers))
 
+    def _menu(self, sizes: Sizes, state: PublicState) -> Menu:
+        return Menu(sizes, state.street, raises_so_far(state))
+
     def _solve(
         self, state: PublicState, seat: int, start: Callable[[], tuple[Ranges, Alternative | None]]
     ) -> _Place:
         def solve() -> Subgame:
             given = state, seat, *start()
             try:
-                return Subgame(*given, USUAL, self.iterations)
+                return Subgame(*given, self._menu(USUAL, state), self.iterations)
             except MemoryError:
                 self._solved.clear()
-            return Subgame(*given, COARSE, self.iterations)
+            return Subgame(*given, self._menu(COARSE, state), self.iterations)
 
         game = self._solved.get((state, seat), solve)
         return _Place(game, game.root, (), game.ranges)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from holdem_agents.search.menus import COARSE, Menu, Sizes
+from holdem_agents.search.menus import COARSE, Menu
 from holdem_env import Action, PublicState, TableConfig
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDINGS
@@ -18,7 +18,7 @@ from holdem_solver.cfr.solver import Solver
 from holdem_solver.ranges.asking import Play
 from holdem_solver.tree.boards import Board
 from holdem_solver.tree.layout import Layout
-from holdem_solver.tree.nodes import Node, raises_so_far
+from holdem_solver.tree.nodes import Node
 
 # An opponent need not play as we expect. So each of their actions is given this much more chance
 # with every holding, and each solve gives them this share of a range of all holdings.
@@ -70,10 +70,10 @@ class Subgame:
         seat: int,
         ranges: Ranges,
         alternative: Alternative | None,
-        sizes: Sizes,
+        menu: Menu,
         iterations: int,
     ) -> None:
-        self.root = Node.root(state, Menu(sizes, state.street, raises_so_far(state)))
+        self.root = Node.root(state, menu)
         self.player = player = self.root.seats.index(seat)
         cards, possible = parse_cards(state.board), state.possible
         self._board = Board.alone([*sorted(cards[:3]), *cards[3:]])
@@ -82,19 +82,21 @@ class Subgame:
         self.ranges = replace(ranges, other=other)
         self._layout = Layout(self.root, self._board)
         solver = Solver(self._layout, [other, ranges.own] if player else [ranges.own, other])
-        self._weights = solver.weights[player] * possible
-        self._paid = self.root.hand.committed[self.root.seats[1 - player]]
+        self._paid = [self.root.hand.committed[each] for each in self.root.seats]
         if alternative is None:
             for _ in range(iterations):
                 solver.iterate()
         else:
-            pots = (alternative.chips + self._paid) / state.pot
-            values = (pots * self._showdown.facing(self._weights)).astype(np.float32)
+            pots = (alternative.chips + self._paid[1 - player]) / state.pot
+            facing = self._showdown.facing(solver.weights[player] * possible)
+            values = (pots * facing).astype(np.float32)
             gadget = Gadget(solver, 1 - player, values, _LEAST_BET * alternative.pot / state.pot)
             for _ in range(iterations):
                 gadget.iterate()
             self.ranges = self.ranges.after(gadget.bets, own=False)
-        self._totals, self._values = solver.tree.totals, solver.holding_values(1 - player)
+            solver.weights[1 - player] = self.ranges.other / self.ranges.other.max()
+        self._totals, self._weights = solver.tree.totals, solver.weights * possible
+        self._values = [solver.holding_values(each) for each in (0, 1)]
 
     @cached_property
     def _showdown(self) -> Showdown:
@@ -107,19 +109,21 @@ class Subgame:
         chances[:, self._board.holdings[0]] = by_holding.T
         return dict(zip(node.children, chances, strict=True))
 
-    def values(self, actions: tuple[Action, ...]) -> Array:
-        """The net chips that each of the opponent's holdings expects after these actions."""
-        node, reach = self.root, self._weights
+    def values(self, actions: tuple[Action, ...], own: bool = False) -> Array:
+        """The net chips that each holding expects after these actions: the opponent's, or `own`."""
+        player = self.player if own else 1 - self.player
+        node, reach = self.root, self._weights[1 - player]
         for action in actions:
-            reach = reach * self.play(node)[action] if node.player == self.player else reach
+            reach = reach if node.player == player else reach * self.play(node)[action]
             node = node.children[action]
         # Where a holding blocks nearly all of the reach, rounding is all that is left of it.
         facing = np.maximum(self._showdown.facing(reach), max(1e-4 * reach.sum(), 1e-30))
-        return self._values[node] / facing * self.root.hand.pot - self._paid
+        return self._values[player][node] / facing * self.root.hand.pot - self._paid[player]
 
 
 @cache
 def load_kernels() -> None:
     """Compiles them, or reads them from the cache, so that no decision's clock waits for that."""
     state = PublicState(hand_after(TableConfig(), "c k / k k", "2c3c4c5c"))
-    Subgame(state, 0, Ranges(*[np.ones(len(HOLDINGS))] * 2), None, COARSE, 1).values(())
+    ranges = Ranges(*[np.ones(len(HOLDINGS))] * 2)
+    Subgame(state, 0, ranges, None, Menu(COARSE, state.street, 0), 1).values(())

@@ -16,21 +16,21 @@ function rowElement(row) {
   const folded = row.folded ? make("small", "", `+${row.folded} folded`) : "";
   const results = row.results.map(({ name, net }) => named(name, signed(net)));
   const sizes = [row.unit, row.blinds].filter(Boolean).map((text) => make("small", "", text));
+  const cost = row.cost === null ? "" : make("small", "cost", `Cost ${row.cost.toFixed(2)} bb`);
   const state = { mismatched: "Damaged", skipped: "Skipped", matched: "No result" }[row.status];
   const element = make(
     "button",
     `hand ${row.status}`,
     make("b", "number", row.name),
     make("span", "seats", ...seats, folded),
-    make("span", "dealt", ...row.board.map(mini)),
+    make("span", "dealt", ...row.boards.map((board) => make("div", "", ...board.map(mini)))),
     make("span", "size-of-pot", make("b", "", row.pot), ...sizes),
-    make("span", "results", ...(results.length ? results : [make("b", "state", state)])),
+    make("span", "results", ...(results.length ? results : [make("b", "state", state)]), cost),
     row.caveat ? make("small", "caveat", row.caveat) : "",
   );
   if (row.place === viewer.place()) element.ariaCurrent = true;
-  const { places } = page,
-    wholeFile = places.length === menus.hands && places.every((place, at) => place === at + 1);
-  element.onclick = () => viewer.pick(row.place, wholeFile ? null : places);
+  const among = page.whole ? null : page.query;
+  element.onclick = () => viewer.pick(row.place, among);
   return element;
 }
 
@@ -47,7 +47,7 @@ async function showPage(where = { at: 0 }) {
   const query = Object.fromEntries(new FormData($("filters")));
   const answer = await load("api/hands", { ...query, ...where });
   if (!answer) return;
-  const { places, first, rows } = (page = answer);
+  const { count, first, rows } = (page = { ...answer, query });
   const headings = make("div", "hand headings", ...HEADINGS.map((text) => make("span", "", text)));
   const body = rows.length ? [headings, ...rows.map(rowElement)] : [remark("No hand fits.")];
   $("hand-rows").replaceChildren(damageLink(), ...body);
@@ -55,9 +55,9 @@ async function showPage(where = { at: 0 }) {
   const letters = Math.max(4, ...rows.map(({ name }) => name.length));
   $("hand-rows").style.setProperty("--letters", Math.min(letters, 15));
   const span = `${figure(first + 1)}–${figure(first + rows.length)}`;
-  $("listed").textContent = rows.length ? `${span} of ${figure(places.length)}` : "0 hands";
+  $("listed").textContent = rows.length ? `${span} of ${figure(count)}` : "0 hands";
   $("previous-page").disabled = first === 0;
-  $("next-page").disabled = first + rows.length === places.length;
+  $("next-page").disabled = first + rows.length === count;
 }
 
 function fillMenus() {

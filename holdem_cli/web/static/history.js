@@ -1,14 +1,16 @@
-// Steps through a hand-history file. The address holds the hand's place in the file and the step,
-// so a reload keeps them.
+// Steps through a history. The address holds the hand's file and number and the step, so a reload
+// or a bookmark finds them again, also once the folder has more files.
 
 import { startOverview } from "./overview.js";
-import { $, clamp, dwell, figure, notify, onKeys, pace, request, showLog } from "./page.js";
+import { $, clamp, dwell, figure, make, notify, onKeys, pace, request, showLog } from "./page.js";
+import { showDecisions } from "./review.js";
 import { clearTable, drawFrame, setTable } from "./table.js";
 
 let file,
   count,
+  reading,
   place,
-  listed = null, // the places of the hands in the list that this one was picked from
+  listed = null, // the query of the list that this hand was picked from
   hand = { frames: [] },
   step = 0,
   timer = null,
@@ -28,41 +30,69 @@ function showStep(wanted) {
   $("scrubber").style.setProperty("--filled", `${(100 * step) / (lastStep() || 1)}%`);
   // Browsers limit how often the address may change.
   clearTimeout(noting);
-  const address = `#${place}.${step}`;
+  if (!hand.bookmark) return;
+  const parts = Object.entries(hand.bookmark).filter(([, value]) => value);
+  const address = `#${new URLSearchParams([...parts, ["step", step]])}`;
   noting = setTimeout(() => history.replaceState(null, "", address), 100);
+}
+
+// Asks until the server has read far enough to answer.
+async function ask(path, query) {
+  for (let waited = false; ; waited = true) {
+    const answer = await request(`${path}?${new URLSearchParams(query)}`);
+    if (answer.read === undefined) return waited && notify(""), answer;
+    notify(`Looking for that hand: ${figure(answer.read)} read so far.`);
+  }
 }
 
 // The place of the next (1) or previous (-1) hand, if there is one.
 function neighbour(direction) {
-  if (listed) return listed[listed.indexOf(place) + direction];
+  if (hand.listed) return hand.listed[direction > 0 ? "after" : "before"][0];
   const wanted = place + direction;
   return wanted >= 1 && wanted <= count ? wanted : undefined;
 }
 
 // The box holds the number that the file gives the hand. Its place is told beside that.
 function showNumber() {
-  const name = hand.name ?? "",
-    [at, all] = listed ? [listed.indexOf(place) + 1, listed.length] : [place, count];
+  const name = hand.name ?? "";
   Object.assign($("hand-number"), { value: name, title: name });
   $("hand-number").style.setProperty("--letters", name.length);
-  $("hand-count").textContent = `${figure(at)} of ${figure(all)}${listed ? " listed" : ""}`;
+  showCount();
+}
+
+function showCount() {
+  const { at, count: all } = hand.listed ?? { at: place, count },
+    kind = hand.listed ? " listed" : reading ? " so far" : "";
+  $("hand-count").textContent = `${place ? figure(at) : "–"} of ${figure(all)}${kind}`;
   $("previous-hand").disabled = !neighbour(-1);
   $("next-hand").disabled = !neighbour(1);
 }
 
-async function open(wanted, at = 0) {
-  place = clamp(wanted, 1, count);
-  if (!listed?.includes(place)) listed = null;
-  hand = await request(`api/hands/${place}`).catch((error) => ({
-    frames: [],
-    caveat: error.message,
-  }));
+function show(found, at) {
+  hand = found;
+  if (!hand.listed) listed = null;
   showNumber();
   $("subtitle").textContent = hand.source || file;
-  $("title").textContent = hand.title ?? "Hand history";
+  $("title").textContent = $("title").title = hand.title ?? "Hand history";
   notify(hand.caveat);
   hand.frames.length ? setTable(hand) : clearTable();
+  showDecisions(place, hand.decisions, (wanted) => takeOver(() => showStep(wanted)));
   showStep(at);
+}
+
+function showNone(caveat) {
+  place = 0;
+  show({ frames: [], caveat }, 0);
+}
+
+async function open(wanted, at = 0) {
+  try {
+    const found = await ask("api/hand", { place: wanted, ...(listed && { ...listed, listed: "" }) });
+    place = wanted;
+    show(found, at);
+  } catch (error) {
+    error.status ? showNone(error.message) : notify(error.message);
+  }
 }
 
 async function turnTo(direction, at = 0) {
@@ -79,10 +109,10 @@ async function move(direction, within = false) {
 async function openTyped(text) {
   const name = text.trim().replace(/^#/, "").replace(/(?<=\d),(?=\d)/g, "");
   if (!name) return showNumber();
-  const found = await request(`api/place?${new URLSearchParams({ name, near: place })}`);
+  const found = await ask("api/place", { name, near: place });
   listed = null;
   if (found.place) return open(found.place);
-  const counted = /^\d+$/.test(name);
+  const counted = /^\d+$/.test(name) && name >= 1 && name <= count;
   counted ? await open(Number(name)) : showNumber();
   const instead = counted ? `, so this is ${figure(place)} of ${figure(count)}` : "";
   notify(`No hand is numbered ${name}${instead}. ${hand.caveat}`.trim());
@@ -106,16 +136,35 @@ function run() {
 const takeOver = (act) => inTurn(() => (stop(), act()));
 const byHand = (act) => () => takeOver(act);
 
-function openFromAddress() {
-  const [wanted, at] = location.hash
-    .slice(1)
-    .split(".")
-    .map((part) => parseInt(part));
-  return takeOver(() => open(wanted || 1, at || 0));
+async function openAddress(address) {
+  listed = null;
+  const query = Object.fromEntries(new URLSearchParams(address));
+  if (!query.hand) {
+    // A place and a step, as in #12.4.
+    const [wanted, at] = address.split(".").map((part) => parseInt(part));
+    return open(wanted || 1, at || 0);
+  }
+  const found = await ask("api/bookmark", query).catch(() => ({}));
+  if (found.place) return open(found.place, parseInt(query.step) || 0);
+  showNone(`There is no hand ${query.hand} in ${query.file || file}.`);
+}
+
+const openFromAddress = () => {
+  const address = location.hash.slice(1);
+  return takeOver(() => openAddress(address));
+};
+
+// Follows the server's reading until it has all the hands.
+async function follow(state) {
+  ({ file, hands: count, reading } = state);
+  $("left-out").hidden = !state.left_out.length;
+  $("left-out").lastChild.replaceChildren(...state.left_out.map((text) => make("li", "", text)));
+  showCount();
+  if (reading) setTimeout(() => request("api/state").then(follow, () => follow(state)), 700);
 }
 
 export async function startHistory(state) {
-  ({ file, hands: count } = state);
+  follow(state);
   const previous = byHand(() => turnTo(-1)),
     next = byHand(() => turnTo(1));
   const toggle = () => inTurn(() => (timer === null ? run() : stop()));

@@ -1,6 +1,6 @@
 // What the list of hands and the table of players share.
 
-import { make, request } from "./page.js";
+import { figure, make, request } from "./page.js";
 
 export const remark = (text) => make("p", "remark", text);
 
@@ -15,8 +15,8 @@ export function loader(holder) {
       while (true) {
         const answer = await request(`${path}?${new URLSearchParams(query)}`);
         if (mine !== latest) return;
-        if (answer.progress === undefined) return answer;
-        holder.replaceChildren(remark(`Reading the hands: ${Math.floor(100 * answer.progress)}%`));
+        if (answer.read === undefined) return answer;
+        holder.replaceChildren(remark(`Reading the hands: ${figure(answer.read)} so far`));
       }
     } catch (error) {
       if (mine === latest) holder.replaceChildren(remark(error.message));

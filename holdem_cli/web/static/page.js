@@ -34,6 +34,8 @@ export const withMinus = (text) => text.replace(/^-(?=\d)/, "−");
 // An amount with its sign, in the colour of a win or a loss.
 export const signed = (text) => make("b", { "+": "up", "-": "down" }[text[0]], withMinus(text));
 
+const NO_ANSWER = "The table does not answer. Is “holdem play” still running? Reload to try again.";
+
 // A `body` makes the request a POST, and a `signal` can call it off.
 export async function request(path, body, signal) {
   const post = {
@@ -46,10 +48,9 @@ export async function request(path, body, signal) {
     response = await fetch(path, { ...(body && post), signal });
     answer = await response.json();
   } catch {
-    throw new Error(
-      "The table does not answer. Is “holdem play” still running? Reload to try again.",
-    );
+    throw new Error(NO_ANSWER);
   }
+  if ($("notice-text").textContent === NO_ANSWER) notify("");
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }

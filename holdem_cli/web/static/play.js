@@ -74,6 +74,7 @@ function restore(next) {
 }
 
 async function catchUp(notice) {
+  document.activeElement.blur(); // or Enter would bet, in the new spot, what the box then holds
   setPhase("waiting");
   restore(await request("api/state"));
   if (notice) notify(notice);
@@ -106,7 +107,7 @@ function offerTurn(legal) {
   const call = legal.call_all_in ? "Call all-in" : "Call";
   $("call").querySelector("span").textContent = legal.price ? call : "Check";
   $("call").querySelector("b").textContent = legal.price;
-  offerRaise(legal.raise);
+  offerRaise(legal.raise, legal.no_raise);
   setPhase("turn");
 }
 

@@ -7,7 +7,8 @@ const CURVE = 2.2; // gives most of the slider to the small bets, which are the 
 // Commas and spaces count only between thousands: "1,2" is no 12.
 const WHOLE = /^(\d+|\d{1,3}([,\s]\d{3})+)$/;
 
-let raise = null;
+let raise = null,
+  whyNot = "";
 
 // The amount in the box if it is a legal raise, else null.
 export function chosenAmount() {
@@ -26,7 +27,7 @@ function reflect(moveSlider = true) {
     : "";
   $("raise").querySelector("span").textContent =
     amount && amount === raise.all_in ? "All-in" : (raise?.verb ?? "Raise");
-  const range = raise ? `${figure(raise.least)} – ${figure(raise.most)}` : "";
+  const range = raise ? `${figure(raise.least)} – ${figure(raise.most)}` : whyNot;
   $("raise").querySelector("b").textContent = amount ? figure(amount) : range;
   const picked = raise?.sizes.findIndex((size) => size.amount === amount);
   [...$("sizes").children].forEach(
@@ -49,8 +50,8 @@ export const nudge = (blinds) =>
   raise && choose((chosenAmount() ?? raise.least) + blinds * raise.step);
 export const pickSize = (index) => raise?.sizes[index] && choose(raise.sizes[index].amount);
 
-export function offerRaise(offer) {
-  raise = offer;
+export function offerRaise(offer, cause) {
+  [raise, whyNot] = [offer, cause];
   $("sizing").hidden = !raise || raise.least === raise.most;
   const button = ({ label, amount }) =>
     Object.assign(make("button", "size", label), { onclick: () => choose(amount) });

@@ -1,7 +1,7 @@
 // Draws one frame of a hand on the felt.
 
 import { layOut } from "./layout.js";
-import { $, clamp, make, pace, rankOf, suitIcon } from "./page.js";
+import { $, clamp, make, mini, notify, pace, rankOf, suitIcon } from "./page.js";
 
 const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 const BACK = "??";
@@ -178,9 +178,12 @@ function drawPots(frame) {
   const label = (name, amount) => make("span", "", `${name}: `, make("b", "", amount));
   const pots = frame.pots.map((pot, index) => label(index ? `Side ${index}` : "Main", pot));
   const rake = frame.rake ? [label("Rake", frame.rake)] : [];
-  parts.pots.replaceChildren(...(pots.length > 1 ? pots : []), ...rake);
-  // Side pots that the felt has no room for are counted instead. The result lists them all.
-  const more = make("span");
+  const boards = frame.other_boards.map((cards) => make("span", "other-board", ...cards.map(mini)));
+  parts.pots.replaceChildren(...boards, ...(pots.length > 1 ? pots : []), ...rake);
+  // Side pots that the felt has no room for are counted instead, on a button that lists them all.
+  const more = make("button"),
+    all = pots.map((pot) => pot.textContent).join(" · ");
+  more.onclick = () => notify(all);
   for (let kept = pots.length - 1; kept && parts.pots.offsetHeight > layout?.potsHeight; kept--) {
     pots[kept].remove();
     pots[kept - 1].after(more);

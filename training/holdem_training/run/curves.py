@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from holdem_arena.reports.sheets import printable
+from holdem_arena.reports.lettering import drawable
 
 _COLUMNS = 3
 _MARKERS = "os^Dv"
@@ -32,7 +32,7 @@ class Panel(NamedTuple):
 
 def _plain(text: str) -> str:
     """Between dollar signs, matplotlib would read a user's text as a formula."""
-    return printable(text).replace("$", r"\$")
+    return drawable(text).replace("$", r"\$")
 
 
 def picture(title: str, panels: Sequence[Panel], by: str = "decisions") -> bytes:
