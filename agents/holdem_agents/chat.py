@@ -17,8 +17,8 @@ from holdem_env.settings import positive_number, whole_number
 LOG_VERSION = 1
 PROMPT = (
     "You are playing poker, and want to win as many chips as you can.\n\n{view}\n\n"
-    "Think briefly if you need to. End with a line that has 'Action:' and then one of your "
-    "choices, with a number if it is a bet or a raise."
+    "Think briefly if you need to. End with one of these lines: 'Action: fold', 'Action: check', "
+    "'Action: call', or 'Action: raise to N' with an amount for N."
 )
 MAX_PROMPT_BYTES = 1_000_000
 RATE_LIMIT_SECONDS = 900  # the longest that one answer waits for a rate limit to lift

@@ -7,6 +7,7 @@ REVIEW_VERSION = 1
 ASSUMPTIONS = (
     "Both ranges are those with which the shipped agent plays the line before the flop.",
     "The opponent plays as the solver does, so a play that exploits them may show a loss.",
+    "A bet that the solver would not make comes from the hands that would gain most by it.",
     "Bets have the real sizes and those of `search`, which simplifies the streets to come.",
     "A site's rake, a tournament's prizes and folded cards do not count.",
 )

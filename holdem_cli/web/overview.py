@@ -105,7 +105,7 @@ class Overview:
         return search(self._archive, query, self._costs)
 
     def around(self, query: Query, place: int) -> dict[str, Any] | None:
-        """Where a hand stands in a list, if it does, and the places of those before and after it."""
+        """Where a hand stands in a list, if it does, and the places of its neighbours."""
         places = self._found(query).places if self._archive.is_read(0) else np.zeros(0)
         for at in np.flatnonzero(places == place).tolist():
             before, after = places[:at][-1:].tolist(), places[at + 1 : at + 2].tolist()
@@ -113,7 +113,7 @@ class Overview:
         return None
 
     def hands(self, query: Query, at: int, place: int) -> dict[str, Any]:
-        """One page of the hands found: that of the hand at this `place`, or else `at` this index."""
+        """One page of those found: that of the hand at this `place`, or else `at` this index."""
         (places, singled_out), archive = self._found(query), self._archive
         at = next(iter(np.flatnonzero(places == place).tolist()), at)
         first, rows = max(0, min(at, len(places) - 1)) // PAGE * PAGE, []

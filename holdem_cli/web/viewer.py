@@ -98,7 +98,7 @@ class _Viewer:
         return {"place": place} if place or is_read else None
 
     def place(self, query: QueryParams) -> dict[str, Any] | None:
-        """Where the hand with this number is. Of several, the one in the file of the hand `near`."""
+        """Where the hand with this number is. Of several, one in the file of the hand `near`."""
         is_read, hands, key = (
             self._archive.is_read(0),
             self._archive.hands,

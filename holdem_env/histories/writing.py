@@ -12,7 +12,7 @@ from holdem_env.game.hand import Hand
 from holdem_env.game.view import View
 from holdem_env.histories.playback import IrregularHand, RecordedHand
 from holdem_env.histories.replay import Replay
-from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG
+from holdem_env.histories.script import MAX_HAND_CHARACTERS, TOO_LONG, Pieces
 from holdem_env.limits import MAX_CHIPS, MOST_FINITE, UNLIMITED
 
 _FRAME = 100  # characters that a file adds to a hand's own, such as its number
@@ -119,7 +119,7 @@ def _is_unusual(hand: Hand) -> bool:
 
 
 def require_readable(
-    text: str, hand: Hand, format_name: str, read: Callable[[str, Path, None], Iterator[Replay]]
+    text: str, hand: Hand, format_name: str, read: Callable[[Pieces, Path, None], Iterator[Replay]]
 ) -> None:
     """Raises HoldemError if `read` would refuse this text of a hand.
 
@@ -127,7 +127,7 @@ def require_readable(
     """
     if len(text) > MAX_HAND_CHARACTERS - _FRAME:
         raise HoldemError(f"this hand cannot be written as {format_name}: {TOO_LONG}")
-    for replay in read(text, Path(), None) if _is_unusual(hand) else ():
+    for replay in read(iter([(text, 1)]), Path(), None) if _is_unusual(hand) else ():
         if replay.status != "matched":
             where = f"at {replay.action}, " if replay.action else ""
             raise HoldemError(

@@ -40,6 +40,10 @@ class Gadget:
         self._sum += walk.weight * np.maximum(bets, self._least)
         self._count += walk.weight
 
+    def settle(self) -> None:
+        """Leaves the solver with the range that bets in the average strategy."""
+        self._solver.weights[self._bettor] = self._range * self.bets
+
     @property
     def bets(self) -> Array:
         """Each holding's chance of the bet, in the average strategy."""

@@ -153,7 +153,7 @@ def test_the_viewer_steps_through_a_folder_of_every_format():
         app, ["play", "--terminal", "--history", str(SAMPLES / "irregular")], input="\n" * 500
     )
     assert shown.exit_code == 0
-    for words in ("mossy_gate wins 0.25", "Basil wins 2", "p3 wins 12.35", "2 boards were dealt"):
+    for words in ("mossy_gate wins 0.25", "Basil wins 2", "p3 wins 12.35", "Board 2"):
         assert words in shown.stdout
 
 

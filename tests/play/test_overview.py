@@ -15,7 +15,8 @@ CHECKED_DOWN = "d db Ah9c4d, p1 cc, p2 cc, d db 2s, p1 cc, p2 cc, d db Jc, p1 cc
 
 
 def found(replays, query):
-    assert (archive := Archive(replays)).is_read(300)
+    archive = Archive(replays)
+    assert archive.is_read(300)
     return search(archive, query).places.tolist()
 
 
@@ -166,7 +167,7 @@ def test_a_file_read_in_pieces_gives_the_same_hands(tmp_path, monkeypatch, name,
         ]
 
     text = (sample := sorted(SAMPLES.rglob(name))[0]).read_text("utf-8")
-    (path := tmp_path / sample.name).write_text((text + "\n") * 30, encoding, newline="\r\n")
+    (path := tmp_path / sample.name).write_text((text + "\n") * 40, encoding, newline="\r\n")
     whole = read()
     for size in 4001, 6007:
         monkeypatch.setattr("holdem_env.files.PIECE_BYTES", size)

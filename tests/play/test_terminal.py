@@ -56,7 +56,7 @@ def test_a_history_is_shown_in_text_and_names_stay_text(play):
     code, text, _ = play([""] * 4, "--history", HANDS, "--terminal")
     assert code == 0
     assert "Three raises to 0.70" in text
-    assert "Hand 5 of 5. Skipped" in text
+    assert "Hand 5. Skipped" in text
     assert "\x1b" not in text
 
 

@@ -248,7 +248,7 @@ def test_the_lists_fit_a_small_phone(visit, many):
 
 def test_the_lists_keep_the_units_apart(visit):
     page = opened(visit, read_replays(SAMPLES / "stars-cash.txt"))
-    expect(page.locator("#title")).to_have_text("No limit 5.00/10.00 EUR, 5 players, PokerStars")
+    expect(page.locator("#title")).to_have_text("No limit 5.00/10.00 EUR, ante 5.00, 5 players, PokerStars")
     page.keyboard.press("l")
     expect(page.locator(".size-of-pot")).to_contain_text(["EUR", "USD", "USD"])
     page.click("#tab-players")
@@ -298,7 +298,7 @@ def test_a_bookmark_keeps_its_hand_when_the_folder_grows_and_never_opens_another
     expect(page.locator("button.hand .number")).to_have_text(["3"])
 
     write(tmp_path / "a.phhs", [heads_up("p2 f")] * 4)
-    page = opened(visit, read_replays(tmp_path), tmp_path)
+    page = opened(visit, read_replays(tmp_path), tmp_path, own_window=True)
     page.evaluate("address => (location.hash = address)", bookmark)
     expect_address(page, "6.0")
     for address, words in ("file=b.phhs&hand=4", "no hand 4 in b.phhs"), ("8.0", "no hand 8"):
@@ -307,7 +307,7 @@ def test_a_bookmark_keeps_its_hand_when_the_folder_grows_and_never_opens_another
         assert not drawn_cards(page)
 
 
-SIDE_POTS = """PokerStars Hand #1:  Hold'em No Limit ($1/$2 - $50 Cap - USD) - 2024/01/01 12:00:00 ET
+SIDE_POTS = """PokerStars Hand #1:  Hold'em No Limit ($1/$2 - $50 Cap - USD) - 2024/01/01
 Table 'A' 6-max Seat #3 is the button
 Seat 1: ann ($10 in chips)
 Seat 2: bo ($80 in chips)
@@ -380,7 +380,7 @@ def test_a_reviewed_hand_shows_its_costs_and_the_grid_and_the_list_sorts_by_cost
     expect(page.locator("button.hand .number")).to_have_text(["2", "1"])
     page.locator("button.hand", has_text="Cost").click()
     expect(page.locator("#decisions li")).to_have_count(4)
-    page.locator("#decisions button", has_text="river: foldBetter: ").click()
+    page.locator("#decisions button", has_text="river: fold").click()
     expect(page.locator("#grid .cell")).to_have_count(169)
     expect(page.locator("#grid .own")).to_have_text("AKo")
     expect(page.locator("#grid-values dt").first).to_have_text("fold (played)")

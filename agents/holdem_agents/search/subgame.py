@@ -94,7 +94,7 @@ class Subgame:
             for _ in range(iterations):
                 gadget.iterate()
             self.ranges = self.ranges.after(gadget.bets, own=False)
-            solver.weights[1 - player] = self.ranges.other / self.ranges.other.max()
+            gadget.settle()
         self._totals, self._weights = solver.tree.totals, solver.weights * possible
         self._values = [solver.holding_values(each) for each in (0, 1)]
 
