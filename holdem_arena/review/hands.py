@@ -27,9 +27,8 @@ class Task(NamedTuple):
     def decisions(self) -> list[tuple[Hand, Action]]:
         """The seat's, after the flop and between two players."""
         hand = replay(self.transcript, TableConfig(**self.table))
-        return [
-            (at.copy(), action) for at, action in past_decisions(hand) if _counts(at, self.seat)
-        ]
+        made = past_decisions(hand, self.seat)
+        return [(at.copy(), action) for at, action in made if _counts(at, self.seat)]
 
     def prices(self) -> Iterator[tuple[Hand, Action, Prices]]:
         """Solves each of those."""

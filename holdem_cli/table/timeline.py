@@ -64,13 +64,20 @@ def money(chips: int, chip: Decimal | int = 1, sign: str = "") -> str:
     return f"{Decimal(chips) * chip:{sign if chips else ''},f}"
 
 
+def _ante(table: TableConfig) -> int:
+    """What all post, or else the big blind alone. Any other is a late player's dead blind."""
+    if not isinstance(antes := table.ante, tuple):
+        return antes
+    return antes[1] if len(antes) > 1 and sum(antes) == antes[1] else min(antes)
+
+
 def title(table: TableConfig, chip: Decimal | int = 1, unit: str = "") -> str:
     blinds = f"{money(table.small_blind, chip)}/{money(table.big_blind, chip)} {unit}".strip()
     players = sum(chips > 0 for chips in table.starting_stacks)
     size = "heads-up" if players == 2 else f"{players} players"
     cap = "" if table.rake_cap == "none" else f" up to {money(table.rake_cap, chip)}"
     rake = f", rake {100 * table.rake:g}%{cap}" if table.rake else ""
-    ante = max(table.ante) if isinstance(table.ante, tuple) else table.ante
+    ante = _ante(table)
     forced = f", ante {money(ante, chip)}" if ante else ""
     if table.straddles:
         forced += f", straddle {'/'.join(money(each, chip) for each in table.straddles)}"

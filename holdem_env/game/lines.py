@@ -93,9 +93,12 @@ def _raise_word(turn: Turn, total: int, percentages: bool) -> str:
     return f"r{total}"
 
 
-def past_decisions(hand: Hand) -> Iterator[tuple[Hand, int | RaiseTo]]:
-    """Each action so far, with the hand as it stood before it. That one Hand is played on."""
-    if not (view := hand.view(hand.button)).complete:
+def past_decisions(hand: Hand, seat: int | None = None) -> Iterator[tuple[Hand, int | RaiseTo]]:
+    """Each action so far, with the hand as it stood before it. That one Hand is played on.
+
+    Only the hole cards of `seat`, by default the button, are sure to be the real ones.
+    """
+    if not (view := hand.view(hand.button if seat is None else seat)).complete:
         raise HoldemError("a batch keeps only a hand's last actions, and this one had more")
     replayed = Hand._from_record(*earliest_record(view, 0))
     for action in chosen_actions(view):

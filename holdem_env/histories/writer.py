@@ -23,7 +23,7 @@ class HistoryWriter:
 
     Each hand is in the file once `write` returns, so an error, a kill or a full disk loses none
     that came before. The first hand replaces an older file of that name. Before the file grows
-    too large to be read, at 1 GB, the hands go on in NAME_part002 and so on.
+    too large to be read, at 4 GB, the hands go on in NAME_part002 and so on.
 
     Attributes:
         path: The first file.

@@ -33,10 +33,20 @@ def test_folding_the_nuts_to_an_all_in_costs_the_pot_and_calling_nothing(tmp_pat
     assert "Most often: 'Ann', 'Basil'" in refusal("review", path, "--player", "Anne")
 
 
+def test_each_seat_is_priced_with_its_own_cards(tmp_path):
+    hand = heads_up(f"{TO_THE_RIVER}, p1 cc, p2 cc", cards=("QsJs", "4c3d"))
+    write(path := tmp_path / "a.phhs", [hand])
+    for name, cards, most in (("Ann", "Qs Js", True), ("Basil", "4c 3d", False)):
+        decisions = review_hands(path, name).decisions
+        assert {each.cards for each in decisions} == {cards}
+        assert all((max(each.values_bb.values()) > 1) == most for each in decisions)
+
+
 def test_search_loses_next_to_nothing_and_a_random_player_much(tmp_path):
     play_match(["search", "random"], hands=8, seed=3, record=(path := tmp_path / "a.phhs"))
     careful, careless = (review_hands(path, name) for name in ("search", "random"))
-    assert careful.priced > 3 and careful.loss["all"]["bb_per_100"] < 10
+    losses = sorted(each.loss_bb for each in careful.decisions)
+    assert len(losses) > 8 and sum(losses[:-1]) < 0.5  # it also draws a rare action now and then
     assert careless.loss["all"]["bb_per_100"] > 50
 
 

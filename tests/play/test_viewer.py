@@ -248,7 +248,7 @@ def test_the_lists_fit_a_small_phone(visit, many):
 
 def test_the_lists_keep_the_units_apart(visit):
     page = opened(visit, read_replays(SAMPLES / "stars-cash.txt"))
-    expect(page.locator("#title")).to_have_text("No limit 5.00/10.00 EUR, ante 5.00, 5 players, PokerStars")
+    expect(page.locator("#title")).to_have_text("No limit 5.00/10.00 EUR, 5 players, PokerStars")
     page.keyboard.press("l")
     expect(page.locator(".size-of-pot")).to_contain_text(["EUR", "USD", "USD"])
     page.click("#tab-players")
