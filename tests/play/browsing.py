@@ -1,9 +1,12 @@
 """A real server on loopback and a real browser, for the tests of the page."""
 
 import contextlib
+import os
 import shutil
 import threading
 import time
+
+import pytest
 
 from holdem_cli.web.server import address, listen, make_server
 
@@ -17,6 +20,10 @@ FLAGS = [
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
 # Seconds to wait for anything. A request may have to compile the engine on a busy machine.
 PATIENCE = 120
+FIREFOX = os.environ.get("FIREFOX")  # its path, to use it in place of Chromium
+chromium_only = pytest.mark.skipif(
+    bool(FIREFOX), reason="Playwright can neither double-click nor download in a stock Firefox"
+)
 
 
 def find_browser():

@@ -9,19 +9,26 @@ import pytest
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    from tests.play.browsing import FLAGS, PATIENCE, find_browser
+    from tests.play.browsing import FIREFOX, FLAGS, PATIENCE, find_browser
 
     expect.set_options(timeout=1000 * PATIENCE)
-    if (path := find_browser()) is None:
-        pytest.skip("no Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        if FIREFOX:
+            calm = {"ui.prefersReducedMotion": 1}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=calm
+            )
+        elif path := find_browser():
+            yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        else:
+            pytest.skip("no Chromium or Chrome on PATH")
 
 
 def new_page(browser):
     from tests.play.browsing import PATIENCE
 
-    page = browser.new_context(reduced_motion="reduce").new_page()
+    motion = "reduce" if browser.browser_type.name == "chromium" else "null"  # Firefox has its own
+    page = browser.new_context(reduced_motion=motion).new_page()
     page.context.set_default_timeout(1000 * PATIENCE)
     page.context.add_init_script("try { localStorage.speed = 0 } catch {}")
     return page

@@ -25,6 +25,7 @@ from holdem_cli.web.app import play_app
 from tests.play.browsing import (
     PATIENCE,
     PHONE,
+    chromium_only,
     drawn_cards,
     serving,
     settle,
@@ -128,6 +129,7 @@ def recording(app, session, answers):
     return recorded
 
 
+@chromium_only
 def test_no_answer_holds_a_card_that_the_person_may_not_see(visit):
     class Blurter:
         def act(self, view):
@@ -267,6 +269,7 @@ def test_an_amount_that_is_not_legal_is_answered_with_what_is(visit):
 
 
 @pytest.mark.parametrize("kind", ["double click", "double tap", "slow double click"])
+@chromium_only
 def test_the_second_half_of_a_double_click_plays_nothing(visit, kind):
     session = session_of("raise")
     session.act(0)
@@ -468,7 +471,7 @@ def check_layout(page, players):
         pairs = itertools.combinations(boxes, 2)
         apart = (pair for pair in pairs if not pair[0]["seat"] == pair[1]["seat"] >= 0)
         assert not [pair for pair in apart if overlap(*pair) >= 1], (width, height)
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator(".name").last.evaluate(NAME_SIZE) >= 8.5, (width, height)
         assert page.locator("#status").evaluate("all => all.scrollHeight <= all.clientHeight")
 

@@ -19,7 +19,7 @@ if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
 from playwright.sync_api import expect
 
 from holdem_cli.web.viewer import history_app
-from tests.play.browsing import PATIENCE, drawn_cards, serving, wait_until
+from tests.play.browsing import PATIENCE, chromium_only, drawn_cards, serving, wait_until
 from tests.play.support import fetch
 
 HANDS = Path(__file__).with_name("hands.phhs")
@@ -88,6 +88,7 @@ def opened(visit, replays, root=Path("hands"), review=None, left_out=None, **opt
     return page
 
 
+@chromium_only
 def test_a_double_click_skips_neither_a_hand_nor_a_result(visit, tmp_path):
     short, unreadable = heads_up("p2 f"), heads_up("p2 f", variant="F7S")
     page = opened(visit, write(tmp_path / "a.phhs", [short, short, unreadable, short]))
@@ -163,6 +164,7 @@ def many(tmp_path_factory):
     return write(tmp_path_factory.mktemp("many") / "many.phhs", hands, first=1001)
 
 
+@chromium_only
 def test_the_list_is_paged_filtered_and_sorted_and_the_arrows_follow_it(visit, many):
     page = opened(visit, many)
     rows, numbers = page.locator("button.hand"), page.locator("button.hand .number")

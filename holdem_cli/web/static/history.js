@@ -2,7 +2,8 @@
 // or a bookmark finds them again, also once the folder has more files.
 
 import { startOverview } from "./overview.js";
-import { $, clamp, dwell, figure, make, notify, onKeys, pace, request, showLog } from "./page.js";
+import { $, clamp, dwell, figure, make, notify, onKeys, pace, request } from "./page.js";
+import { selectOnFocus, showLog } from "./page.js";
 import { showDecisions } from "./review.js";
 import { clearTable, drawFrame, setTable } from "./table.js";
 
@@ -175,11 +176,9 @@ export async function startHistory(state) {
   $("forward").onclick = ({ detail }) => takeOver(() => move(1, detail > 1));
   $("run").onclick = toggle;
   $("scrubber").oninput = ({ target: { value } }) => takeOver(() => showStep(Number(value)));
+  selectOnFocus($("hand-number"));
   // Playback would write the next hand's number over what is being typed.
-  $("hand-number").onfocus = () => {
-    $("hand-number").select();
-    inTurn(stop);
-  };
+  $("hand-number").onfocus = () => inTurn(stop);
   $("hand-number").onchange = ({ target: { value } }) => {
     takeOver(() => openTyped(value).catch((error) => notify(error.message)));
     $("hand-number").blur();

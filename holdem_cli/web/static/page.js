@@ -98,6 +98,16 @@ export function onKeys(keys, repeating) {
   );
 }
 
+// What is typed into a box replaces its number. Firefox would let a click undo the selection.
+export function selectOnFocus(box) {
+  box.addEventListener("focus", () => box.select());
+  box.addEventListener("mousedown", (event) => {
+    if (document.activeElement === box) return;
+    event.preventDefault();
+    box.focus();
+  });
+}
+
 export const pace = () => Number($("speed").value);
 export const pause = (milliseconds) =>
   new Promise((done) => setTimeout(done, milliseconds * pace()));

@@ -1,6 +1,6 @@
 // The bet size: the pot-fraction buttons, the slider and the box, kept in step.
 
-import { $, clamp, figure, make } from "./page.js";
+import { $, clamp, figure, make, selectOnFocus } from "./page.js";
 
 const CURVE = 2.2; // gives most of the slider to the small bets, which are the usual ones
 
@@ -60,7 +60,7 @@ export function offerRaise(offer, cause) {
 }
 
 $("amount").oninput = () => reflect();
-$("amount").onfocus = () => $("amount").select();
+selectOnFocus($("amount"));
 $("slider").oninput = () => {
   const share = $("slider").value / 1000;
   const exact = raise.least + (raise.slider_most - raise.least) * share ** CURVE;
