@@ -70,10 +70,11 @@ def facts_of(state: PublicState) -> dict[str, str | int]:
     }
 
 
-def caption(state: PublicState) -> str:
-    """The same in a line of text."""
+def caption(state: PublicState, first_street: int = 0) -> str:
+    """The same in a line of text, with the actions from that street on."""
     facts = facts_of(state)
-    after = f"after {facts['line']}" if facts["line"] else "first to act"
+    line = " / ".join(str(facts["line"]).split(" / ")[first_street:])
+    after = f"after {line}" if line else "first to act"
     board = f"; board {facts['board']}" if state.board else ""
     return f"{facts['position']} {after}{board}; pot {state.pot:,}"
 

@@ -14,10 +14,22 @@ from holdem_env import Hand, PublicState, Range, TableConfig
 from holdem_env.game.events import position_names
 from holdem_env.game.lines import hand_after, read_line
 from holdem_env.table.naming import table_name
-from holdem_solver import Solution
+from holdem_solver import Solution, Spot
 from holdem_solver.ranges.asking import ask
 
 _ROLES = ("out of position", "in position")
+
+
+def _is_bare(spot: Spot) -> bool:
+    """Whether it is just a pot and a stack, as `Spot.of_pot` makes it by antes and checks."""
+    return any(spot.table.ante) and set(spot.line) <= set("k /")
+
+
+def _game(spot: Spot) -> str:
+    if not _is_bare(spot):
+        return table_name(spot.table)
+    rake = f" and a rake of {100 * spot.table.rake:g}%" if spot.table.rake else ""
+    return f"{spot.table.betting.replace('_', '-')} with {min(spot.state().stacks):,} behind{rake}"
 
 
 class Decision:
@@ -26,7 +38,8 @@ class Decision:
     def __init__(self, solution: Solution, then: str, deal: str, equity: bool = False) -> None:
         self.strategy = found = solution.strategy(then, deal)
         self.state = PublicState(hand_after(solution.table, found.line, found.board))
-        self.caption, self._solution = caption(self.state), solution
+        first_street = (len(solution.spot.board) - 2) * _is_bare(solution.spot)
+        self.caption, self._solution = caption(self.state, first_street), solution
         played = {name: np.dot(found.holdings[name], each) for name, each in found.values.items()}
         self.values, self.equity = (
             cell_means(each, found.range) for each in (played, found.equity)
@@ -70,7 +83,7 @@ def _chips(amount: float, solution: Solution, sign: str = "") -> str:
 
 
 def heading(solution: Solution) -> str:
-    return f"Solved to {solution.exploitability:.2g}% of the pot at {table_name(solution.table)}"
+    return f"Solved to {solution.exploitability:.2g}% of the pot at {_game(solution.spot)}"
 
 
 def summary(solution: Solution, target: float | None) -> str:
@@ -87,7 +100,7 @@ def summary(solution: Solution, target: float | None) -> str:
     note += " That takes the locked play as given." * bool(solution.locks)
     if target is not None and solution.exploitability > target:
         note += f" That is short of the target, {target:g}%; raise --max-iterations."
-    name = f"Table {table_name(spot.table)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
+    name = f"Table {_game(spot)}; board {' '.join(spot.board)}; pot {spot.pot:,}"
     return Sheet(name, ["Player", "Holdings", "Expects", "Of the pot"], rows, note).as_text()
 
 

@@ -188,6 +188,7 @@ def test_the_command_takes_all_of_these(tmp_path):
     assert found["equity"] == {"AsAd": 1} and found["values"] == {"AsAd": pytest.approx([100, 100])}
     assert "100% " in holdem(*locked, "--cards", "AA").stdout
     grid = holdem(*locked, "--show", "equity").stdout.splitlines()
+    assert "no-limit with 100 behind" in grid[0] and any("BB first to act" in row for row in grid)
     below = next(grid[at + 1] for at, line in enumerate(grid) if line.startswith(" AA "))
     assert below.split() == ["100"]
     assert "LINE: RANGE = CHANCES" in refusal(*spot, "--lock", "KK")

@@ -20,7 +20,7 @@ function cellElement([name, fullness], { bands, own }) {
 
 async function showGrid(place, decision) {
   const cards = (text) => text.split(" ").map(mini);
-  $("grid-title").replaceChildren(...cards(decision.cards), " on ", ...cards(decision.board));
+  $("grid-title").replaceChildren(...cards(decision.cards), "\u00a0on ", ...cards(decision.board));
   $("grid-values").replaceChildren(
     ...Object.entries(decision.values_bb).flatMap(([action, value]) => {
       const marks = [action === decision.action && "played", action === decision.better && "best"];
