@@ -3,7 +3,6 @@
 import glob
 import importlib.util
 import os
-import site
 import sys
 from functools import cache
 from pathlib import Path
@@ -31,7 +30,7 @@ def installed_paths() -> tuple[str, ...]:
     """The system's programs and libraries, this Python with its packages, and ours."""
     prefixes = sys.prefix, sys.base_prefix, Path(sys.executable).resolve().parents[1]
     paths = [os.path.join(prefix, name) for prefix in prefixes for name in _IN_A_PREFIX]
-    paths += [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)
+    paths += [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     for spec in filter(None, map(importlib.util.find_spec, OUR_PACKAGES)):
         paths += spec.submodule_search_locations or ()
     return tuple(filter(os.path.exists, sorted({*_existing(_SYSTEM), *paths})))

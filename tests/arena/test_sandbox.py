@@ -9,6 +9,7 @@ import textwrap
 import pytest
 
 from holdem_arena import run_tournament
+from holdem_arena.sandbox.bubblewrap import installed_paths
 from holdem_arena.sandbox.launcher import require_sandbox
 from holdem_env import HoldemError
 from tests.arena.support import CALLER, PATIENT, faults, files
@@ -222,3 +223,13 @@ def test_without_a_sandbox_it_stops_unless_the_entrants_are_trusted(tmp_path, mo
     assert run_tournament({"hands": 4, "entrants": ["fold", "call"]}).players
     run_tournament(config | {"trusted": True}, "out")
     assert worked(tmp_path) == {"write('mine.txt')"}
+
+
+def test_packages_of_another_prefix_are_shown_and_other_folders_on_the_path_are_not(
+    tmp_path, monkeypatch
+):
+    for name in ("site-packages", "course"):
+        (tmp_path / name).mkdir()
+        monkeypatch.syspath_prepend(tmp_path / name)
+    shown = installed_paths.__wrapped__()
+    assert [path for path in shown if str(tmp_path) in path] == [str(tmp_path / "site-packages")]
