@@ -20,12 +20,13 @@ from holdem_env.game.information import information_keys
 from holdem_env.game.protocols import Agent, Bot, Policy, RangePlayer
 from holdem_env.game.public import PublicState
 from holdem_env.game.view import Event, Pot, View
-from holdem_env.layout import OBSERVATION_VERSION, observation_layout
+from holdem_env.layout import OBSERVATION_VERSION, TOKENS_VERSION, Token, observation_layout
 from holdem_env.table.config import TableConfig
 from holdem_env.table.endgame import Endgame
 
 __all__ = [
     "OBSERVATION_VERSION",
+    "TOKENS_VERSION",
     "Action",
     "Agent",
     "BatchStep",
@@ -48,6 +49,7 @@ __all__ = [
     "RangePlayer",
     "TableBatch",
     "TableConfig",
+    "Token",
     "View",
     "choose_action",
     "env",

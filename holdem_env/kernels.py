@@ -17,6 +17,7 @@ from holdem_env.engine.pots import build_pots, rake_on
 from holdem_env.engine.ranking import (
     CATEGORY_SHIFT,
     FLUSH,
+    FLUSHES,
     PAIR,
     RANKS,
     STRAIGHT,
@@ -43,3 +44,4 @@ from holdem_env.engine.state import (
     Record,
 )
 from holdem_env.engine.stream import branch
+from holdem_env.engine.tokens import put_token

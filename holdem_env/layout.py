@@ -1,10 +1,11 @@
 """The observation layout. The encoder, the spaces and docs/observations.md all come from here."""
 
 from collections.abc import Callable
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-OBSERVATION_VERSION = 1
+OBSERVATION_VERSION = TOKENS_VERSION = 1
 BIG_BLINDS_PER_UNIT = 100  # so that a usual stack reads as 1
 ACTION_WIDTH = 4
 
@@ -58,6 +59,32 @@ FIELDS = (
         "and the player's street total after it, in chips",
     ),
 )
+
+
+TOKEN_COLUMNS = "mask", "kind", "position", "street", "value"
+
+
+class Token(IntEnum):
+    """The kinds of token in `observation="tokens"`. docs/observations.md gives their values."""
+
+    PADDING = 0
+    HOLE = 1
+    BIG_BLIND = 2
+    STACK = 3
+    ANTE = 4
+    BLIND = 5
+    BOARD = 6
+    FOLD = 7
+    CHECK = 8
+    CALL = 9
+    RAISE = 10
+    SHOWN = 11
+    TOTAL = 12
+
+
+def token_shape(num_players: int) -> tuple[int, int]:
+    """Room for seven cards, the big blind, six tokens a seat and the actions; and the columns."""
+    return 8 + 6 * num_players + history_length(num_players), len(TOKEN_COLUMNS)
 
 
 @cache

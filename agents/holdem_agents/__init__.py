@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from holdem_agents.baselines import BASELINES
 from holdem_agents.chat import ChatBot
-from holdem_agents.inputs.features import features
 from holdem_agents.loading import load_agent
 from holdem_agents.tabular import TabularPolicy
 from holdem_env.earlier.modules import forward
+from holdem_env.features.rows import features
 from holdem_env.lazy import load_lazily
 
 __all__ = [

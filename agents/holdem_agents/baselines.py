@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from holdem_agents.inputs.features import features
-from holdem_agents.inputs.reading import checked
 from holdem_agents.inputs.sampled_equity import sampled_equity
 from holdem_agents.tight_aggressive import Intent, intents
 from holdem_env.arrays import Array
 from holdem_env.errors import HoldemError
+from holdem_env.features.reading import checked
+from holdem_env.features.rows import features
 from holdem_env.layout import BIG_BLINDS_PER_UNIT, OBSERVATION_VERSION, observation_layout
 from holdem_env.table.config import TableConfig, TableLike
 from holdem_env.table.sizes import RaiseSize, size_array

@@ -8,8 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from holdem_agents.inputs.slots import CARD_FEATURES, Card
-from holdem_agents.inputs.v2.slots import (
+from holdem_env.arrays import Array
+from holdem_env.cards.preflop import preflop_equities
+from holdem_env.features.slots import CARD_FEATURES, Card
+from holdem_env.features.v2.slots import (
     SITUATION_START,
     STREETS_START,
     Detail,
@@ -17,8 +19,6 @@ from holdem_agents.inputs.v2.slots import (
     Situation,
     Street,
 )
-from holdem_env.arrays import Array
-from holdem_env.cards.preflop import preflop_equities
 
 _SHORT_STACK = 12  # big blinds, up to which it moves in rather than raise
 _PREMIUM = 0.026  # the share of hands that never fold before the flop

@@ -2,10 +2,12 @@
 
 import contextlib
 import logging
+import operator
 import os
 import socket
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 from unittest import mock
 
@@ -64,6 +66,11 @@ def _require_listener(address: str) -> None:
         socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
     except (OSError, UnicodeError) as error:
         raise HoldemError(f"no Ray cluster answers at {address}: {error}") from None
+
+
+def node_address() -> str:
+    """That of this machine in the cluster which this process has joined."""
+    return _import_ray().util.get_node_ip_address()
 
 
 def _call(function: Callable[[Any], Any], argument: Any) -> Any:
@@ -125,6 +132,13 @@ class RayWorkers:
     def size(self) -> int:
         """How many tasks can run at once now."""
         return max(1, int(self._ray.cluster_resources().get("CPU", 1)))
+
+    def start(self, tasks: Sequence[Callable[[], Result]]) -> list[Future[Result]]:
+        """Starts tasks that need each other: together, sharing cores if need be, and once."""
+        task = self._task.options(
+            num_cpus=min(1, 100 * self.size // len(tasks) / 100), max_retries=0
+        )
+        return [task.remote(operator.call, each).future() for each in tasks]
 
     def map(
         self, function: Callable[[Argument], Result], arguments: Iterable[Argument]

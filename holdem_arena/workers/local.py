@@ -3,8 +3,8 @@
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, as_completed
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Self
@@ -48,6 +48,14 @@ class LocalWorkers:
         self._pool.shutdown(kill_workers=True)
         for end in self._lifeline:
             end.close()
+
+    def start(self, tasks: Sequence[Callable[[], Result]]) -> list[Future[Result]]:
+        """Starts tasks that need each other, and so must not outnumber the workers or run again."""
+        try:
+            return list(map(self._pool.submit, tasks))
+        except BrokenExecutor:
+            self.__exit__()
+            return self.__enter__().start(tasks)
 
     def map(
         self, function: Callable[[Argument], Result], arguments: Iterable[Argument]

@@ -26,5 +26,10 @@ sys.meta_path.append(_FORWARDER)
 
 
 def forward(package: str, **moved: str) -> None:
-    """Lets each of a package's former modules be imported, given the module that took its place."""
-    _FORWARDER.moved |= {f"{package}.{old}": f"{package}.{new}" for old, new in moved.items()}
+    """Lets each of a package's former modules be imported, given the module that took its place.
+
+    That is named from the package, unless it is in another.
+    """
+    for old, new in moved.items():
+        inside = "" if new.startswith("holdem_") else f"{package}."
+        _FORWARDER.moved[f"{package}.{old}"] = inside + new

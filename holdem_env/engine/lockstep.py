@@ -58,7 +58,8 @@ def show(r: Record, t: Record, state: State, out: Outputs, row: int) -> None:
     out.actors[row] = t.actor
     state.menus[row] = offered(t, state.sizes)
     write_mask(state.menus[row], out.masks[row])
-    write_observation(r, t, wide(t.actor), out.observations[row])
+    if out.observations.shape[1]:  # a batch of tokens needs none
+        write_observation(r, t, wide(t.actor), out.observations[row])
 
 
 @threaded

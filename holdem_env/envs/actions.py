@@ -10,7 +10,6 @@ from holdem_env.engine import continuous
 from holdem_env.errors import ConfigError, IllegalAction
 from holdem_env.table.config import TableConfig
 
-Observation: TypeAlias = Literal["vector", "text"]
 Actions: TypeAlias = Literal["discrete", "continuous"]
 
 
@@ -19,15 +18,6 @@ def is_continuous(actions: str) -> bool:
     if actions not in ("discrete", "continuous"):
         raise ConfigError(f'actions must be "discrete" or "continuous", not {actions!r}')
     return actions == "continuous"
-
-
-def is_text(observation: str, actions: str) -> bool:
-    """Reads the `observation` option."""
-    if observation not in ("vector", "text"):
-        raise ConfigError(f'observation must be "vector" or "text", not {observation!r}')
-    if observation == "text" and actions != "discrete":
-        raise ConfigError('with observation="text" the actions are words too; leave `actions` out')
-    return observation == "text"
 
 
 def action_space(table: TableConfig, continuous: bool) -> Any:

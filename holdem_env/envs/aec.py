@@ -14,14 +14,18 @@ from holdem_env.earlier import release_1
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.actions import (
     Actions,
-    Observation,
     action_space,
     from_continuous,
     is_continuous,
-    is_text,
+)
+from holdem_env.envs.observations import (
+    Observation,
+    instead_of,
+    observation_kind,
+    observation_space,
 )
 from holdem_env.envs.options import EnvOptions, OnHand, OnIllegal, RuleOptions, substitutes
-from holdem_env.envs.spaces import observation_box, state_box
+from holdem_env.envs.spaces import state_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
 from holdem_env.envs.text import action_from_text, text_space
 from holdem_env.errors import HoldemError, IllegalAction
@@ -49,6 +53,7 @@ class HoldemEnv(AECEnv):
     }
     _start: Start | None = None
     _continuous = _text = False
+    _kind: Observation = "vector"
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -72,7 +77,8 @@ class HoldemEnv(AECEnv):
         check_seats(self._start, self.table)
         self._substitutes = substitutes(on_illegal)
         self._on_hand, self._continuous = on_hand, is_continuous(actions)
-        self._keep_seats, self._text = keep_seats, is_text(observation, actions)
+        self._keep_seats, self._kind = keep_seats, observation_kind(observation, actions)
+        self._text = observation == "text"
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self.table.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -88,7 +94,7 @@ class HoldemEnv(AECEnv):
     def _observation_space(self) -> Any:
         if self._text:
             return text_space()
-        parts: dict[str, Any] = {"observation": observation_box(self.table)}
+        parts: dict[str, Any] = {"observation": observation_space(self.table, self._kind)}
         if not self._continuous:
             parts["action_mask"] = spaces.Box(0, 1, (self.table.num_actions,), np.int8)
         return spaces.Dict(**parts)
@@ -159,6 +165,8 @@ class HoldemEnv(AECEnv):
         if self._text:
             return str(self.hand.view(seat))
         seen = self.hand.observe(seat)
+        if self._kind != "vector":
+            seen["observation"] = instead_of(seen["observation"], self.hand, seat, self._kind)
         # Every continuous action is legal, and PettingZoo would sample by a mask if it saw one.
         return {"observation": seen["observation"]} if self._continuous else seen
 
@@ -167,7 +175,9 @@ class HoldemEnv(AECEnv):
         if not self.agents:
             raise HoldemError("no episode is in progress; call reset()")
         agent = self.agent_selection
-        look = self._seen if self._continuous or self._text else self._game.hand._observe
+        look = (
+            self._seen if self._continuous or self._kind != "vector" else self._game.hand._observe
+        )
         return (
             look(self._seats[agent]) if observe else None,
             self._cumulative_rewards[agent],
@@ -308,7 +318,7 @@ def env(table: TableLike = "no-limit", **options: Unpack[EnvOptions]) -> HoldemE
 
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
-        observation: "vector", or "text" for a language model, whose actions are then words too.
+        observation: "vector", "features", "tokens", or "text", whose actions are words too.
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until one player has every chip.

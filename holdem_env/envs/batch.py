@@ -13,6 +13,13 @@ from holdem_env.engine import branching, lockstep
 from holdem_env.engine.stream import branch
 from holdem_env.envs.actions import Actions, from_continuous, is_continuous
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
+from holdem_env.envs.observations import (
+    BatchObserver,
+    Observation,
+    observation_kind,
+    observation_space,
+    observe,
+)
 from holdem_env.envs.options import OnHand, OnIllegal, SessionOptions, substitutes
 from holdem_env.envs.starts import StartOptions, read_start
 from holdem_env.envs.threads import MAX_THREADS, run_split
@@ -36,7 +43,7 @@ class BatchStep:
     """A batch's arrays, a row for each table. The next step overwrites them.
 
     Attributes:
-        observations: What the player to act sees.
+        observations: What the player to act sees. Tokens are read-only.
         action_masks: 1 for each of that player's legal actions.
         actors: That player's seat.
         rewards: By seat, what a hand which has just ended paid: big blinds, or else prizes.
@@ -79,6 +86,7 @@ class TableBatch:
         seed: Fixes the cards. Table 0 gets those that `env()` gets from the same seed.
         threads: Share a step's work, and never change its result.
         stacks: The table's key, or an array (tables, seats) of chips; 0 leaves a seat empty.
+        observation: "vector", "features" or "tokens".
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         duplicates: Gives each run of this many tables the same cards, hand after hand.
         hands: Makes an episode up to this many hands, with stacks carried over.
@@ -97,6 +105,7 @@ class TableBatch:
     _copyings = 0  # since the seed was set, so that each draws other cards
     _start: Start | None = None
     _continuous = False
+    _observer: BatchObserver | None = None
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -107,6 +116,7 @@ class TableBatch:
         threads: int = 1,
         *,
         stacks: Stack | Sequence[Stack] | Sequence[Sequence[int]] | Array | None = None,
+        observation: Observation = "vector",
         actions: Actions = "discrete",
         duplicates: int = 1,
         start: StartOptions | None = None,
@@ -135,14 +145,19 @@ class TableBatch:
         if per_table:
             self.set_stacks(stacks)
 
-        players, size = self.table.num_players, setup.observation_size
+        if observation_kind(observation, actions) == "text":
+            raise ConfigError('the batch has no observation="text"; use gymnasium.make_vec')
+        if observation != "vector":
+            self._observer = BatchObserver(self._tables, observation)
+        players, space = self.table.num_players, observation_space(self.table, observation)
         self._menus = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
         self._on_hand, session = on_hand, not rules.one_hand
         self._finished = Tables(setup, count) if final_observations or on_hand or session else None
-        finals = np.zeros((count, players, size), np.float32) if final_observations else None
+        shape, dtype = space.shape, space.dtype
+        finals = np.zeros((count, players, *shape), dtype) if final_observations else None
         self._step = BatchStep(
-            observations=aligned_zeros((count, size), np.float32),
+            observations=aligned_zeros((count, *shape), dtype),
             action_masks=np.zeros((count, setup.num_actions), np.int8),
             actors=np.zeros(count, np.int64),
             rewards=np.zeros((count, players), np.float32),
@@ -188,7 +203,7 @@ class TableBatch:
         self._dealt = True
         self._clear()
         self._show(rows)
-        self._show_states(rows)
+        self._show_more(rows)
         return step
 
     def _clear(self) -> None:
@@ -202,10 +217,10 @@ class TableBatch:
         """Fills what the actors see at these rows, from the tables as they stand."""
         tables, step = self._tables, self._step
         step.actors[rows] = actors = tables.actors[rows]
-        if rows is tables.all_rows:
-            tables.observe(rows, actors, step.observations)
-        else:
-            step.observations[rows] = tables.observe(rows, actors)
+        if (vectors := self._outputs().observations).size and rows is tables.all_rows:
+            tables.observe(rows, actors, vectors)
+        elif vectors.size:
+            vectors[rows] = tables.observe(rows, actors)
         step.action_masks[rows] = masks = tables.menu(rows, tables.setup.sizes)[0]
         self._menus[rows] = masks @ (1 << np.arange(self.table.num_actions))
 
@@ -222,11 +237,14 @@ class TableBatch:
 
     def _outputs(self) -> lockstep.Outputs:
         step = self._step
-        return lockstep.Outputs(
-            step.observations, step.action_masks, step.actors, step.rewards, step.dones
-        )
+        vectors = self._observer.vectors if self._observer else step.observations
+        return lockstep.Outputs(vectors, step.action_masks, step.actors, step.rewards, step.dones)
 
-    def _show_states(self, rows: Array) -> None:
+    def _show_more(self, rows: Array, renewed: Array | None = None) -> None:
+        """Fills the features or tokens, and the states. By default every hand may be another."""
+        if self._observer:
+            renewed = np.ones(self.num_tables, bool) if renewed is None else renewed
+            self._observer.update(rows, renewed, self._step.observations, self.threads)
         if (states := self._step.states) is None:
             return
         if rows is self._tables.all_rows:
@@ -277,7 +295,7 @@ class TableBatch:
         if tables.start is not None:
             tables.begin(dealt := rows[step.dones[rows]])
             self._show(dealt)
-        return self._played(rows)
+        return self._played(rows, step.dones)
 
     def _step_sessions(
         self, tables: SessionTables, rows: Array, numbers: Array, raises: Array
@@ -299,7 +317,7 @@ class TableBatch:
         step.truncated[ended] = closed.truncated
         tables.go_on(ended, closed.stacks, closed.over)
         self._show(ended)
-        self._show_states(rows)
+        self._show_more(rows, step.hand_dones)
         self._tell(hands)
         return step
 
@@ -376,8 +394,8 @@ class TableBatch:
         run_split(copy, (), len(targets), self.threads)
         return self._played(targets)
 
-    def _played(self, rows: Array) -> BatchStep:
-        self._show_states(rows)
+    def _played(self, rows: Array, renewed: Array | None = None) -> BatchStep:
+        self._show_more(rows, renewed)
         if self._finished:
             self._tell(self._last_look(self._finished, rows[self._step.dones[rows]]))
         return self._step
@@ -385,8 +403,9 @@ class TableBatch:
     def _last_look(self, finished: Tables, rows: Array) -> Iterable[Hand]:
         """Fills the final observations, and gives the hands if `on_hand` wants them."""
         if (finals := self._step.final_observations) is not None:
+            kind = self._observer.kind if self._observer else "vector"
             for seat in range(self.table.num_players):
-                finals[rows, seat] = finished.observe(rows, np.full(len(rows), seat))
+                finals[rows, seat] = observe(finished, rows, np.full(len(rows), seat), kind)
         return () if self._on_hand is None else map(finished.hand, rows)
 
     def _tell(self, hands: Iterable[Hand]) -> None:

@@ -49,7 +49,7 @@ class HoldemGymEnv(gymnasium.Env[Array, Any]):
     Args:
         table: A preset's name, a file or a TableConfig. Any of TableConfig's keys changes it.
         opponents: An agent or its name, or a list from which each seat draws one an episode.
-        observation: "vector", or "text" for a language model, whose actions are then words too.
+        observation: "vector", "features", "tokens", or "text", whose actions are words too.
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until the learner has no chip, or every chip.

@@ -6,7 +6,8 @@ A test holds each TypedDict against the class that takes its keys.
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
-from holdem_env.envs.actions import Actions, Observation
+from holdem_env.envs.actions import Actions
+from holdem_env.envs.observations import Observation
 from holdem_env.envs.starts import StartOptions
 from holdem_env.errors import ConfigError
 from holdem_env.game.hand import Hand

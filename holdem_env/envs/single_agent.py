@@ -15,17 +15,15 @@ from holdem_env.engine import versus as kernels
 from holdem_env.engine.state import NOBODY
 from holdem_env.envs.actions import (
     Actions,
-    Observation,
     action_space,
     from_continuous,
     is_continuous,
-    is_text,
 )
 from holdem_env.envs.draws import Draws, Seeds, engine_seed, seeds_by_table
+from holdem_env.envs.observations import Observation, observation_kind, observation_space, observe
 from holdem_env.envs.options import OnHand, OnIllegal, Opponents, RuleOptions, substitutes
-from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.starts import StartOptions, check_seats, read_start
-from holdem_env.envs.text import action_from_text, text_space, texts
+from holdem_env.envs.text import action_from_text, text_space
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
 from holdem_env.game.actions import Action
 from holdem_env.game.agents import choose_moves, one_torch_thread, sample, seated_agent
@@ -78,6 +76,7 @@ class LearnerTables:
 
     _usual_start: Start | None = None
     _observed, continuous, text = True, False, False
+    _kind: Observation = "vector"
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -100,7 +99,7 @@ class LearnerTables:
         self._usual_start = self.tables.start = self._read_start(start)
         self._substitutes = substitutes(on_illegal)
         self._on_hand, self.continuous = on_hand, is_continuous(actions)
-        self.text = is_text(observation, actions)
+        self._kind, self.text = observation_kind(observation, actions), observation == "text"
         self._draws: Draws | None = None
         self._moves = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
@@ -121,9 +120,8 @@ class LearnerTables:
 
     def spaces(self) -> tuple[Any, Any]:
         """Those of one table's observations and actions."""
-        if self.text:
-            return text_space(), text_space()
-        return observation_box(self.table), action_space(self.table, self.continuous)
+        actions = text_space() if self.text else action_space(self.table, self.continuous)
+        return observation_space(self.table, self._kind), actions
 
     def _read_start(self, options: StartOptions | None) -> Start | None:
         start = read_start(options, self.tables.rules, self._usual_start)
@@ -315,7 +313,7 @@ class LearnerTables:
         tables, draws = self.tables, self._draws
         if self._opponents or draws is None or draws.by_row or isinstance(tables, SessionTables):
             return False
-        return tables.start is None and self._on_hand is None
+        return tables.start is None and self._on_hand is None and self._kind == "vector"
 
     def step_and_deal(self, actions: Any) -> Redealt:
         """`step`, `deal_again` where it ended a hand, and `observe`, for `plain` tables only."""
@@ -359,7 +357,7 @@ class LearnerTables:
         tables = self.tables
         out = np.empty((len(self.masks), tables.setup.observation_size), np.float32)
         kernels.observe(tables.setup.rules, tables.records, tables.setup.sizes, out, self.masks)
-        if self.text:
+        if self._kind != "vector":
             out = self.observe_rows(tables.all_rows)
         elif isinstance(tables, SessionTables):  # the kernel knows only the first level's blinds
             risen = np.flatnonzero(tables.rules.level_of(tables.hand_numbers))
@@ -369,9 +367,7 @@ class LearnerTables:
 
     def observe_rows(self, rows: Array) -> Array:
         """The learner's observations at these rows."""
-        if self.text:
-            return texts(self.tables, rows)
-        return self.tables.observe(rows, np.zeros(len(rows), np.int64))
+        return observe(self.tables, rows, np.zeros(len(rows), np.int64), self._kind)
 
     def final_masks(self, count: int) -> Array:
         """So many masks of a hand that is over, which takes only a check."""

@@ -3,14 +3,11 @@
 import string
 from typing import Any
 
-import numpy as np
 from gymnasium.spaces import Text
 
-from holdem_env.arrays import Array
 from holdem_env.game.actions import Action
 from holdem_env.game.answers import MAX_ANSWER_CHARACTERS, parse_action
 from holdem_env.game.hand import Hand
-from holdem_env.game.tables import Tables
 
 
 def text_space() -> Text:
@@ -21,8 +18,3 @@ def text_space() -> Text:
 def action_from_text(hand: Hand, seat: int, answer: Any) -> Action:
     """Raises IllegalAction. A hand that needs no choice takes any answer for its one check."""
     return 1 if hand.done or hand._forced else parse_action(hand.view(seat), answer)
-
-
-def texts(tables: Tables, rows: Array) -> Array:
-    """What seat 0 is told at each of these rows."""
-    return np.array([str(tables.hand(row).view(0)) for row in rows.tolist()], object)

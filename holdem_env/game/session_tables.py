@@ -37,7 +37,6 @@ class SessionTables(Tables):
         return self._rules
 
     def by_level(self, rows: Array) -> Iterator[tuple[Setup, Array]]:
-        """Each blind level that some of these rows play at, with their lines among the rows."""
         levels = self.rules.level_of(self.hand_numbers[rows])
         for level in np.unique(levels).tolist():
             yield self.rules.setups[level], np.flatnonzero(levels == level)

@@ -1,5 +1,6 @@
 """Tables: an array of tables driven row by row. The batch and the arena are built on it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,10 @@ class Tables:
     def rewards(self) -> Array:
         """Big blinds by table and seat; 0 while a hand is in play."""
         return self.records["seats"]["reward"][:, : self.setup.table.num_players]
+
+    def by_level(self, rows: Array) -> Iterator[tuple[Setup, Any]]:
+        """Each blind level that some of these rows play at, with their lines among the rows."""
+        yield self.setup, slice(None)
 
     def deal(self, rows: Array, seed: int, deals: Array, button: int | None = None) -> None:
         """Starts each row on the deal with its number.

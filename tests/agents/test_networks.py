@@ -9,11 +9,11 @@ import torch
 from torch import nn
 
 from holdem_agents import load_agent
-from holdem_agents.inputs.features import features
 from holdem_agents.networks.normalise import Normalise
 from holdem_agents.networks.policy import NetworkConfig, NetworkPolicy, perceptron
 from holdem_agents.networks.saved import AGENT_VERSION, save_agent
 from holdem_env import ConfigError, Hand, HoldemError, TableBatch, TableConfig, choose_action
+from holdem_env.features.rows import features
 from holdem_env.layout import observation_size
 from holdem_env.tensor_file import read_arrays, write_arrays
 from tests.env.playing import random_legal

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from holdem_agents import load_agent
-from holdem_agents.inputs.features import features
 from holdem_arena import run_tournament
 from holdem_env import Hand, TableConfig
+from holdem_env.features.rows import features
 from holdem_env.histories import read_histories
 from holdem_solver import Solution
 from holdem_training import TrainConfig, train

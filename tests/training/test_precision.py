@@ -46,7 +46,7 @@ def test_it_changes_a_run_only_where_the_processor_has_bfloat16(processor, tiny,
         train(tiny, tmp_path / name, decisions=1000, overrides=overrides)
         return weights(tmp_path / name)
 
-    plain = trained("plain", True, {})
+    plain = trained("plain", True, {"self_play.mixed_precision": False})
     assert trained("without", False, MIXED) == plain != trained("with", True, MIXED)
     assert {each.dtype for each in load_agent(tmp_path / "with").module.parameters()} == {
         torch.float32

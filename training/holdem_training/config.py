@@ -89,6 +89,8 @@ class TrainConfig(Settings):
     def _algorithm_fits(self) -> Self:
         if self.section == "settings" and self.opponents:
             raise ValueError(f'opponents need algorithm = "self_play"; {self.algorithm} has none')
+        if self.algorithm == "maskable_ppo" and self.network.inputs == "tokens":
+            raise ValueError('maskable_ppo has no network for inputs = "tokens"')
         if self.section != "settings" and given_keys(self.settings):
             raise ValueError(
                 f"{self.algorithm} takes its keys under [{self.section}], not [settings]"

@@ -43,6 +43,7 @@ class LearnerSetup:
     opponents: Sequence[tuple[Agent, float]] = ()
     # The agent to begin as, with the run's own network and raise sizes.
     start: NetworkPolicy | None = None
+    cores: int = 256  # the most that may be busy at once
 
     @property
     def own_class(self) -> str | None:

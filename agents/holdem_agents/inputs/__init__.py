@@ -1,1 +1,5 @@
-"""What agents read from an observation: the features, and the `equity` baseline's estimate."""
+"""What agents work out from an observation, beside the features."""
+
+from holdem_env.earlier.modules import forward
+
+forward(__name__, features="holdem_env.features.rows")  # a pickled VecFeatures names it

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from holdem_agents.inputs.reading import checked, offsets, read_cards
 from holdem_env.arrays import Array
 from holdem_env.cards.preflop import preflop_equities
 from holdem_env.cards.sets import starting_hand
 from holdem_env.cards.symmetry import standard_suits
+from holdem_env.features.reading import checked, offsets, read_cards
 from holdem_env.kernels import STREAM, branch, card_bit, count, draw, strength, threaded
 
 SAMPLES = 200

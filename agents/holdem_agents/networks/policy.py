@@ -1,5 +1,6 @@
 """The default network, and the policy that plays any network."""
 
+import math
 import reprlib
 from collections.abc import Callable
 from itertools import pairwise
@@ -10,20 +11,21 @@ import torch
 from pydantic import Field
 from torch import nn
 
-from holdem_agents.inputs.features import feature_size, features
-from holdem_agents.inputs.reading import checked, seats_of
-from holdem_agents.inputs.v2.rows import features_v2
+from holdem_agents.inputs.tokens import token_inputs
 from holdem_agents.networks.normalise import is_normalised
 from holdem_env.arrays import Array
 from holdem_env.errors import ConfigError, HoldemError
+from holdem_env.features.reading import checked, seats_of
+from holdem_env.features.rows import feature_size, features
+from holdem_env.features.v2.rows import features_v2
 from holdem_env.game.agents import require_numbers
-from holdem_env.layout import OBSERVATION_VERSION, observation_size
+from holdem_env.layout import OBSERVATION_VERSION, observation_size, token_shape
 from holdem_env.settings import Settings
 from holdem_env.table.config import TableConfig, TableLike
 
 # Called with the numbers of inputs and actions; the module maps a batch of inputs to logits.
 NetworkClass: TypeAlias = Callable[[int, int], nn.Module]
-Inputs: TypeAlias = Literal["features_v2", "features", "observation"]  # the default first
+Inputs: TypeAlias = Literal["features_v2", "features", "observation", "tokens"]  # the default first
 Widths: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 MASKED_LOGIT = -1e9
@@ -39,20 +41,29 @@ class NetworkConfig(Settings):
     activation: Literal["relu", "tanh"] = "relu"
 
     @property
+    def takes_features(self) -> bool:
+        """Whether the inputs are either version of the features."""
+        return self.inputs.startswith("features")
+
+    @property
     def features_version(self) -> int:
-        """That of the features which the network takes, and 1 if it takes the observation."""
-        return 2 if self.inputs == "features_v2" else 1
+        """That of the features which the network takes, or else those which its critic takes."""
+        return 2 if self.inputs in ("features_v2", "tokens") else 1
 
     def input_size(self, table: TableConfig) -> int:
         """How many numbers the network takes for one decision at this table."""
         if self.inputs == "observation":
             return observation_size(table.num_players)
+        if self.inputs == "tokens":
+            return math.prod(token_shape(table.num_players))
         return feature_size(table.num_players, self.features_version)
 
     def encode(self, observations: Array, table: TableConfig) -> Array:
         """The network's inputs in a new array, a row for each observation."""
         if self.inputs == "observation":
             return checked(observations, table.num_players).copy()
+        if self.inputs == "tokens":
+            return token_inputs(observations, table.num_players)
         return features(observations, table, self.features_version)
 
     def build(self, table: TableConfig, own: NetworkClass | None = None) -> nn.Module:
@@ -153,8 +164,8 @@ class NetworkPolicy:
     """A torch module as an agent, which plays the softmax of its logits over the legal actions.
 
     The module maps a batch of inputs to one logit for each action: fold, check or call, and then
-    each of the table's raise sizes. Its inputs are either version of `features`, or the
-    observations themselves. It is shared and not copied, so the agent follows further training.
+    each of the table's raise sizes. Its inputs are either version of `features`, the tokens, or
+    the observations. It is shared and not copied, so the agent follows further training.
     Playing puts it in evaluation mode: call `module.train()` before you train on.
 
     >>> from torch import nn
@@ -170,8 +181,8 @@ class NetworkPolicy:
         config: The `[network]` settings of a training run. Leave it out for your own module.
         own_class: The name that messages give to the module's class. Giving one also means that
             the saved agent loads only with `load_agent(path, network=...)`.
-        inputs: "features", "features_v2" or "observation". Needed only if the module would accept
-            more than one of them.
+        inputs: "features", "features_v2", "tokens" or "observation". Needed only if the module
+            would accept more than one of them.
         greedy: Always take the likeliest legal action instead of sampling.
         any_seats: Play at tables of every size. That takes version 2 of the features.
 
@@ -214,13 +225,13 @@ class NetworkPolicy:
         plain = None if own_class else _as_perceptron(module, config)
         self.config = plain or config
         self.own_class = None if plain else own_class or type(module).__name__
-        if any_seats and config.features_version < 2:
+        if any_seats and config.inputs != "features_v2":
             raise HoldemError(
                 f"any_seats takes a module on features_v2, not on the {config.inputs}"
             )
         self.greedy, self.any_seats = bool(greedy), bool(any_seats)
         self.raise_sizes = self.table.raise_sizes
-        self.suit_symmetric = config.inputs != "observation"
+        self.suit_symmetric = config.takes_features
 
     def _encode(self, observations: Array) -> Array:
         if not self.any_seats:

@@ -7,11 +7,11 @@ from typing import Any, Protocol, runtime_checkable
 import torch
 from torch import nn
 
-from holdem_agents.inputs.features import FEATURES_VERSIONS
 from holdem_agents.networks.normalise import Normalise, is_normalised
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.tabular import TabularPolicy
 from holdem_env.errors import HoldemError
+from holdem_env.features.rows import FEATURES_VERSIONS
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION
 from holdem_env.table.config import TableConfig
@@ -19,8 +19,8 @@ from holdem_env.tensor_file import read_arrays, write_arrays
 
 # Version 2 adds `needs`, a list of what a reader must know to play the agent rightly.
 AGENT_VERSION = 2
-_KNOWN_NEEDS = "greedy", "normalised", "any_seats", "tabular"
-_GREEDY, _NORMALISED, _ANY_SEATS, _TABULAR = _KNOWN_NEEDS
+_KNOWN_NEEDS = "greedy", "normalised", "any_seats", "tabular", "tokens_1"
+_GREEDY, _NORMALISED, _ANY_SEATS, _TABULAR, _TOKENS = _KNOWN_NEEDS
 _VERSIONS = {"observation_version": (OBSERVATION_VERSION,), "features_version": FEATURES_VERSIONS}
 
 
@@ -68,6 +68,7 @@ def save_agent(
         _GREEDY: policy.greedy,
         _NORMALISED: plain and is_normalised(module),
         _ANY_SEATS: policy.any_seats,
+        _TOKENS: policy.config.inputs == "tokens",
     }
     about = {
         "observation_version": OBSERVATION_VERSION,

@@ -17,9 +17,9 @@ _FLOAT = 4  # bytes
 _TABLE = 2_000  # bytes, at least
 
 
-def check_settings(config: TrainConfig, cores: int) -> None:
+def check_settings(config: TrainConfig, cores: int, ray: bool = False) -> None:
     """Raises ConfigError or HoldemError if the run could not come to its end."""
-    if (needed := _least_memory(config, cores)) > (free := free_bytes()):
+    if (needed := _least_memory(config, cores, ray)) > (free := free_bytes()):
         keys = "shards, tables or steps" if config.algorithm == "self_play" else "envs or n_steps"
         raise ConfigError(
             f"an iteration at {config.table.num_players} seats needs at least {in_words(needed)} "
@@ -36,7 +36,7 @@ def check_settings(config: TrainConfig, cores: int) -> None:
         win_rates(caller, {"call": caller}, config.table, hands=1, seed=0)
 
 
-def _least_memory(config: TrainConfig, cores: int) -> int:
+def _least_memory(config: TrainConfig, cores: int, ray: bool) -> int:
     """The bytes of an iteration's largest arrays."""
     if config.section in ("distil", "settings"):  # whose arrays grow as they go
         return 0
@@ -46,12 +46,11 @@ def _least_memory(config: TrainConfig, cores: int) -> int:
         # SB3 copies its buffer before it learns from it.
         return 2 * sb3.envs * sb3.n_steps * config.network.input_size(table) * _FLOAT
     own = config.self_play
-    kept = critic_size(table, config.network.features_version) + seen * (
-        config.network.inputs == "observation"
-    )
+    kept = critic_size(table, config.network.features_version)
+    kept += 0 if config.network.takes_features else config.network.input_size(table)
     values = (table.num_actions + 6) * table.num_players
     while_played = _TABLE + (seen + own.steps * values) * _FLOAT
     at_once = min(own.shards, cores)
-    held = at_once if own.data_parallel else own.shards
+    held = 1 if own.learns_apart and ray else own.shards
     by_table = held * own.steps * kept * _FLOAT + at_once * while_played
     return own.tables * by_table

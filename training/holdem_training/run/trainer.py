@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,10 +34,11 @@ from holdem_training.run.checks import check_settings
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
 from holdem_training.run.runner import Callback, Run
+from holdem_training.self_play.data_parallel import Team
 from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
-_MOST_THREADS = 2  # that play and learn at once
+_SHORT_RUN = 5_000_000  # decisions, or under a minute: processes take seconds to start
 _FIXED_KEYS = ("algorithm", "table", "episode", "seed", "network", "opponents", "init", "imitate")
 
 
@@ -141,7 +143,7 @@ def train(
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
     where, opponents = _device(device), agents.opponents(settings)
     fixed = [agent for agent, _ in opponents]
-    check_settings(settings, cores)
+    check_settings(settings, cores, bool(ray))
 
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(worker_threads(cores))
@@ -152,12 +154,16 @@ def train(
             stack.enter_context(folder.locked())
         folder.check_writable(settings)
         checkpoint = folder.load_checkpoint() if resume else None
-        ours = own is None and all(map(safe_in_threads, fixed))
-        workers = _workers(settings, ray, cores if ours and where.type == "cpu" else 1)
+        safe = all(map(safe_in_threads, fixed))
+        apart = settings.algorithm == "self_play" and settings.self_play.learns_apart
+        apart = apart and where.type == "cpu" and (safe or bool(ray))
+        workers = _workers(settings, ray, cores if own is None and safe else 1, apart)
         stack.enter_context(workers or contextlib.nullcontext())
         start = None if checkpoint else starting_agent(settings, agents, own)
-        setup = LearnerSetup(settings, pool, where, own, workers, opponents, start)
-        learner = make_learner(setup)
+        setup = LearnerSetup(settings, pool, where, own, workers, opponents, start, cores)
+        learner = (
+            stack.enter_context(contextlib.closing(Team(setup))) if apart else make_learner(setup)
+        )
         position = Position(own_class=setup.own_class)
         if not existed:
             stack.enter_context(folder.locked())  # only now, so that a refusal leaves no folder
@@ -185,15 +191,17 @@ def _with_all_settings(config: TrainConfig) -> TrainConfig:
     return config.replace(settings=settings_of(kind, config.settings).model_dump(exclude_none=True))
 
 
-def _workers(config: TrainConfig, ray: str | None, cores: int) -> RayWorkers | LocalWorkers | None:
-    """Ray's, or processes where so many threads would wait for Python's lock, or else none."""
+def _workers(
+    config: TrainConfig, ray: str | None, cores: int, apart: bool
+) -> RayWorkers | LocalWorkers | None:
+    """Ray's, or processes where threads would wait for Python's lock, or else none."""
     if ray:
         return RayWorkers(ray)
     if config.algorithm == "distil":
         return LocalWorkers(size) if (size := min(cores, config.distil.shards)) > 1 else None
-    size = min(cores, config.self_play.shards)
-    apart = config.algorithm == "self_play" and config.self_play.data_parallel
-    return LocalWorkers(size) if apart and size > _MOST_THREADS else None
+    short = (config.minutes or math.inf) < 1 or (config.decisions or math.inf) < _SHORT_RUN
+    shards = config.self_play.shards
+    return LocalWorkers(shards - 1) if apart and cores >= shards and not short else None
 
 
 def _random_state_kept(device: torch.device) -> contextlib.AbstractContextManager[None]:

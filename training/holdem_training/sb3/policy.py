@@ -11,11 +11,11 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
 from holdem_agents import NetworkPolicy, save_agent
-from holdem_agents.inputs.features import FEATURES_VERSIONS, feature_size, features
 from holdem_agents.networks.normalise import Normalise
 from holdem_env import HoldemError, TableBatch
 from holdem_env.arrays import Array
 from holdem_env.envs.actions import action_space
+from holdem_env.features.rows import FEATURES_VERSIONS, feature_size, features
 from holdem_env.files import PathLike
 from holdem_env.layout import OBSERVATION_VERSION, observation_size
 from holdem_env.table.config import TableConfig, TableLike

@@ -31,7 +31,7 @@ class HoldemVecEnv(VecEnv):
         num_envs: The number of tables.
         seed: Fixes the deals and the opponents' draws from the first `reset` on.
         opponents: An agent or its name, or a list from which each seat draws one an episode.
-        observation: "vector", the only one that Stable-Baselines3 takes.
+        observation: "vector", "features" or "tokens".
         actions: "discrete" numbers, or "continuous": three from -1 to 1, for any bet size.
         hands: Makes an episode up to this many hands, with stacks carried over.
         freeze_out: Makes an episode last until the learner has no chip, or every chip.

@@ -12,9 +12,9 @@ from stable_baselines3.common.vec_env import (
 )
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from holdem_agents.inputs.features import feature_size, features
 from holdem_env import HoldemError, TableConfig
 from holdem_env.arrays import Array
+from holdem_env.features.rows import feature_size, features
 from holdem_env.layout import observation_size
 
 

@@ -19,11 +19,11 @@ from stable_baselines3.common.vec_env import (
     VecVideoRecorder,
 )
 
-from holdem_agents.inputs import slots
-from holdem_agents.inputs.v2 import slots as v2_slots
 from holdem_env import HoldemError, HoldemGymEnv, TableConfig, observation_layout
 from holdem_env.arrays import Array
 from holdem_env.envs.actions import Actions
+from holdem_env.features import slots
+from holdem_env.features.v2 import slots as v2_slots
 from holdem_training.sb3.vec_env import HoldemVecEnv
 from holdem_training.sb3.vec_features import VecFeatures
 

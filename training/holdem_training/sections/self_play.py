@@ -7,12 +7,12 @@ from pydantic import model_validator
 from holdem_agents.networks.policy import Widths
 from holdem_training.sections.values import Count, Share
 from holdem_training.self_play.advantages import AdvantageSettings
-from holdem_training.self_play.data_parallel import ParallelSettings
 from holdem_training.self_play.exploration import ExplorationSettings
 from holdem_training.self_play.league import LeagueSettings
 from holdem_training.self_play.update import UpdateSettings
 from holdem_training.self_play.variety import Variant as Variant  # stored pickles name it here
 from holdem_training.self_play.variety import VarietySettings
+from holdem_training.self_play.workers import ParallelSettings
 
 MAX_DECISIONS_PER_ITERATION = 2**23
 

@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from holdem_agents.inputs.cards import SCRATCH, write_card_features
-from holdem_agents.inputs.features import feature_size
-from holdem_agents.inputs.slots import CARD_FEATURES, STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.holdings import HOLDING_INDEX
 from holdem_env.cards.preflop import preflop_equities, preflop_matchups
+from holdem_env.features.cards import write_card_features
+from holdem_env.features.rows import feature_size
+from holdem_env.features.slots import CARD_FEATURES, STRENGTH_RAMPS, Card
+from holdem_env.features.standing import Ranker, new_ranker
 from holdem_env.game.check_down import add_check_down
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import (
@@ -69,7 +70,7 @@ class _Work(NamedTuple):
 
     matchups: Array
     preflop: Array
-    scratch: Array
+    ranker: Ranker
     spare: Array
     memos: Array
 
@@ -110,7 +111,7 @@ def _estimate_shares(r: Record, t: Record, matchups: Array, memo: Record) -> Non
 
 @compiled
 def _describe_cards(
-    r: Record, t: Record, scratch: Record, preflop: Array, spare: Array, memo: Record
+    r: Record, t: Record, ranker: Ranker, preflop: Array, spare: Array, memo: Record
 ) -> None:
     board, full = board_set(t, board_size(t.street)), board_size(r.streets - 1)
     last = card_bit(t.cards[BOARD + 1 + t.street]) if t.street > 1 else 0
@@ -118,7 +119,7 @@ def _describe_cards(
         if has(t.live, seat):
             for index in range(CARD_FEATURES):
                 spare[index] = 0
-            write_card_features(scratch, hole_set(t, seat), board, last, full, preflop, spare)
+            write_card_features(ranker, hole_set(t, seat), board, last, full, preflop, spare)
             for index in range(_SEAT_FEATURES):
                 memo.cards[seat, index] = spare[_SEAT_SLOTS[index]]
 
@@ -184,7 +185,7 @@ def _write_hidden(
     inputs: Array,
     values: Values,
 ) -> None:
-    matchups, preflop, scratch, spare, memos = work
+    matchups, preflop, ranker, spare, memos = work
     seats, _, priors, scales, exact, live_places, bounds = values
     r = rules[0]
     players, unit = np.int64(r.num_players), 1 / r.big_blind
@@ -192,7 +193,7 @@ def _write_hidden(
         t, memo, out = tables[row], memos[row], inputs[row]
         moment = 4 * t.hand_number + t.street + 1
         if memo.moment != moment:
-            _describe_cards(r, t, scratch[0], preflop, spare, memo)
+            _describe_cards(r, t, ranker, preflop, spare, memo)
         if memo.moment != moment or memo.active != t.active:
             _estimate_shares(r, t, matchups, memo)
         memo.moment, memo.active = moment, t.active
@@ -246,7 +247,7 @@ class CriticInputs:
         memos = np.zeros(len(tables.records), _MEMO)
         memos["random"] = rng.integers(2**63, size=len(memos))
         preflop = preflop_equities(tables.setup.table.streets)
-        room = np.zeros(1, SCRATCH), np.zeros(CARD_FEATURES, np.float32)
+        room = new_ranker(), np.zeros(CARD_FEATURES, np.float32)
         self._work = _Work(_matchups(), preflop, *room, memos)
 
     @property

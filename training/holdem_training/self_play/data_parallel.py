@@ -1,112 +1,116 @@
-"""Data-parallel learning: each shard trains its own copy of the networks, and these are averaged.
+"""Data-parallel training: a worker for each shard, and the gradients of all at every step.
 
-This is local SGD (Stich, arXiv 1805.09767). A shard's decisions stay where they were played, and
-only weights and the optimisers' momenta travel. Workers keep nothing, so a shard whose worker dies
-is simply done again.
+Each worker runs the usual loop on its own copy of the learner, and the copies stay the same. The
+first is the run's own, so a lost worker takes nothing along but the iteration in hand.
 """
 
+import contextlib
 import copy
-import math
-from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+import signal
+import socket
+import threading
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from datetime import timedelta
 from functools import partial
-from statistics import fmean
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
 import torch
-from torch import nn
+from torch import distributed
 
+from holdem_agents.cores import prepare_worker
+from holdem_agents.networks.policy import NetworkPolicy
+from holdem_arena import RayWorkers
+from holdem_arena.workers.cluster import RETRIES, node_address
+from holdem_arena.workers.process import LOOPBACK
+from holdem_env import HoldemError
 from holdem_env.arrays import Array
-from holdem_env.settings import Settings
-from holdem_training.sections.values import Count
-from holdem_training.self_play.optimiser import MOMENTS, Muon, optimisers_for
-from holdem_training.self_play.trajectory import Batch
-from holdem_training.self_play.update import Update
-from holdem_training.self_play.workers import Shard, Workers
-from holdem_training.tensors import flatten, restore
+from holdem_training.learners import LearnerSetup
+from holdem_training.self_play.group import PATIENCE, Disbanded, Group
+from holdem_training.self_play.loop import SelfPlay
+from holdem_training.tensors import Checkpointed
 
-_FASTEST = 4.0  # times the learning rates, however many shards there are
+_IDLE = timedelta(days=20)  # between iterations, while the run evaluates or calls back
 
 
-class ParallelSettings(Settings):
-    """How many shards an iteration plays side by side, and whether each learns by itself too."""
-
-    shards: Count = 2
-    data_parallel: bool = False
-
-
-class LocalUpdate(NamedTuple):
-    """What one shard did to its copy of the weights and momenta, as bfloat16, and its figures."""
-
-    changes: dict[str, Array]
-    momenta: dict[str, Array]
-    figures: dict[str, float]
-
-
-def pace(settings: ParallelSettings) -> float:
-    """How much longer each copy's steps are, as their mean is taken and not their sum.
-
-    Two copies then go as far as one learner would. With more, the growth is a cautious guess.
-    """
-    copies = settings.shards if settings.data_parallel else 1
-    return min(copies, math.sqrt(2 * copies), _FASTEST)
+def _follow(
+    rank: int, setup: LearnerSetup, arrays: dict[str, Array], place: Any, core: Any
+) -> None:
+    """Does each iteration that the first worker calls out, until that leaves."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C lets the iteration end
+    prepare_worker()
+    (learner := SelfPlay(setup)).restore(copy.deepcopy(arrays))
+    store = distributed.TCPStore(*place) if isinstance(place, tuple) else place
+    store.add("ready", 1)
+    host = node_address() if isinstance(place, tuple) and place[0] != LOOPBACK else LOOPBACK
+    with contextlib.suppress(Disbanded), contextlib.ExitStack() as stack:
+        group = Group(store, rank, setup.config.self_play.shards, host, core)
+        stack.callback(group.leave)
+        while True:
+            iteration, progress = group.add_up(torch.zeros(2, dtype=torch.float64), _IDLE).tolist()
+            learner.iterate(int(iteration), progress, group)
 
 
-def update_in_parallel(
-    update: Update,
-    networks: Mapping[str, nn.Module],
-    optimisers: Mapping[str, Muon],
-    workers: Workers,
-    collect: Callable[[Shard], Batch],
-    shards: Sequence[Shard],
-) -> dict[str, float]:
-    """Gives the networks the mean of what their copies learn, and returns the mean figures."""
-    local = workers.map(collect, shards, partial(_update_copies, update, _momenta(optimisers)))
-    weights = flatten(networks)
-    for name, change in _means([each.changes for each in local]).items():
-        weights[name] = np.asarray(weights[name] + change)
-    restore(networks, weights)
-    restore(optimisers, _means([each.momenta for each in local]))
-    logs = [each.figures for each in local]
-    return {name: fmean(log[name] for log in logs if name in log) for name in ChainMap(*logs)}
+class Team(Checkpointed):
+    """A `Learner`: `SelfPlay`, with the other workers in threads or on the setup's `workers`."""
 
+    def __init__(self, setup: LearnerSetup) -> None:
+        self._setup, self._learner = setup, SelfPlay(setup)
+        self.parts = self._learner.parts
+        self._group: Group | None = None
+        self._others: list[Future[None]] = []
+        self._cleanup = contextlib.ExitStack()
 
-def _update_copies(
-    update: Update, momenta: dict[str, Array], shard: Shard, batch: Batch
-) -> LocalUpdate:
-    copies = copy.deepcopy(shard.networks)
-    optimisers = optimisers_for(copies, update.settings)
-    restore(optimisers, {name: _from_bfloat16(bits) for name, bits in momenta.items()})
-    figures = update.run(copies, optimisers, [batch], np.random.default_rng((*shard.seed, 1)))
-    before, after = flatten(shard.networks), flatten({name: copies[name] for name in optimisers})
-    changes = {
-        name: _to_bfloat16(array - before[name])
-        for name, array in after.items()
-        if array.dtype.kind == "f"
-    }
-    return LocalUpdate(changes, _momenta(optimisers), figures)
+    def agent(self) -> NetworkPolicy:
+        """A copy of the averaged actor."""
+        return self._learner.agent()
 
+    def _gather(self) -> Group:
+        setup, stack, size = self._setup, self._cleanup, self._setup.config.self_play.shards
+        none: Any = None
+        light, workers = replace(setup, threads=none, workers=None, start=None), setup.workers
+        host = node_address() if isinstance(workers, RayWorkers) else LOOPBACK
+        core = threading.Semaphore(setup.cores) if not workers and setup.cores < size else None
+        store: Any = distributed.HashStore()
+        if workers:
+            listener = socket.create_server((host, 0))  # or the store would take every address
+            place = host, listener.getsockname()[1]
+            store = distributed.TCPStore(*place, is_master=True, master_listen_fd=listener.detach())
+        given = light, self.arrays(), place if workers else store, core
+        tasks = [partial(_follow, rank, *given) for rank in range(1, size)]
+        if workers:
+            self._others = workers.start(tasks)
+        else:
+            self._others = list(map(stack.enter_context(ThreadPoolExecutor(size)).submit, tasks))
+        deadline = time.monotonic() + PATIENCE.total_seconds()
+        while store.add("ready", 0) < size - 1:
+            if wait(self._others, 0.002, FIRST_COMPLETED).done:
+                raise Disbanded
+            if time.monotonic() > deadline:
+                raise HoldemError(f"{size - 1} more workers did not start; are the cores busy?")
+        group = Group(store, 0, size, host, core)
+        stack.callback(group.leave)
+        return group
 
-def _momenta(optimisers: Mapping[str, Muon]) -> dict[str, Array]:
-    """The optimisers' state, but for whitening's, which a shard measures for itself."""
-    state = flatten(optimisers)
-    return {name: _to_bfloat16(each) for name, each in state.items() if not name.endswith(MOMENTS)}
+    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
+        """Has every worker do this iteration, and do it again with a new one if one is lost."""
+        before, threads = copy.deepcopy(self.arrays()), self._setup.threads
+        for _ in range(RETRIES):
+            with contextlib.suppress(Disbanded):
+                self._group = group = self._group or self._gather()
+                group.add_up(torch.tensor([iteration, progress], dtype=torch.float64))
+                return threads.submit(self._learner.iterate, iteration, progress, group).result()
+            self.close()
+            for error in filter(None, (each.exception() for each in wait(self._others, 1).done)):
+                cause = getattr(error, "cause", error)  # Ray wraps what a task raised
+                if not type(cause).__module__.startswith(("loky", "ray.")):
+                    raise cause
+            self.restore(copy.deepcopy(before))
+        raise HoldemError(f"a worker was lost {RETRIES} times in one iteration; is memory short?")
 
-
-def _means(sets: Sequence[dict[str, Array]]) -> dict[str, Array]:
-    """By name. A network that had no decision in a shard may have no momentum there."""
-    means = {}
-    for name in dict.fromkeys(name for each in sets for name in each):
-        found = [each[name] for each in sets if name in each]
-        means[name] = np.asarray(sum(map(_from_bfloat16, found)) / np.float32(len(found)))
-    return means
-
-
-def _to_bfloat16(array: Array) -> Array:
-    """As bits, since NumPy lacks the type. Its three digits are plenty for a step."""
-    return torch.from_numpy(np.asarray(array)).bfloat16().view(torch.int16).numpy()
-
-
-def _from_bfloat16(bits: Array) -> Array:
-    return np.asarray(bits.astype(np.int32) << 16).view(np.float32)
+    def close(self) -> None:
+        """Ends the other workers."""
+        self._group = None
+        self._cleanup.close()

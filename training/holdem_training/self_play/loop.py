@@ -17,9 +17,9 @@ from holdem_agents.networks.policy import NetworkPolicy, perceptron
 from holdem_training.learners import LearnerSetup
 from holdem_training.self_play.advantages import estimate_advantages
 from holdem_training.self_play.critic import CriticInputs, critic_size
-from holdem_training.self_play.data_parallel import pace, update_in_parallel
 from holdem_training.self_play.deal import Dealer
 from holdem_training.self_play.exploration import Exploration
+from holdem_training.self_play.group import Group
 from holdem_training.self_play.league import League, Seating
 from holdem_training.self_play.optimiser import learning_rates, optimisers_for
 from holdem_training.self_play.play import play
@@ -28,6 +28,8 @@ from holdem_training.self_play.update import Update
 from holdem_training.self_play.variety import varied_rules, varied_stacks
 from holdem_training.self_play.workers import Shard, Workers
 from holdem_training.tensors import Checkpointed, Parts, move_toward
+
+_FASTEST = 3.0  # times the learning rates, however many workers there are
 
 
 class SelfPlay(Checkpointed):
@@ -56,8 +58,13 @@ class SelfPlay(Checkpointed):
         self.optimisers = optimisers_for(self.networks, settings)
         self.average = copy.deepcopy(actor)
 
-    def iterate(self, iteration: int, progress: float) -> tuple[int, dict[str, float]]:
-        """Deals, plays, estimates advantages, updates and averages, once."""
+    def iterate(
+        self, iteration: int, progress: float, group: Group | None = None
+    ) -> tuple[int, dict[str, float]]:
+        """Deals, plays, estimates advantages, updates and averages, once.
+
+        In a `group` of data-parallel workers, this one plays only the shard of its own number.
+        """
         config, settings, lineup = self.config, self.config.self_play, self.league.lineup
         networks, optimisers, workers = self.networks, self.optimisers, self.workers
 
@@ -86,11 +93,12 @@ class SelfPlay(Checkpointed):
         ]
         decisions = settings.shards * settings.tables * settings.steps
 
-        # 4. Update the actor and the critic: here, or on each shard's own worker.
-        rates = learning_rates(settings, progress, (iteration + 1) * decisions, pace(settings))
+        # 4. Update the actor and the critic. Steps over more than two shards' rows may be longer.
+        pace = min(math.sqrt(group.size / 2), _FASTEST) if group else 1
+        rates = learning_rates(settings, progress, (iteration + 1) * decisions, pace)
         update = Update(settings, progress, *rates, config.network.input_size(config.table))
-        if settings.data_parallel:
-            figures = update_in_parallel(update, networks, optimisers, workers, collect, shards)
+        if group:
+            figures = update.run_in(group, networks, optimisers, collect(shards[group.rank]), rng)
         else:
             batches = workers.map(collect, shards)
             figures = update.run(networks, optimisers, batches, rng, workers.threads.map)
@@ -104,7 +112,7 @@ class SelfPlay(Checkpointed):
     def agent(self) -> NetworkPolicy:
         """A copy of the averaged actor."""
         config, module = self.config, copy.deepcopy(self.average).cpu()
-        any_seats = config.self_play.short_handed > 0 and config.network.features_version > 1
+        any_seats = config.self_play.short_handed > 0 and config.network.inputs == "features_v2"
         return NetworkPolicy(
             module, config.table, config.network, self._own_class, any_seats=any_seats
         )

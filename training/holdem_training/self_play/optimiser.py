@@ -3,6 +3,7 @@
 Torch's own Muon always works in bfloat16, which many CPUs do slowly.
 """
 
+import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
@@ -14,9 +15,10 @@ from torch import nn
 from holdem_env.arrays import Array
 from holdem_env.settings import Settings
 from holdem_training.sections.values import Schedule, scheduled
+from holdem_training.self_play.group import Group
 from holdem_training.self_play.precision import forward, has_bfloat16
 
-MOMENTS = "moments"  # in the optimiser's state: the running estimate of how the inputs are spread
+_MOMENTS = "moments"  # in the optimiser's state: the running estimate of how the inputs are spread
 _MOMENTUM, _SQUARES, _DECAY = 0.9, 0.99, 0.02
 _DAMPING = 0.1  # of the mean square input. No direction is sped up by more than its inverse root
 _NEW_SHARE = 0.2  # of a sample, in the running estimate
@@ -30,7 +32,7 @@ class OptimiserSettings(Settings):
     critic_learning_rate: Schedule = (6e-3, 1e-3)
     warm_up: Annotated[int, Field(ge=0)] = 0  # decisions, over which the actor's rate rises from 0
     whitening: bool = True
-    mixed_precision: bool = False
+    mixed_precision: bool = True
 
 
 def learning_rates(
@@ -75,18 +77,37 @@ class Muon(torch.optim.Optimizer):
 
     def __init__(self, parameters: Iterable[torch.nn.Parameter], mixed: bool = False) -> None:
         super().__init__(parameters, {"lr": 0.0})
-        self._mixed = mixed
+        self._mixed, self.weights = mixed, self.param_groups[0]["params"]
+        self._group: Group | None = None
 
-    def measure(self, inputs: Sequence[Array]) -> None:
-        """Is shown the network's inputs, a minibatch each, before a pass over them."""
+    def measure(self, inputs: Sequence[Array], group: Group | None = None) -> None:
+        """Is shown the network's inputs, a minibatch each, before a pass over them.
+
+        In a `group`, it then takes the costly steps only for the layers that this worker owns.
+        """
+        self._group = group
+
+    def _owns(self, weight: torch.Tensor) -> bool:
+        return self._group is None or self._group.owns(weight)
 
     def descend(self, loss: torch.Tensor, rate: float) -> None:
-        """Takes one step down the loss, with its gradient clipped."""
-        group = self.param_groups[0]
-        group["lr"] = rate
+        """Takes one step down the loss."""
         self.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(group["params"], 1.0, foreach=True)
+        self.follow([weight.grad for weight in self.weights], rate)
+
+    def gradients(self, loss: torch.Tensor) -> list[torch.Tensor]:
+        """One for each of the `weights`."""
+        self.zero_grad()
+        loss.backward()
+        return [torch.zeros_like(each) if each.grad is None else each.grad for each in self.weights]
+
+    def follow(self, gradients: Sequence[torch.Tensor | None], rate: float) -> None:
+        """Takes one step against these gradients, once they are clipped."""
+        self.param_groups[0]["lr"] = rate
+        for weight, gradient in zip(self.weights, gradients, strict=True):
+            weight.grad = gradient if weight.requires_grad else None
+        nn.utils.clip_grad_norm_(self.weights, 1.0, foreach=True)
         self.step()
 
     def _step_size(self, weight: torch.Tensor) -> float:
@@ -109,12 +130,20 @@ class Muon(torch.optim.Optimizer):
                 state["step"] = torch.zeros(())
             state["mean"].lerp_(gradient, 1 - _MOMENTUM)
             if weight.ndim == 2 and index < len(group["params"]) - 2:
-                self._move(weight, orthogonalised(state["mean"], self._mixed))
+                if self._owns(weight):
+                    self._move(weight, orthogonalised(state["mean"], self._mixed))
             else:
                 state["step"] += 1
                 share = max(1 - _SQUARES, 1 / float(state["step"]))
                 state["square"].lerp_(gradient.square(), share)
                 weight.addcdiv_(state["mean"], state["square"].sqrt() + 1e-8, value=-group["lr"])
+
+
+def _whitener(moments: torch.Tensor) -> torch.Tensor:
+    identity = torch.eye(len(moments), device=moments.device)
+    # This form does not raise on NaN, which the run then reports as divergence.
+    root, _ = torch.linalg.cholesky_ex(moments / moments.diagonal().mean() + _DAMPING * identity)
+    return torch.linalg.solve_triangular(root, identity, upper=False)
 
 
 class WhitenedMuon(Muon):
@@ -128,30 +157,30 @@ class WhitenedMuon(Muon):
     def __init__(self, network: nn.Module, mixed: bool = False) -> None:
         super().__init__(network.parameters(), mixed)
         self._network = network
-        self._whiteners: dict[nn.Linear, torch.Tensor] = {}
-
-    def _note(self, layer: nn.Linear, given: tuple[torch.Tensor, ...]) -> None:
-        inputs = nn.functional.pad(given[0].flatten(0, -2), (0, 1), value=1.0)  # 1 for the bias
-        moments = inputs.T @ inputs / len(inputs)
-        moments = self.state[layer.weight].setdefault(MOMENTS, moments).lerp_(moments, _NEW_SHARE)
-        identity = torch.eye(len(moments), device=moments.device)
-        damped = moments / moments.diagonal().mean() + _DAMPING * identity
-        # This form does not raise on NaN, which the run then reports as divergence.
-        root, _ = torch.linalg.cholesky_ex(damped)
-        self._whiteners[layer] = torch.linalg.solve_triangular(root, identity, upper=False)
+        self._whiteners: dict[nn.Linear, torch.Tensor | None] = {}
 
     @torch.no_grad()
-    def measure(self, inputs: Sequence[Array]) -> None:
+    def measure(self, inputs: Sequence[Array], group: Group | None = None) -> None:
         """Learns how each layer's inputs are spread, from a sample of the network's."""
+        super().measure(inputs, group)
+        found: dict[Any, torch.Tensor] = {}
+
+        def note(layer: nn.Module, given: tuple[torch.Tensor, ...]) -> None:
+            rows = nn.functional.pad(given[0].flatten(0, -2), (0, 1), value=1.0)  # 1 for the bias
+            found.setdefault(layer, rows.T @ rows / len(rows))
+
         some = inputs[:_SAMPLED_MINIBATCHES]
-        sample = np.concatenate([each[:: len(some)] for each in some])
         layers = [each for each in self._network.modules() if isinstance(each, nn.Linear)]
-        hooks = [each.register_forward_pre_hook(self._note) for each in layers]
-        try:
-            forward(self._network, sample, mixed=False)
-        finally:
-            for hook in hooks:
-                hook.remove()
+        with contextlib.ExitStack() as hooks:
+            for layer in layers:
+                hooks.enter_context(layer.register_forward_pre_hook(note))
+            forward(self._network, np.concatenate([each[:: len(some)] for each in some]), False)
+        spreads = list(found.values())
+        if group and spreads:
+            spreads = [each / group.size for each in group.add_up_all(spreads)]
+        for layer, new in zip(found, spreads, strict=True):
+            moments = self.state[layer.weight].setdefault(_MOMENTS, new).lerp_(new, _NEW_SHARE)
+            self._whiteners[layer] = _whitener(moments) if self._owns(layer.weight) else None
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -162,8 +191,9 @@ class WhitenedMuon(Muon):
             gradient = torch.cat([weight.grad, bias.grad[:, None]], 1)
             mean = self.state[weight].setdefault("mean", torch.zeros_like(gradient))
             mean.lerp_(gradient, 1 - _MOMENTUM)
-            change = orthogonalised(mean @ whitener.T, self._mixed) @ whitener
-            self._move(weight, change[:, :-1])
-            bias.sub_(change[:, -1], alpha=self._step_size(weight))
+            if whitener is not None:
+                change = orthogonalised(mean @ whitener.T, self._mixed) @ whitener
+                self._move(weight, change[:, :-1])
+                bias.sub_(change[:, -1], alpha=self._step_size(weight))
             weight.grad = bias.grad = None
         super().step()

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from holdem_agents.inputs.features import features
 from holdem_agents.networks.policy import MASKED_LOGIT
 from holdem_env.arrays import Array
+from holdem_env.features.rows import features
 from holdem_env.game.agents import require_numbers
 from holdem_env.game.tables import Tables
 from holdem_env.kernels import NOBODY
@@ -52,7 +52,7 @@ def play(
         values.corrections[:] = corrections.reshape(values.corrections.shape)
 
         if now.observations.size:
-            seen = now.observations[:] = observations
+            seen = now.observations[:] = config.network.encode(observations, config.table)
         moves = np.empty(len(everywhere), np.int64)
         for owner in (ACTOR, *lineup.shares):
             if not len(rows := np.flatnonzero(now.owners == owner)):
@@ -86,12 +86,10 @@ def _empty_trajectory(config: TrainConfig, tables: Tables, roles: int) -> Trajec
     def array(*each: int, dtype: type = np.float32) -> Array:
         return np.empty((config.self_play.steps, len(tables.all_rows), *each), dtype)
 
-    players, actions = config.table.num_players, config.table.num_actions
+    players, actions, network = config.table.num_players, config.table.num_actions, config.network
     return Trajectory(
         critic_inputs=array(critic_size(config.table, config.network.features_version, roles)),
-        observations=array(
-            (config.network.inputs == "observation") * tables.setup.observation_size
-        ),
+        observations=array(0 if network.takes_features else network.input_size(config.table)),
         masks=array(actions, dtype=np.int8),
         owners=array(dtype=np.int8),
         on_policy=array(),

@@ -55,6 +55,7 @@ class RareBoards:
     def __init__(self, share: float, tables: Tables, rng: np.random.Generator) -> None:
         self._share, self._tables, self._rng = share, tables, rng
         self._streets = np.zeros(len(tables.stacks), np.int64)  # 0 where the deal is the usual one
+        self._boards = np.zeros((0, 5), np.int64)  # made ahead, as a few cost as much as many
         self.draw(tables.all_rows)
 
     def draw(self, rows: Array) -> None:
@@ -64,7 +65,9 @@ class RareBoards:
         if len(rows := rows[rng.random(len(rows)) < self._share]):
             last = tables.setup.table.streets - 1
             self._streets[rows] = np.minimum(rng.choice(_STREETS, len(rows)), last)
-            boards = rare_boards(len(rows), rng)
+            if len(self._boards) < len(rows):
+                self._boards = rare_boards(len(tables.stacks), rng)
+            boards, self._boards = self._boards[: len(rows)], self._boards[len(rows) :]
             _deal_with(tables.setup.rules, tables.records, rows, boards, self._streets)
 
     @property

@@ -49,7 +49,7 @@ class Trajectory(NamedTuple):
     """A shard's play. Every array is by step and table, and then perhaps by action or seat."""
 
     critic_inputs: Array  # they begin with the actor's features
-    observations: Array  # empty rows, unless the actor takes them instead of features
+    observations: Array  # empty rows, unless the actor takes them or tokens instead of features
     masks: Array
     owners: Array  # who decided: see league.py
     on_policy: Array  # how far the other seats' earlier actions came from their policy

@@ -4,14 +4,32 @@ import copy
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from torch import nn
 
 from holdem_agents.cores import prepare_worker, safe_in_threads
 from holdem_arena import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
+from holdem_env.settings import Settings
+from holdem_training.sections.values import Count
 from holdem_training.self_play.trajectory import Batch
+
+
+class ParallelSettings(Settings):
+    """How many shards an iteration plays side by side, and whether each has its own learner."""
+
+    shards: Count = 2
+    data_parallel: bool | Literal["auto"] = "auto"
+
+    @property
+    def learns_apart(self) -> bool:
+        """By default that is so for two shards, whose steps are then those of one learner."""
+        return (
+            self.shards == 2
+            if self.data_parallel == "auto"
+            else self.data_parallel and self.shards > 1
+        )
 
 
 class Shard(NamedTuple):
@@ -49,17 +67,12 @@ class Workers:
                 if not module.startswith(("holdem_", "torch.")):
                     cloudpickle.register_pickle_by_value(sys.modules[module])
 
-    def map(
-        self,
-        collect: Callable[[Shard], Batch],
-        shards: Sequence[Shard],
-        then: Callable[[Shard, Batch], Any] = lambda shard, batch: batch,
-    ) -> list[Any]:
-        """Each shard's batch in order, or what `then` makes of it where it was collected."""
+    def map(self, collect: Callable[[Shard], Batch], shards: Sequence[Shard]) -> list[Batch]:
+        """Each shard's batch, in order."""
 
-        def task(shard: Shard) -> Any:
+        def task(shard: Shard) -> Batch:
             prepare_worker()
-            return then(shard, collect(shard))
+            return collect(shard)
 
         if self._processes:
             results = dict(self._processes.map(task, map(Shard.on_cpu, shards)))
@@ -67,4 +80,4 @@ class Workers:
             return [copy.deepcopy(results[at]) for at in range(len(shards))]
         if self._safe_in_threads:
             return list(self.threads.map(task, shards))
-        return list(self.threads.map(then, shards, map(collect, shards)))
+        return list(map(collect, shards))

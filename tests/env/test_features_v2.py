@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from holdem_agents import features
-from holdem_agents.inputs.slots import CARD_FEATURES, Card
-from holdem_agents.inputs.v2.slots import (
+from holdem_env import Hand, TableConfig, rank_hands
+from holdem_env.features.slots import CARD_FEATURES, Card
+from holdem_env.features.v2.slots import (
     SITUATION_START,
     STREET_FEATURES,
     STREETS_START,
@@ -16,7 +17,6 @@ from holdem_agents.inputs.v2.slots import (
     Situation,
     Street,
 )
-from holdem_env import Hand, TableConfig, rank_hands
 from tests.env.playing import play, random_action, random_table, with_empty_seats
 from tests.env.test_empty_seats import taken, without_empty_seats
 

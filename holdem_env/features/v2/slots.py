@@ -6,7 +6,7 @@ block counts from its own start.
 
 from enum import IntEnum
 
-from holdem_agents.inputs.slots import CARD_FEATURES
+from holdem_env.features.slots import CARD_FEATURES
 
 WEAKNESS_RAMPS, BET_RAMPS, DEPTH_RAMPS = 2, 6, 4
 

@@ -8,9 +8,11 @@ import math
 
 import numpy as np
 
-from holdem_agents.inputs.cards import SCRATCH, write_card_features
-from holdem_agents.inputs.reading import checked, offsets, read_action, read_cards
-from holdem_agents.inputs.slots import (
+from holdem_env.arrays import Array
+from holdem_env.cards.preflop import preflop_equities
+from holdem_env.features.cards import write_card_features
+from holdem_env.features.reading import checked, offsets, read_action, read_cards
+from holdem_env.features.slots import (
     CARD_FEATURES,
     OPPONENT_FEATURES,
     SITUATION_FEATURES,
@@ -19,10 +21,9 @@ from holdem_agents.inputs.slots import (
     Situation,
     Street,
 )
-from holdem_agents.inputs.v2.rows import features_v2
-from holdem_agents.inputs.v2.slots import FEATURE_SIZE
-from holdem_env.arrays import Array
-from holdem_env.cards.preflop import preflop_equities
+from holdem_env.features.standing import Ranker, new_ranker
+from holdem_env.features.v2.rows import features_v2
+from holdem_env.features.v2.slots import FEATURE_SIZE
 from holdem_env.kernels import CALLED, CHECKED, RAISED, Record, count, inlined, threaded
 from holdem_env.layout import ACTION_WIDTH
 from holdem_env.settings import whole_number
@@ -120,7 +121,7 @@ def _write_features(
     starts: Array,
     board_size: int,
     preflop: Array,
-    scratch: Array,
+    ranker: Ranker,
     bets: Array,
     out: Array,
 ) -> None:
@@ -133,7 +134,7 @@ def _write_features(
             turn, river = read_cards(seen, at.turn), read_cards(seen, at.river)
             board, last = board | turn | river, river or turn
         if count(hole) == 2 and count(board) <= 5:
-            write_card_features(scratch[0], hole, board, last, board_size, preflop, inputs)
+            write_card_features(ranker, hole, board, last, board_size, preflop, inputs)
         _situation(seen, at, players, inputs[CARD_FEATURES:])
         _betting(seen, at, players, bets, inputs[CARD_FEATURES + SITUATION_FEATURES :])
 
@@ -158,13 +159,13 @@ def features(observations: Array, table: TableLike = "no-limit", version: int = 
     if version == 2:
         return features_v2(observations, num_players, streets)
     out = np.zeros((len(observations), size), np.float32)
-    scratch, bets = np.zeros(1, SCRATCH), np.zeros(num_players)
+    ranker, bets = new_ranker(), np.zeros(num_players)
     _write_features(
         observations,
         offsets(num_players),
         streets + 1,
         preflop_equities(streets),
-        scratch,
+        ranker,
         bets,
         out,
     )

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from holdem_agents.inputs.slots import STRENGTH_RAMPS, Card
 from holdem_env.arrays import Array
 from holdem_env.cards.sets import all_ranks, hole_ranks, starting_hand, suit_ranks
+from holdem_env.features.slots import STRENGTH_RAMPS, Card
+from holdem_env.features.standing import Ranker, Standing, standing
 from holdem_env.kernels import (
     CATEGORY_SHIFT,
     FLUSH,
@@ -17,25 +18,11 @@ from holdem_env.kernels import (
     TOP,
     TRIPS,
     TWO_PAIR,
-    Record,
     compiled,
     count,
     inlined,
     lowest,
     strength,
-)
-
-# Cards of one rank are alike unless they are of the board's flush suit, which makes 26 kinds.
-SCRATCH = np.dtype(
-    [
-        ("board", "i8"),
-        ("kinds", "i8"),
-        ("cards", "i8", 26),  # by kind: those not on the board
-        ("strengths", "i4", (26, 26)),  # by the kinds of two hole cards
-        ("standing", "f4", (26, 26, 2)),  # negative until worked out
-        ("left", "i4", 26),
-    ],
-    align=True,
 )
 
 
@@ -56,55 +43,6 @@ FULLEST_RUN = RUNS_HELD.max(axis=1)
 def highest(ranks: int) -> int:
     """The top rank plus 1, or 0 for none."""
     return lowest(TOP[1, ranks]) + 1 if ranks else 0
-
-
-@inlined
-def _flush_suit(board: int) -> int:
-    for suit in range(4):
-        if count(suit_ranks(board, suit)) >= 3:
-            return suit
-    return -1
-
-
-@compiled
-def _rank_every_holding(s: Record, board: int, flush_suit: int) -> None:
-    kinds = 13 if flush_suit < 0 else 26
-    suited = 0 if flush_suit < 0 else RANKS << 16 * flush_suit
-    s.board, s.kinds = board, kinds
-    for rank in range(13):
-        free = 0x0001000100010001 << rank & ~board
-        s.cards[rank], s.cards[13 + rank] = free & ~suited, free & suited
-    for a in range(kinds):
-        first = s.cards[a] & -s.cards[a]
-        for b in range(a + 1):
-            rest = s.cards[b] & ~first
-            s.strengths[a, b] = strength(board | first | rest & -rest)
-            s.standing[a, b, 0] = -1
-
-
-@compiled
-def _standing(s: Record, hole: int, board: int) -> tuple[float, float]:
-    """The shares of the other holdings that are ahead of this one now, and level with it."""
-    flush_suit = _flush_suit(board)
-    if s.board != board:
-        _rank_every_holding(s, board, flush_suit)
-    first, second = lowest(hole) & 63, lowest(hole & hole - 1) & 63
-    first = min(first & 15, 12) + 13 * (first >> 4 == flush_suit)
-    second = min(second & 15, 12) + 13 * (second >> 4 == flush_suit)
-    high, low = max(first, second), min(first, second)
-    if s.standing[high, low, 0] < 0:
-        mine = s.strengths[high, low]
-        ahead = level = 0
-        for a in range(s.kinds):
-            s.left[a] = left = count(s.cards[a] & ~hole)
-            for b in range(a + 1):
-                pairs = left * s.left[b] if b < a else left * (left - 1) >> 1
-                ahead += pairs * (s.strengths[a, b] > mine)
-                level += pairs * (s.strengths[a, b] == mine)
-        unseen = 50 - count(board)
-        s.standing[high, low, 0] = ahead / (unseen * (unseen - 1) / 2)
-        s.standing[high, low, 1] = level / (unseen * (unseen - 1) / 2)
-    return s.standing[high, low, 0], s.standing[high, low, 1]
 
 
 @inlined
@@ -174,11 +112,9 @@ def _texture(board: int, last: int, out: Array) -> None:
         write_change(board, last, out[Card.LAST_OVERCARD.value :])
 
 
-@compiled
-def write_card_features(
-    s: Record, hole: int, board: int, last: int, board_size: int, preflop: Array, out: Array
-) -> None:
-    """Fills zeroed features. `last` is the turn or river card; `board_size` the full board's."""
+@inlined
+def write_starting_hand(hole: int, board: int, preflop: Array, out: Array) -> None:
+    """The features of the hole cards alone, which are more before the flop."""
     high, low, suited = hole_ranks(hole)
     start = preflop[starting_hand(hole)]
     out[Card.PREFLOP_EQUITY] = (start - 0.5) * 8
@@ -192,11 +128,15 @@ def write_card_features(
         out[Card.LOW_ONE_HOT + low] = 1
         out[Card.STRENGTH] = (start - 0.5) * 8
         out[Card.TOP_STRENGTH] = max(0.0, start - 0.62) * 12
-        return
-    ahead, level = _standing(s, hole, board)
-    write_strength(ahead + level / 2, out)
-    out[Card.UNBEATEN] = ahead == 0
-    out[Card.TIED] = math.sqrt(level)
+
+
+@inlined
+def write_made_hand(
+    found: Standing, hole: int, board: int, last: int, board_size: int, out: Array
+) -> None:
+    """The rest, from the flop on, but for those of `write_strength`."""
+    out[Card.UNBEATEN] = found.ahead.holdings == 0
+    out[Card.TIED] = math.sqrt(np.float32(found.level.holdings / found.every.holdings))
     category, ranks = strength(hole | board) >> CATEGORY_SHIFT, all_ranks(board)
     out[Card.BEATS_BOARD] = category > strength(board) >> CATEGORY_SHIFT
     out[Card.PAIR] = category == PAIR
@@ -212,5 +152,18 @@ def write_card_features(
                 count(STRAIGHT_OUTS[mine] & ~np.int64(STRAIGHT_OUTS[ranks])) / 2
             )
         out[Card.OVERCARDS] = count(all_ranks(hole) >> highest(ranks)) / 2
-    out[Card.BOARD_OVERCARDS] = count(ranks >> high + 1) / 2
+    out[Card.BOARD_OVERCARDS] = count(ranks >> hole_ranks(hole)[0] + 1) / 2
     _texture(board, last, out)
+
+
+@compiled
+def write_card_features(
+    ranker: Ranker, hole: int, board: int, last: int, board_size: int, preflop: Array, out: Array
+) -> None:
+    """Fills zeroed features. `last` is the turn or river card; `board_size` the full board's."""
+    write_starting_hand(hole, board, preflop, out)
+    if board:
+        found = standing(ranker, hole, board)
+        ahead = np.float32(found.ahead.holdings / found.every.holdings)
+        write_strength(ahead + np.float32(found.level.holdings / found.every.holdings) / 2, out)
+        write_made_hand(found, hole, board, last, board_size, out)

@@ -1,58 +1,39 @@
 """What version 2 adds about the cards: certainties, strength against ranges, and blockers."""
 
 import math
-from functools import cache
 
 import numpy as np
 
-from holdem_agents.inputs.cards import (
+from holdem_env.arrays import Array
+from holdem_env.cards.sets import all_ranks, hole_ranks, suit_ranks
+from holdem_env.features.cards import (
     FULLEST_RUN,
     RUNS_HELD,
     STRAIGHT_OUTS,
     highest,
-    write_card_features,
     write_change,
+    write_made_hand,
     write_ramps,
+    write_starting_hand,
     write_strength,
 )
-from holdem_agents.inputs.slots import CARD_FEATURES, Card
-from holdem_agents.inputs.v2.slots import WEAKNESS_RAMPS, Detail
-from holdem_env.arrays import Array
-from holdem_env.cards.preflop import preflop_equities
-from holdem_env.cards.sets import all_ranks, hole_ranks, suit_ranks
+from holdem_env.features.slots import CARD_FEATURES, Card
+from holdem_env.features.standing import Ranker, Standing, standing
+from holdem_env.features.v2.slots import WEAKNESS_RAMPS, Detail
 from holdem_env.kernels import (
-    CATEGORY_SHIFT,
-    STRAIGHT,
     STRAIGHTS,
-    TRIPS,
-    Record,
     compiled,
     count,
     inlined,
     lowest,
-    strength,
 )
 
-# Starting hands with more equity than these against a random one: about an eighth, and two fifths.
-_TIGHT, _LOOSE = 0.615, 0.525
 _BROADWAYS = 0b11111 << 8
 
 # By set of board ranks: how many straights it has two cards of, and the top rank of the best one
 # that it has three of.
 _CONNECTIONS = (RUNS_HELD >= 2).sum(axis=1).astype(np.uint8)
 _BEST_STRAIGHT = ((RUNS_HELD >= 3) * np.arange(3, 13)).max(axis=1).astype(np.uint8)
-
-
-@cache
-def range_weights() -> Array:
-    """By the kinds of two cards: how many quarters of such holdings are tight, and loose."""
-    equities = preflop_equities().reshape(13, 13)
-    ranks = np.arange(26) % 13
-    high, low = np.maximum.outer(ranks, ranks), np.minimum.outer(ranks, ranks)
-    quarters = [
-        (equities[high, low] > cut) + 3 * (equities[low, high] > cut) for cut in (_TIGHT, _LOOSE)
-    ]
-    return np.array(quarters, np.int32)
 
 
 @inlined
@@ -65,42 +46,19 @@ def _blocked(left: int, before: int) -> float:
     return 3 * (1 - left / before) if before else 0.0
 
 
-@compiled
-def _compare(s: Record, hole: int, board: int, weights: Array, out: Array) -> tuple[float, float]:
-    """Compares the hand with every holding, and gives the shares that are ahead and level."""
-    mine = strength(hole | board)
-    monster = max(TRIPS, (strength(board) >> CATEGORY_SHIFT) + 1) << CATEGORY_SHIFT
-    holdings = ahead = level = monsters = straights = all_ahead = all_monsters = 0
-    tight = tight_halves = loose = loose_halves = 0
-    for a in range(s.kinds):
-        unseen, s.left[a] = count(s.cards[a]), count(s.cards[a] & ~hole)
-        left = s.left[a]
-        for b in range(a + 1 if unseen else 0):
-            pairs = left * s.left[b] if b < a else left * (left - 1) >> 1
-            with_mine = unseen * count(s.cards[b]) if b < a else unseen * (unseen - 1) >> 1
-            theirs = s.strengths[a, b]
-            halves = (theirs > mine) + (theirs >= mine)
-            holdings += pairs
-            ahead += pairs * (theirs > mine)
-            level += pairs * (theirs == mine)
-            monsters += pairs * (theirs >= monster)
-            straights += pairs * (theirs >= STRAIGHT << CATEGORY_SHIFT)
-            all_ahead += with_mine * (theirs > mine)
-            all_monsters += with_mine * (theirs >= monster)
-            tight += pairs * weights[0, a, b]
-            tight_halves += pairs * weights[0, a, b] * halves
-            loose += pairs * weights[1, a, b]
-            loose_halves += pairs * weights[1, a, b] * halves
-    out[Detail.NUTS] = ahead + level == 0
-    out[Detail.ALL_TIE] = 2 * (level == holdings)
-    out[Detail.CANNOT_WIN] = ahead + level == holdings
-    _write_against(out, Detail.AGAINST_TIGHT.value, tight_halves / (2 * tight))
-    _write_against(out, Detail.AGAINST_LOOSE.value, loose_halves / (2 * loose))
-    out[Detail.MONSTERS] = 2 * math.sqrt(monsters / holdings)
-    out[Detail.STRAIGHTS_OR_BETTER] = 2 * math.sqrt(straights / holdings)
-    out[Detail.BLOCKS_MONSTERS] = _blocked(monsters, all_monsters)
-    out[Detail.BLOCKS_BETTER] = _blocked(ahead, all_ahead)
-    return ahead / holdings, level / holdings
+@inlined
+def _write_standing(found: Standing, out: Array) -> None:
+    every, ahead, level, monsters, straights = found
+    out[Detail.NUTS] = ahead.holdings + level.holdings == 0
+    out[Detail.ALL_TIE] = 2 * (level.holdings == every.holdings)
+    out[Detail.CANNOT_WIN] = ahead.holdings + level.holdings == every.holdings
+    tight, loose = 2 * ahead.tight + level.tight, 2 * ahead.loose + level.loose
+    _write_against(out, Detail.AGAINST_TIGHT.value, tight / (2 * every.tight))
+    _write_against(out, Detail.AGAINST_LOOSE.value, loose / (2 * every.loose))
+    out[Detail.MONSTERS] = 2 * math.sqrt(monsters.holdings / every.holdings)
+    out[Detail.STRAIGHTS_OR_BETTER] = 2 * math.sqrt(straights.holdings / every.holdings)
+    out[Detail.BLOCKS_MONSTERS] = _blocked(monsters.holdings, monsters.unblocked)
+    out[Detail.BLOCKS_BETTER] = _blocked(ahead.holdings, ahead.unblocked)
 
 
 @inlined
@@ -147,21 +105,24 @@ def _board(hole: int, flop: int, turn: int, river: int, out: Array) -> None:
 
 @compiled
 def write_cards(
-    s: Record,
+    ranker: Ranker,
     hole: int,
     streets: tuple[int, int, int],
     board_size: int,
     preflop: Array,
-    weights: Array,
     out: Array,
 ) -> None:
     """Fills zeroed features. `streets` has the flop, turn and river, or 0 for one not dealt."""
     flop, turn, river = streets
     board, details = flop | turn | river, out[CARD_FEATURES:]
-    write_card_features(s, hole, board, river or turn, board_size, preflop, out)
+    write_starting_hand(hole, board, preflop, out)
     if not board:
         return
-    ahead, level = _compare(s, hole, board, weights, details)
+    found = standing(ranker, hole, board)
+    write_made_hand(found, hole, board, river or turn, board_size, out)
+    _write_standing(found, details)
+    ahead = found.ahead.holdings / found.every.holdings
+    level = found.level.holdings / found.every.holdings
     # A hand that only ties must still look like one that nothing beats.
     write_strength(ahead + min(ahead, level / 2), out)
     if not out[Card.BEATS_BOARD]:  # a category that everybody has is no strength

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from holdem_agents.inputs.cards import write_ramps
-from holdem_agents.inputs.reading import read_action
-from holdem_agents.inputs.v2.slots import (
+from holdem_env.arrays import Array
+from holdem_env.features.cards import write_ramps
+from holdem_env.features.reading import read_action
+from holdem_env.features.v2.slots import (
     BET_RAMPS,
     DEPTH_RAMPS,
     SITUATION_START,
@@ -16,7 +17,6 @@ from holdem_agents.inputs.v2.slots import (
     Situation,
     Street,
 )
-from holdem_env.arrays import Array
 from holdem_env.kernels import (
     CHECKED,
     FOLDED,
@@ -32,6 +32,7 @@ from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
 from holdem_env.limits import MAX_PLAYERS
 
 _DEEPEST = 500.0  # big blinds; deeper stacks play as these do
+_LOGS = np.log(np.arange(32).clip(1))  # of a count of seats, since logarithms are most of the cost
 
 # The hand as the player sees it. Seats count from the player, and amounts are big blinds.
 READING = np.dtype(
@@ -54,7 +55,7 @@ READING = np.dtype(
 
 @inlined
 def _chips(seen: Array, index: int) -> float:
-    return max(0.0, seen[index]) * BIG_BLINDS_PER_UNIT
+    return max(0.0, seen[index & 0xFFFF]) * BIG_BLINDS_PER_UNIT
 
 
 @inlined
@@ -144,20 +145,20 @@ def _write_position(hand: Record, seat: int, out: Array) -> None:
     out[Position.BUTTON] = seat == hand.button
     out[Position.SMALL_BLIND] = seat == small
     out[Position.BIG_BLIND] = seat == big
-    out[Position.EARLINESS] = math.log(max(1, _between(hand.seated, seat, big)))
+    out[Position.EARLINESS] = _LOGS[_between(hand.seated, seat, big)]
 
 
 @inlined
 def _write_players(hand: Record, out: Array) -> None:
     opponents = hand.live & ~1
     behind = _between(opponents & ~hand.all_in, 0, hand.button)
-    out[Situation.PLAYERS] = math.log(max(1, count(hand.seated) - 1)) / 2
-    out[Situation.OPPONENTS] = math.log(max(1, count(opponents)))
+    out[Situation.PLAYERS] = _LOGS[count(hand.seated) - 1] / 2
+    out[Situation.OPPONENTS] = _LOGS[count(opponents)]
     out[Situation.MULTIWAY] = count(opponents) > 1
-    out[Situation.STILL_TO_ACT] = math.log1p(count(opponents & ~hand.all_in & ~hand.answered))
-    out[Situation.ALL_INS] = math.log1p(count(opponents & hand.all_in))
+    out[Situation.STILL_TO_ACT] = _LOGS[1 + count(opponents & ~hand.all_in & ~hand.answered)]
+    out[Situation.ALL_INS] = _LOGS[1 + count(opponents & hand.all_in)]
     out[Situation.LAST_TO_ACT] = _between(opponents, 0, hand.button) == 0
-    out[Situation.OPPONENTS_BEHIND] = math.log1p(behind)
+    out[Situation.OPPONENTS_BEHIND] = _LOGS[1 + behind]
     out[Situation.VILLAIN_BEHIND] = hand.villain <= hand.button
     _write_position(hand, 0, out[Situation.POSITION.value :])
     _write_position(hand, hand.villain, out[Situation.VILLAIN_POSITION.value :])
@@ -186,13 +187,18 @@ def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Arra
     out[Situation.STACK_TO_POT] = depth / 2 - 1
     out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
     write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
-    out[Situation.VILLAIN_STACK_TO_POT] = math.log1p(with_villain / (pot + call)) / 2 - 1
+    if with_villain != behind:
+        depth = math.log1p(with_villain / (pot + call))
+    out[Situation.VILLAIN_STACK_TO_POT] = depth / 2 - 1
     out[Situation.EFFECTIVE_STACK] = math.log(min(stack, _DEEPEST) / 100 + 0.01) / 2
     out[Situation.SHORT_STACK] = 20 / (stack + 5)
     out[Situation.CALL_ENDS_BETTING] = behind < 1e-5 * stack
-    out[Situation.COVERS] = min(1.0, math.log(max(_reach(seen, at, 0) / max(hand.cap, 1e-3), 1.0)))
-    out[Situation.ANTES] = math.log1p(hand.antes)
-    out[Situation.STRADDLE] = min(2.0, math.log(blind))
+    cover = _reach(seen, at, 0) / max(hand.cap, 1e-3)
+    if cover > 1:
+        out[Situation.COVERS] = min(1.0, math.log(cover))
+    if hand.antes or blind > 1:
+        out[Situation.ANTES] = math.log1p(hand.antes)
+        out[Situation.STRADDLE] = min(2.0, math.log(blind))
     if seen[at.min_raise] > 0:
         extra = _chips(seen, at.min_raise) - _chips(seen, at.bets) - call
         out[Situation.MAY_RAISE] = 1

@@ -4,10 +4,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from holdem_agents.inputs.features import features
-from holdem_agents.inputs.slots import Card
 from holdem_env import Hand, HoldemError, TableBatch, rank_hands
 from holdem_env.cards.symmetry import SUIT_SWAPS
+from holdem_env.features.rows import features
+from holdem_env.features.slots import Card
 from tests.env.playing import play, random_legal, random_table
 
 

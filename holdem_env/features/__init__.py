@@ -1,0 +1,1 @@
+"""The features: what our networks are told, worked out from an observation alone."""
