@@ -4,6 +4,7 @@ Each function returns a player: called with a number of seconds, it plays about 
 returns the decisions made and the seconds that count.
 """
 
+import inspect
 import os
 import random
 import time
@@ -35,10 +36,12 @@ def random_actions(rng: np.random.Generator, masks: np.ndarray) -> np.ndarray:
     return (rng.random(masks.shape, np.float32) * masks + masks).argmax(axis=1)
 
 
-def batch(players: int, tables: int = 4096, threads: int = 1, with_choice: bool = False) -> Player:
+def batch(
+    players: int, tables: int = 4096, threads: int = 1, with_choice: bool = False, **options: Any
+) -> Player:
     """Counts `step` alone, or with NumPy's time to draw the actions."""
     games, rng = (
-        TableBatch("no-limit", tables, 0, threads, num_players=players),
+        TableBatch("no-limit", tables, 0, threads, num_players=players, **options),
         np.random.default_rng(0),
     )
     masks = games.reset().action_masks
@@ -64,12 +67,16 @@ def replayed(players: int, tables: int = 4096, with_features: bool = False) -> P
         chances = agent.probabilities(step.observations, step.action_masks)
         record.append(sample(chances, rng.random(tables)))
         games.step(record[-1])
+    if direct := with_features and "observation" in inspect.signature(TableBatch).parameters:
+        games = TableBatch(
+            games.table, tables, observation="features"
+        )  # earlier.py meets trees without
 
     def play() -> int:
         games.reset(0)
         for actions in record:
             games.step(actions)
-            if with_features:
+            if with_features and not direct:
                 features(step.observations, games.table, version=2)
         return tables * len(record)
 

@@ -1,131 +1,92 @@
-"""How training scales with workers: python -m benchmarks.scaling, from the project's folder.
+"""How training gains from a second worker: python benchmarks/scaling.py [SEEDS]
 
-One worker and two take turns at data-parallel training: as threads, as processes, and as the nodes
-of a Ray cluster on loopback. The part that only the main process can do then gives a projection.
-Needs the `ray` extra, two cores, and a machine that is doing nothing else.
+One learner on one core takes turns with two data-parallel workers on the `river` endgame, for the
+same decisions. Each is timed to the first of its evaluations with an exact exploitability below a
+target. The workers' exchanges then give a projection. Needs two cores and an idle machine.
 """
 
-import itertools
 import json
-import operator
-import pickle
 import statistics
+import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import cloudpickle
+import numpy as np
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 
-from holdem_agents.cores import worker_threads
-from holdem_arena.workers.cluster import RayWorkers
-from holdem_arena.workers.local import LocalWorkers
-from holdem_training import TrainConfig
+from holdem_training import TrainConfig, TrainState, train
 from holdem_training.learners import LearnerSetup
+from holdem_training.self_play.group import Group
 from holdem_training.self_play.loop import SelfPlay
-from tests.ray_cluster import two_nodes
 
-CONFIG = TrainConfig(table="acpc-no-limit")
-SHARD = CONFIG.self_play.tables * CONFIG.self_play.steps  # decisions
-GIGABIT = 125e6  # bytes a second
-ROUNDS = 15
+DECISIONS, EVALUATIONS = 5_000_000, 10
+LINKS = {"10 Gbit/s": 1.25e9, "1 Gbit/s": 1.25e8}  # bytes a second
+LATENCY = 1e-4  # seconds a message, assumed for those links
 
 
-class InTurn:
-    """Gives the workers one task at a time, so that only one of them is ever busy."""
+def curve(seed: int, workers: int) -> np.ndarray:
+    """The seconds and the exploitability at each evaluation."""
+    points = []
 
-    def __init__(self, workers: Any) -> None:
-        self.workers = workers
+    def note(state: TrainState) -> None:
+        points.extend((state.seconds, row["exploitability"]) for row in state.win_rates[:1])
 
-    def map(self, function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
-        for index, task in enumerate(tasks):
-            yield index, dict(self.workers.map(function, [task]))[0]
+    keys = {"evaluations": EVALUATIONS, "evaluation_hands": 100, "decisions": DECISIONS}
+    keys |= {"threads": workers, "overrides": {"self_play.data_parallel": workers > 1}}
+    with tempfile.TemporaryDirectory() as folder:
+        run = train(table="river", seed=seed, out=Path(folder, "run"), callback=note, **keys)
+    return np.array([*points, (run.seconds, run.exploitability)])
 
 
-class Metered:
-    """Does each task in this process, and counts what a worker would spend and be sent."""
+def time_to_target(seeds: int) -> dict[str, object]:
+    """On the seeds' mean curves. The target is the worse of their ends."""
+    curves = [(curve(seed, 1), curve(seed, 2)) for seed in range(1, seeds + 1)]
+    means = np.mean(curves, axis=0)
+    target = means[:, -1, 1].max()
+    one, two = (
+        np.interp(-target, -np.minimum.accumulate(mbb), at) for at, mbb in means.transpose(0, 2, 1)
+    )
+    ends = [[float(each[-1, 1]) for each in pair] for pair in curves]
+    return {"target, mbb": target, "one": one, "two": two, "ratio": one / two, "ends by seed": ends}
+
+
+class Metered(Group):
+    """Worker 0 of two, whose other half is never waited for."""
 
     def __init__(self) -> None:
-        self.seconds = self.bytes = 0.0
+        self.rank, self.size, self._owners, self.exchanges = 0, 2, {}, []
 
-    def map(self, function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
-        for index, task in enumerate(tasks):
-            request, start = cloudpickle.dumps((function, task)), time.perf_counter()
-            reply = pickle.dumps(operator.call(*pickle.loads(request)))
-            self.seconds += time.perf_counter() - start
-            self.bytes += len(request) + len(reply)
-            yield index, pickle.loads(reply)
+    def add_up(self, tensor: torch.Tensor, *_: object) -> torch.Tensor:
+        self.exchanges.append(tensor.nbytes)
+        return tensor
 
-
-def trainer(threads: Executor, workers: Any = None, shards: int = 2) -> Callable[[], float]:
-    """A function that trains for one more iteration, and gives the seconds that it took."""
-    config = CONFIG.replace(self_play={"shards": shards, "data_parallel": True})
-    learner = SelfPlay(LearnerSetup(config, threads, torch.device("cpu"), workers=workers))
-    iterations = itertools.count()
-
-    def iterate() -> float:
-        start = time.perf_counter()
-        learner.iterate(next(iterations), 0.5)
-        return time.perf_counter() - start
-
-    iterate()
-    return iterate
+    def spread_weights(self) -> None:
+        self.exchanges.append(sum(each.nbytes for each in self._owners))
 
 
-def two_against_one(one: Callable[[], float], two: Callable[[], float]) -> dict[str, float]:
-    times = [(one(), two()) for _ in range(ROUNDS)]
-    alone, together = (2 * SHARD / statistics.median(each) for each in zip(*times, strict=True))
-    return {"one worker": alone, "two workers": together, "ratio": together / alone}
-
-
-def projection(threads: Executor) -> dict[str, float]:
-    """As if each worker waited for all the main process's work, and for all on a gigabit link."""
-    iterate, shards = trainer(threads, meter := Metered(), 8), 3 * 8
-    meter.seconds = meter.bytes = 0
-    total = sum(iterate() for _ in range(3))
-    worker, serial = meter.seconds / shards, (total - meter.seconds) / shards
-    link = meter.bytes / shards / GIGABIT
-    return {
-        "bytes a decision": meter.bytes / shards / SHARD,
-        "a worker's seconds a shard": worker,
-        "serial seconds a shard": serial,
-        "a gigabit link's seconds a shard": link,
-    } | {
-        f"{count} workers, {name}": count * (worker + serial) / (worker + count * (serial + wait))
-        for count in (16, 64)
-        for name, wait in (("one machine", 0.0), ("gigabit", link))
+def projection() -> dict[str, float]:
+    """Decisions a second against one worker's. An exchange goes twice round a ring of them."""
+    torch.set_num_threads(1)
+    setup = LearnerSetup(
+        TrainConfig(table="acpc-no-limit"), ThreadPoolExecutor(1), torch.device("cpu")
+    )
+    learner, times = SelfPlay(setup), []
+    for iteration in range(15):
+        began = time.perf_counter()
+        learner.iterate(iteration, 0.5, group := Metered())
+        times.append(time.perf_counter() - began)
+    work, count, size = statistics.median(times), len(group.exchanges), sum(group.exchanges)
+    return {"seconds of work": work, "exchanges": count, "bytes": size} | {
+        f"{n} workers, {name}": n
+        * work
+        / (work + 2 * (n - 1) * (count * LATENCY + size / n / rate))
+        for n in (16, 64)
+        for name, rate in LINKS.items()
     }
 
 
-def multiplication(threads: Executor) -> dict[str, float]:
-    """The trainer's matrix products on one core, against large products and nothing else."""
-    iterate, square, rates = trainer(threads, Metered()), torch.randn(1024, 1024), []
-    with FlopCounterMode(display=False) as counter:
-        iterate()
-    iterate, operations = trainer(threads), counter.get_total_flops()
-    for _ in range(ROUNDS):
-        ours, start = operations / iterate(), time.perf_counter()
-        for _ in range(5):
-            square @ square
-        rates.append((ours / 1e9, 5 * 2 * 1024**3 / (time.perf_counter() - start) / 1e9))
-    ours, limit = map(statistics.median, zip(*rates, strict=True))
-    return {"training, GFLOP/s": ours, "the limit, GFLOP/s": limit, "share": ours / limit}
-
-
-def measure() -> Iterator[tuple[str, dict[str, float]]]:
-    torch.set_flush_denormal(True)
-    with worker_threads(1) as one, worker_threads(2) as two:
-        yield "threads", two_against_one(trainer(one), trainer(two))
-        with LocalWorkers(2) as local:
-            yield "processes", two_against_one(trainer(one, InTurn(local)), trainer(one, local))
-        with two_nodes() as cluster, RayWorkers(cluster.address) as ray:
-            yield "Ray", two_against_one(trainer(one, InTurn(ray)), trainer(one, ray))
-        yield "projection", projection(one)
-        yield "multiplication", multiplication(one)
-
-
 if __name__ == "__main__":
-    for name, figures in measure():
-        print(json.dumps({name: figures}, indent=2), flush=True)
+    print(json.dumps(time_to_target(int(sys.argv[1]) if sys.argv[1:] else 3)), flush=True)
+    print(json.dumps(projection(), indent=2))

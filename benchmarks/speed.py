@@ -16,6 +16,7 @@ def simulators(players: int) -> dict[str, peers.Player]:
     return {
         "Writing the bytes alone": peers.writing_alone(players),
         "TableBatch.step": peers.batch(players),
+        "TableBatch, tokens": peers.batch(players, observation="tokens"),
         "TableBatch, with drawing actions": peers.batch(players, with_choice=True),
         "TableBatch, a trained agent's actions": peers.replayed(players),
         "TableBatch, those and features": peers.replayed(players, with_features=True),

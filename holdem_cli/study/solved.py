@@ -22,7 +22,7 @@ _ROLES = ("out of position", "in position")
 
 def _is_bare(spot: Spot) -> bool:
     """Whether it is just a pot and a stack, as `Spot.of_pot` makes it by antes and checks."""
-    return any(spot.table.ante) and set(spot.line) <= set("k /")
+    return bool(np.any(spot.table.ante)) and set(spot.line) <= set("k /")
 
 
 def _game(spot: Spot) -> str:

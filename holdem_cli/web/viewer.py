@@ -41,7 +41,7 @@ class _Viewer:
     """Each route answers None for what it cannot know until more hands have been read."""
 
     def __init__(self, archive: Archive, root: Path, review: Review | None) -> None:
-        self._archive, self._root = archive, root
+        self._archive, self._opened = archive, root
         self.reviewed = Reviewed(archive, review)
         self.overview = Overview(archive, self.reviewed.costs)
 
@@ -50,7 +50,7 @@ class _Viewer:
         more = len(left_out) - _MOST_TOLD
         return {
             "mode": "history",
-            "file": printable(self._root.name),
+            "file": printable(self._opened.name),
             "hands": len(self._archive),
             "reading": reading,
             "left_out": [*map(printable, left_out[:_MOST_TOLD]), *[f"{more:,} more"] * (more > 0)],
@@ -58,8 +58,8 @@ class _Viewer:
 
     def _file_name(self, path: Path | None) -> str:
         """From the folder that was opened. A bookmark keeps it, as places change with new files."""
-        inside = path and self._root in path.parents
-        return printable(path.relative_to(self._root).as_posix()) if path and inside else ""
+        inside = path and self._opened in path.parents
+        return printable(path.relative_to(self._opened).as_posix()) if path and inside else ""
 
     def _namesakes(self, file: str, name: str) -> Array:
         files = [

@@ -74,6 +74,6 @@ def copy(state: State, copies: Copies, out: Outputs, spare: Array, start: int, s
             # The table's later hands are still its own.
             t.stream, t.hand_number = state.tables[row].stream, state.tables[row].hand_number
             _copy_used(r, spare, copies.tables[row])
-            show(r, t, state, out, row)
+            show(r, t, state, out, row, True)
         elif len(state.finished):
             state.finished[row] = t

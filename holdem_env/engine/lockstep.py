@@ -10,9 +10,11 @@ from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next
 from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record, offset
+from holdem_env.engine.tokens import follow
 
 _LINE = 64
 AHEAD = 4  # tables
+_USUAL_TOKENS = 14
 _SIZE = TABLE.itemsize
 _SEATS, _LOG, _POTS = (offset(TABLE, name) for name in ("seats", "log", "num_pots"))
 
@@ -29,7 +31,9 @@ class State(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    observations: Array
+    observations: Array  # either this or the next is empty
+    tokens: Array
+    lengths: Array  # of each row's tokens
     masks: Array
     actors: Array
     rewards: Array
@@ -47,19 +51,27 @@ def prefetch_table(address: int, players: int) -> None:
 
 
 @inlined
-def _prefetch_row(array: Array, row: int) -> None:
-    for line in range(0, array.strides[0], _LINE):
+def _prefetch_row(array: Array, row: int, size: int) -> None:
+    for line in range(0, size, _LINE):
         prefetch(array.ctypes.data + row * array.strides[0] + line)
 
 
 @inlined
-def show(r: Record, t: Record, state: State, out: Outputs, row: int) -> None:
-    """Writes what the table's actor sees and may do."""
+def show(r: Record, t: Record, state: State, out: Outputs, row: int, renewed: bool) -> None:
+    """Writes what the table's actor sees and may do, after one action or in a `renewed` hand."""
     out.actors[row] = t.actor
     state.menus[row] = offered(t, state.sizes)
     write_mask(state.menus[row], out.masks[row])
-    if out.observations.shape[1]:  # a batch of tokens needs none
+    if len(out.tokens):
+        out.lengths[row] = follow(r, t, renewed, wide(out.lengths[row]), out.tokens[row])
+    else:
         write_observation(r, t, wide(t.actor), out.observations[row])
+
+
+@threaded
+def show_anew(state: State, rows: Array, out: Outputs) -> None:
+    for row in rows:
+        show(state.rules[0], state.tables[row], state, out, row, True)
 
 
 @threaded
@@ -84,15 +96,20 @@ def step(
     for line in range(start, stop):
         row, ahead = rows[line], rows[min(line + AHEAD, stop - 1)]
         prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
-        _prefetch_row(out.observations, rows[min(line + 1, stop - 1)])
+        if len(out.tokens):
+            _prefetch_row(out.tokens, ahead, _USUAL_TOKENS * out.tokens.strides[1])
+        else:
+            _prefetch_row(
+                out.observations, rows[min(line + 1, stop - 1)], out.observations.strides[0]
+            )
         t = tables[row]
         move = resolve(t, sizes, menus[row], actions[line], raises[line])
         act(r, t, check_or_fold(t) if move == NO_MOVE else move)
         for seat in range(r.num_players):
             out.rewards[row, seat] = t.seats[seat].reward
-        out.dones[row] = t.actor == NOBODY
-        if t.actor == NOBODY:
+        out.dones[row] = over = t.actor == NOBODY
+        if over:
             if len(finished):
                 finished[row] = t
             deal_next(r, t, stacks[row])
-        show(r, t, state, out, row)
+        show(r, t, state, out, row, over)

@@ -2,13 +2,12 @@
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import logged
-from holdem_env.engine.bits import has, prefetch, wide
+from holdem_env.engine.bits import has, wide
 from holdem_env.engine.jit import compiled, inlined, threaded
-from holdem_env.engine.lockstep import AHEAD, prefetch_table
-from holdem_env.engine.state import BOARD, TABLE, Record
+from holdem_env.engine.state import BOARD, Record
 from holdem_env.layout import TOKEN_COLUMNS, Token
 
-_WIDTH, _STREET, _SIZE = len(TOKEN_COLUMNS), TOKEN_COLUMNS.index("street"), TABLE.itemsize
+_WIDTH, _STREET = len(TOKEN_COLUMNS), TOKEN_COLUMNS.index("street")
 
 
 @inlined
@@ -91,31 +90,18 @@ def observe(rules: Array, tables: Array, rows: Array, seats: Array, out: Array) 
             _put_hole(r, t, out[line], 0, Token.HOLE.value, seats[line], 0)
 
 
-@threaded
-def follow(
-    rules: Array,
-    tables: Array,
-    rows: Array,
-    renewed: Array,
-    lengths: Array,
-    out: Array,
-    start: int,
-    stop: int,
-) -> None:
-    """Brings the actors' tokens up to date after one action, or at a `renewed` row any change."""
-    r = rules[0]
-    for line in range(start, stop):
-        row, ahead = rows[line], rows[min(line + AHEAD, stop - 1)]
-        prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
-        for byte in range(0, 8 * _WIDTH * (lengths[ahead] + 2), 64):
-            prefetch(out.ctypes.data + ahead * out.strides[0] + byte)
-        t, tokens, length = tables[row], out[row], wide(lengths[row])
-        if renewed[row] or t.num_actions >= r.history_length:
-            lengths[row] = _rewrite(r, t, tokens)
-            for at in range(lengths[row], length):
-                for column in range(_WIDTH):
-                    tokens[at, column] = 0
-        else:
-            length = _put_action(r, t, tokens, length, t.num_actions - 1)
-            lengths[row] = _put_board(t, tokens, length, wide(t.street))
-        _put_hole(r, t, tokens, 0, Token.HOLE.value, wide(t.actor), 0)
+@inlined
+def follow(r: Record, t: Record, renewed: bool, length: int, out: Array) -> int:
+    """Brings the actor's `length` tokens up to date, and returns how many there now are.
+
+    Unless the hand is `renewed`, it is one action further.
+    """
+    if renewed or t.num_actions >= r.history_length:
+        now = _rewrite(r, t, out)
+        for at in range(now, length):
+            for column in range(_WIDTH):
+                out[at & 255, column] = 0
+    else:
+        now = _put_board(t, out, _put_action(r, t, out, length, t.num_actions - 1), wide(t.street))
+    _put_hole(r, t, out, 0, Token.HOLE.value, wide(t.actor), 0)
+    return now

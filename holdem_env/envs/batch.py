@@ -14,8 +14,8 @@ from holdem_env.engine.stream import branch
 from holdem_env.envs.actions import Actions, from_continuous, is_continuous
 from holdem_env.envs.copies import distinct_rows, one_for_each, records_of, viewers
 from holdem_env.envs.observations import (
-    BatchObserver,
     Observation,
+    describe,
     observation_kind,
     observation_space,
     observe,
@@ -36,6 +36,8 @@ from holdem_env.settings import whole_number
 from holdem_env.table.config import TableLike
 from holdem_env.table.keys import Stack
 from holdem_env.table.setup import Setup, seed_value, stack_array
+
+_NO_TOKENS = np.zeros((0, 0, 0), np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +107,8 @@ class TableBatch:
     _copyings = 0  # since the seed was set, so that each draws other cards
     _start: Start | None = None
     _continuous = False
-    _observer: BatchObserver | None = None
+    _kind: Observation = "vector"
+    _vectors, _lengths = np.zeros((0, 0), np.float32), np.zeros(0, np.uint8)
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -147,8 +150,9 @@ class TableBatch:
 
         if observation_kind(observation, actions) == "text":
             raise ConfigError('the batch has no observation="text"; use gymnasium.make_vec')
-        if observation != "vector":
-            self._observer = BatchObserver(self._tables, observation)
+        self._kind, self._lengths = observation, np.zeros(count, np.uint8)
+        if observation == "features":
+            self._vectors = aligned_zeros((count, setup.observation_size), np.float32)
         players, space = self.table.num_players, observation_space(self.table, observation)
         self._menus = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
@@ -215,14 +219,8 @@ class TableBatch:
 
     def _show(self, rows: Array) -> None:
         """Fills what the actors see at these rows, from the tables as they stand."""
-        tables, step = self._tables, self._step
-        step.actors[rows] = actors = tables.actors[rows]
-        if (vectors := self._outputs().observations).size and rows is tables.all_rows:
-            tables.observe(rows, actors, vectors)
-        elif vectors.size:
-            vectors[rows] = tables.observe(rows, actors)
-        step.action_masks[rows] = masks = tables.menu(rows, tables.setup.sizes)[0]
-        self._menus[rows] = masks @ (1 << np.arange(self.table.num_actions))
+        for setup, lines in self._tables.by_level(rows):
+            lockstep.show_anew(self._state(setup), rows[lines], self._outputs())
 
     def _require_dealt(self, method: str) -> None:
         if not self._dealt:
@@ -237,14 +235,17 @@ class TableBatch:
 
     def _outputs(self) -> lockstep.Outputs:
         step = self._step
-        vectors = self._observer.vectors if self._observer else step.observations
-        return lockstep.Outputs(vectors, step.action_masks, step.actors, step.rewards, step.dones)
+        vectors, tokens = step.observations if self._kind == "vector" else self._vectors, _NO_TOKENS
+        if self._kind == "tokens":  # which a user must not write to, as a step only adds to them
+            step.observations.flags.writeable = True
+            tokens, step.observations.flags.writeable = step.observations[:], False
+        arrays = step.action_masks, step.actors, step.rewards, step.dones
+        return lockstep.Outputs(vectors, tokens, self._lengths, *arrays)
 
-    def _show_more(self, rows: Array, renewed: Array | None = None) -> None:
-        """Fills the features or tokens, and the states. By default every hand may be another."""
-        if self._observer:
-            renewed = np.ones(self.num_tables, bool) if renewed is None else renewed
-            self._observer.update(rows, renewed, self._step.observations, self.threads)
+    def _show_more(self, rows: Array) -> None:
+        """Fills the features and the states."""
+        if self._kind == "features":
+            describe(self._tables, self._vectors, rows, self._step.observations, self.threads)
         if (states := self._step.states) is None:
             return
         if rows is self._tables.all_rows:
@@ -295,7 +296,7 @@ class TableBatch:
         if tables.start is not None:
             tables.begin(dealt := rows[step.dones[rows]])
             self._show(dealt)
-        return self._played(rows, step.dones)
+        return self._played(rows)
 
     def _step_sessions(
         self, tables: SessionTables, rows: Array, numbers: Array, raises: Array
@@ -317,7 +318,7 @@ class TableBatch:
         step.truncated[ended] = closed.truncated
         tables.go_on(ended, closed.stacks, closed.over)
         self._show(ended)
-        self._show_more(rows, step.hand_dones)
+        self._show_more(rows)
         self._tell(hands)
         return step
 
@@ -394,8 +395,8 @@ class TableBatch:
         run_split(copy, (), len(targets), self.threads)
         return self._played(targets)
 
-    def _played(self, rows: Array, renewed: Array | None = None) -> BatchStep:
-        self._show_more(rows, renewed)
+    def _played(self, rows: Array) -> BatchStep:
+        self._show_more(rows)
         if self._finished:
             self._tell(self._last_look(self._finished, rows[self._step.dones[rows]]))
         return self._step
@@ -403,9 +404,8 @@ class TableBatch:
     def _last_look(self, finished: Tables, rows: Array) -> Iterable[Hand]:
         """Fills the final observations, and gives the hands if `on_hand` wants them."""
         if (finals := self._step.final_observations) is not None:
-            kind = self._observer.kind if self._observer else "vector"
             for seat in range(self.table.num_players):
-                finals[rows, seat] = observe(finished, rows, np.full(len(rows), seat), kind)
+                finals[rows, seat] = observe(finished, rows, np.full(len(rows), seat), self._kind)
         return () if self._on_hand is None else map(finished.hand, rows)
 
     def _tell(self, hands: Iterable[Hand]) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from gymnasium.spaces import Box
 
-from holdem_env.arrays import Array, aligned_zeros
+from holdem_env.arrays import Array
 from holdem_env.engine import tokens
 from holdem_env.envs.spaces import observation_box
 from holdem_env.envs.text import text_space
@@ -72,32 +72,14 @@ def instead_of(vector: Array, hand: Hand, seat: int, kind: Observation) -> Array
     return out[0]
 
 
-class BatchObserver:
-    """Keeps a batch's features or tokens, from the `vectors` that its kernel fills."""
+def describe(tables: Tables, vectors: Array, rows: Array, out: Array, threads: int) -> None:
+    """Fills a batch's features at these rows from its vectors."""
+    seats, streets = tables.setup.table.num_players, tables.setup.table.streets
 
-    def __init__(self, tables: Tables, kind: Observation) -> None:
-        self._tables, self.kind, count = tables, kind, len(tables.records)
-        width = tables.setup.observation_size * (kind == "features")
-        self.vectors = aligned_zeros((count, width), np.float32)
-        self._lengths = np.zeros(count, np.uint8)
+    def some(start: int, stop: int) -> None:
+        if rows is tables.all_rows:
+            features_v2(vectors[start:stop], seats, streets, out[start:stop])
+        else:
+            out[rows[start:stop]] = features_v2(vectors[rows[start:stop]], seats, streets)
 
-    def update(self, rows: Array, renewed: Array, seen: Array, threads: int) -> None:
-        """`renewed` says by table whether more has changed than by one action."""
-        tables, table = self._tables, self._tables.setup.table
-
-        def describe(start: int, stop: int) -> None:
-            if rows is tables.all_rows:
-                part = slice(start, stop)
-                features_v2(self.vectors[part], table.num_players, table.streets, seen[part])
-            else:
-                some = rows[start:stop]
-                seen[some] = features_v2(self.vectors[some], table.num_players, table.streets)
-
-        if self.kind == "features":
-            run_split(describe, (), len(rows), threads)
-            return
-        seen.flags.writeable = True
-        for setup, lines in tables.by_level(rows):
-            arguments = setup.rules, tables.records, rows[lines], renewed, self._lengths, seen
-            run_split(tokens.follow, arguments, len(rows[lines]), threads)
-        seen.flags.writeable = False  # or what a user wrote there would stay
+    run_split(some, (), len(rows), threads)

@@ -165,5 +165,6 @@ def write_card_features(
     if board:
         found = standing(ranker, hole, board)
         ahead = np.float32(found.ahead.holdings / found.every.holdings)
-        write_strength(ahead + np.float32(found.level.holdings / found.every.holdings) / 2, out)
+        level = np.float32(found.level.holdings / found.every.holdings)
+        write_strength(np.float64(ahead) + np.float64(level) / 2, out)
         write_made_hand(found, hole, board, last, board_size, out)

@@ -25,6 +25,7 @@ from holdem_env.kernels import (
     inlined,
     lowest,
     strength,
+    wide,
 )
 
 # Starting hands with more equity than these against a random one: about an eighth, and two fifths.
@@ -39,7 +40,7 @@ _WITHOUT_SUITS = (_HIGH * (_HIGH + 1) // 2 + _LOW).astype(np.uint8)
 _SUITED_RANKS = np.bitwise_or(*(_KINDS // 13 == 1) << _KINDS % 13).astype(np.uint16)
 
 # A tally counts cards in four bits a rank: the top one for the flush suit, and three for the rest.
-_TALLIES = sum((np.arange(2**13) >> rank & 1) << 4 * rank for rank in range(13))
+_TALLIES = (np.arange(2**13)[:, None] >> np.arange(13) & 1) @ 16 ** np.arange(13)
 _SHIFTS, _MASKS = 4 * (_KINDS % 13) + 3 * (_KINDS // 13), np.array([7, 1, 0])[_KINDS // 13]
 _CHOOSE = np.array([[math.comb(n + k, k + 1) for n in range(16)] for k in range(5)])
 
@@ -162,7 +163,7 @@ def standing(ranker: Ranker, hole: int, board: int) -> Standing:
     unseen = deck - _tally(hole & ~board, flush_suit)
     every = ahead = level = monsters = straights = 0
     for pair in range(len(strengths)):
-        sums = _pairs(unseen, pair) * np.int64(s.weights[pair])
+        sums = _pairs(unseen, pair) * wide(s.weights[pair])
         sums, theirs = sums + (_pairs(deck, pair) << _UNBLOCKED_AT), strengths[pair]
         every += sums
         ahead += sums if theirs > mine else 0

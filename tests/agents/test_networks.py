@@ -143,7 +143,7 @@ def test_a_module_that_does_not_fit_is_refused(module, words):
 def test_inputs_settles_what_the_module_leaves_open():
     module = CardsOnly(52, ACTIONS)
     assert NetworkPolicy(module, "no-limit", inputs="observation").config.inputs == "observation"
-    with pytest.raises(ConfigError, match="'features' or 'observation'"):
+    with pytest.raises(ConfigError, match="'observation' or 'tokens'"):
         NetworkPolicy(module, "no-limit", inputs="cards")
 
 

@@ -149,7 +149,7 @@ def test_a_users_policy_can_be_the_blueprint_and_stays_a_users_code(search):
 
 def test_a_tree_that_memory_refuses_is_made_coarser(monkeypatch):
     def only_coarse(*given, real=searching.Subgame):
-        if given[4] is not COARSE:
+        if given[4].sizes is not COARSE:
             raise MemoryError
         return real(*given)
 

@@ -19,7 +19,7 @@ def _put_cards(seen: Array, start: int, out: Array, at: int, position: int, stre
 
 @inlined
 def _write(seen: Array, at: Record, players: int, out: Array) -> None:
-    button, dealt, unit = np.argmax(seen[at.button : at.actor]), 0, BIG_BLINDS_PER_UNIT
+    button, dealt, unit = int(np.argmax(seen[at.button : at.actor])), 0, BIG_BLINDS_PER_UNIT
     _put_cards(seen, at.hole, out, 0, players - button, 0)
     place = put_token(out, 2, Token.BIG_BLIND.value, 0, 0, 1.0)
     for position in range(1, players + 1):
@@ -32,7 +32,7 @@ def _write(seen: Array, at: Record, players: int, out: Array) -> None:
                 place = put_token(out, place, Token.ANTE.value, position, 0, unit * ante)
             if blind:
                 place = put_token(out, place, Token.BLIND.value, position, 0, unit * blind)
-    now = np.argmax(seen[at.street : at.button])
+    now = int(np.argmax(seen[at.street : at.button]))
     for start in range(at.history, len(seen) + 1, ACTION_WIDTH):
         over = start == len(seen) or not 0 < seen[start] <= 1
         seat, street, kind = (0, now, 0) if over else read_action(seen, start, players)

@@ -32,7 +32,7 @@ class Group:
         # `init_process_group` has one group a process, which would be the user's too.
         gloo: Any = distributed.ProcessGroupGloo
         options = gloo._Options()
-        options._devices, options._timeout = [gloo.create_device(hostname=host)], PATIENCE
+        options._devices = [gloo.create_device(hostname=host)]
         self.rank, self.size, self._core = rank, size, core
         self._owners: dict[nn.Parameter, int] = {}
         try:
