@@ -4,11 +4,12 @@ Our trainer takes turns with MaskablePPO, which has the same layers and the same
 on PettingZoo's no-limit hold'em.
 """
 
-import contextlib
 import json
+from concurrent.futures import Executor
 from typing import Any
 
 import gymnasium
+import loky
 import numpy as np
 import pettingzoo
 import torch
@@ -17,10 +18,9 @@ from peers import Player, by_hands
 from sb3_contrib import MaskablePPO
 
 from holdem_agents.cores import worker_threads
-from holdem_arena.workers.local import LocalWorkers
 from holdem_training import TrainConfig
 from holdem_training.learners import LearnerSetup
-from holdem_training.self_play.data_parallel import Team
+from holdem_training.self_play.loop import SelfPlay
 
 CONFIG = TrainConfig(table="acpc-no-limit")
 PLAIN = CONFIG.replace(self_play=CONFIG.self_play.replace(mixed_precision=False))
@@ -62,20 +62,17 @@ def maskable_ppo(envs: int = 16) -> Player:
     return by_hands(lambda: model.learn(2048) and 2048)
 
 
-def ours(config: TrainConfig, stack: contextlib.ExitStack) -> Player:
-    """As `train` sets two workers up."""
-    threads, workers = map(stack.enter_context, (worker_threads(2), LocalWorkers(1)))
-    team = Team(LearnerSetup(config, threads, torch.device("cpu"), workers=workers))
-    stack.callback(team.close)
+def ours(config: TrainConfig, threads: Executor) -> Player:
+    learner = SelfPlay(LearnerSetup(config, threads, torch.device("cpu")))
     iterations = iter(range(10**9))
-    return by_hands(lambda: team.iterate(next(iterations), 0.5)[0])
+    return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
 
 
 if __name__ == "__main__":
-    with contextlib.ExitStack() as cleanup:
+    with worker_threads(loky.cpu_count()) as pool:
         players = {
-            "ours": ours(CONFIG, cleanup),
-            "ours, without mixed_precision": ours(PLAIN, cleanup),
+            "ours": ours(CONFIG, pool),
+            "ours, without mixed_precision": ours(PLAIN, pool),
             "MaskablePPO": maskable_ppo(),
         }
-        print(json.dumps({"decisions a second": race(players, 5, 2.0)}, indent=2))
+        print(json.dumps({"decisions a second": race(players, 5, 3.0)}, indent=2))

@@ -17,7 +17,8 @@ from holdem_training.self_play.trajectory import Batch
 from holdem_training.self_play.update import Update
 from tests.training.support import learner_for, weights
 
-THREE_APART = {"self_play.shards": 3, "self_play.data_parallel": True}
+TWO_APART = {"self_play.data_parallel": True}
+THREE_APART = TWO_APART | {"self_play.shards": 3}
 
 
 @pytest.mark.parametrize("whitening", [True, False])
@@ -32,6 +33,7 @@ def test_a_step_of_two_workers_is_that_of_one_learner_on_all_their_rows(
         return [Batch(*map(np.concatenate, zip(*batches, strict=True)))]
 
     monkeypatch.setattr(Update, "_minibatches", as_one)
+    monkeypatch.setattr(loop, "_FASTEST", 1)
     alone = learner_for(config)
     team = Team(LearnerSetup(config, ThreadPoolExecutor(1), torch.device("cpu")))
     team.restore(before := {name: each.copy() for name, each in alone.arrays().items()})
@@ -71,7 +73,7 @@ def test_another_workers_error_is_the_runs_and_leaves_no_thread(tiny, tmp_path, 
 
     monkeypatch.setattr(loop.SelfPlay, "iterate", iterate)
     with pytest.raises(ZeroDivisionError):
-        train(tiny, tmp_path / "run", decisions=3000)
+        train(tiny, tmp_path / "run", decisions=3000, overrides=TWO_APART)
     assert threading.active_count() <= threads
 
 
@@ -83,5 +85,5 @@ def test_the_workers_listen_on_loopback_alone(tiny, tmp_path, monkeypatch):
 
     addresses, ports = set(), {each.laddr.port for each in psutil.Process().net_connections()}
     monkeypatch.setattr(trainer, "_SHORT_RUN", 0)
-    train(tiny, tmp_path / "run", threads=2, decisions=1, callback=note)
+    train(tiny, tmp_path / "run", threads=2, decisions=1, callback=note, overrides=TWO_APART)
     assert {each.removeprefix("::ffff:") for each in addresses} == {"127.0.0.1"}

@@ -166,7 +166,7 @@ def test_the_old_run_outlives_a_new_one_that_cannot_learn(run, tiny, monkeypatch
     monkeypatch.setattr(runner, "_MOST_ARRAY_BYTES", 1000)
     with pytest.raises(HoldemError, match="cannot be resumed"):
         train(tiny, run, overwrite=True)
-    monkeypatch.setattr(trainer, "Team", lambda _: bytearray(2**62))
+    monkeypatch.setattr(trainer, "make_learner", lambda _: bytearray(2**62))
     with pytest.raises(HoldemError, match="out of memory"):
         train(tiny, run, overwrite=True)
     assert contents(run) == before

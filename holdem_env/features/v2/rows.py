@@ -4,6 +4,7 @@ import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.cards.preflop import preflop_equities
+from holdem_env.engine.bits import prefetch
 from holdem_env.features.reading import offsets, read_cards
 from holdem_env.features.standing import Ranker, new_ranker
 from holdem_env.features.v2.betting import READING, write_betting
@@ -25,6 +26,9 @@ def _write_rows(
     at, (ranker, hand) = starts[0], spares
     for row in range(len(observations)):
         seen, inputs = observations[row], out[row]
+        for array in (observations, out):
+            for line in range(0, array.strides[0], 64):
+                prefetch(array.ctypes.data + (row + 2) * array.strides[0] + line)
         for index in range(FEATURE_SIZE):
             inputs[index] = 0
         hole, flop, turn, river = read_cards(seen, at.hole), 0, 0, 0

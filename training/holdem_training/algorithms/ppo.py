@@ -32,6 +32,7 @@ class PPOSettings(Settings):
     last_share: float = Field(0.25, gt=0)
     magnet: float = Field(0.6, ge=0)  # the weight of the divergence from the magnet; 0 for none
     magnet_lag: int = Field(10, ge=1)  # in iterations
+    averaging: float = Field(0.2, ge=0, le=1)  # the share of the run so far that the agent spans
 
 
 class Turn(NamedTuple):
@@ -51,8 +52,15 @@ def log_policy(logits: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
     return logits.masked_fill(~masks, -1e4).log_softmax(dim=1)
 
 
+@torch.no_grad()
+def trail(slow: torch.nn.Module, fast: torch.nn.Module, lag: float) -> None:
+    """Moves one network's weights toward another's, so that it is about `lag` steps behind."""
+    for old, new in zip(slow.parameters(), fast.parameters(), strict=True):
+        old.lerp_(new, 1 / lag)
+
+
 class PPO(Algorithm):
-    """The agent is the actor as it stands."""
+    """The actor still circles a little, so the agent is a running average of its weights."""
 
     settings: PPOSettings
 
@@ -60,7 +68,8 @@ class PPO(Algorithm):
         self.batch = TableBatch(self.table, self.settings.hands)
         self.actor = self.policy_network()
         self.critic = self.network()  # its first output is the value of the seat to act
-        self.magnet = copy.deepcopy(self.actor)
+        self.magnet, self.average = copy.deepcopy(self.actor), copy.deepcopy(self.actor)
+        self.iterations = 0
         weights = [*self.actor.parameters(), *self.critic.parameters()]
         self.optimiser = torch.optim.Adam(weights, betas=(0.5, 0.99), fused=True)
         self.unit = 0.0  # the big blinds that count as a reward of 1
@@ -124,10 +133,10 @@ class PPO(Algorithm):
                 loss.backward()
                 self.optimiser.step()
 
-        with torch.no_grad():
-            for slow, fast in zip(self.magnet.parameters(), self.actor.parameters(), strict=True):
-                slow.lerp_(fast, 1 / settings.magnet_lag)
+        trail(self.magnet, self.actor, settings.magnet_lag)
+        trail(self.average, self.actor, 1 + settings.averaging * self.iterations)
+        self.iterations += 1
         return len(inputs), {"entropy": entropy.item(), "value_loss": value_loss.item()}
 
     def agent(self) -> NetworkPolicy:
-        return self.agent_from(self.actor)
+        return self.agent_from(self.average)

@@ -29,7 +29,7 @@ from holdem_training.self_play.variety import varied_rules, varied_stacks
 from holdem_training.self_play.workers import Shard, Workers
 from holdem_training.tensors import Checkpointed, Parts, move_toward
 
-_FASTEST = 3.0  # times the learning rates, however many workers there are
+_FASTEST = 4.0  # times the learning rates, however many workers there are
 
 
 class SelfPlay(Checkpointed):
@@ -93,8 +93,8 @@ class SelfPlay(Checkpointed):
         ]
         decisions = settings.shards * settings.tables * settings.steps
 
-        # 4. Update the actor and the critic. Steps over more than two shards' rows may be longer.
-        pace = min(math.sqrt(group.size / 2), _FASTEST) if group else 1
+        # 4. Update the actor and the critic. A step over more workers' rows may be longer.
+        pace = min(math.sqrt(group.size), _FASTEST) if group else 1
         rates = learning_rates(settings, progress, (iteration + 1) * decisions, pace)
         update = Update(settings, progress, *rates, config.network.input_size(config.table))
         if group:

@@ -84,8 +84,8 @@ class Update:
         batch: Batch,
         rng: np.random.Generator,
     ) -> dict[str, float]:
-        """The same for one data-parallel worker, which brings half a minibatch to each step."""
-        minibatches, last = self._minibatches([batch], (self.settings.minibatch + 1) // 2, rng), {}
+        """The same for one data-parallel worker, which brings a minibatch to each step."""
+        minibatches, last = self._minibatches([batch], self.settings.minibatch, rng), {}
         group.share_out({name: networks[name] for name in optimisers})
         for name, optimiser in optimisers.items():
             optimiser.measure([self._inputs(name, each) for each in minibatches], group)

@@ -4,7 +4,7 @@ import copy
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from torch import nn
 
@@ -20,16 +20,12 @@ class ParallelSettings(Settings):
     """How many shards an iteration plays side by side, and whether each has its own learner."""
 
     shards: Count = 2
-    data_parallel: bool | Literal["auto"] = "auto"
+    data_parallel: bool = False
 
     @property
     def learns_apart(self) -> bool:
-        """By default that is so for two shards, whose steps are then those of one learner."""
-        return (
-            self.shards == 2
-            if self.data_parallel == "auto"
-            else self.data_parallel and self.shards > 1
-        )
+        """Whether there are several learners."""
+        return self.data_parallel and self.shards > 1
 
 
 class Shard(NamedTuple):
