@@ -67,6 +67,8 @@ and `value`. Positions run clockwise from 1, left of the button; the board has 0
 Until the history is full, a seat's tokens only grow. The batch, too, only adds to its array, which
 is therefore read-only. With `network.inputs = "tokens"`, a network gets them flattened to float32,
 with chips in big blinds. [`examples/transformer.py`](../examples/transformer.py) is such a network.
+After 3 million decisions, half of them at tables with `equity`, it wins 25 ± 14 bb/100 from that
+baseline (20,000 hands).
 """
 
 
