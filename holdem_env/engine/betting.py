@@ -1,10 +1,9 @@
 """Forced bets, whose turn it is, what is legal, and what an action does to the chips."""
 
-from holdem_env.engine.bits import count, has, next_seat, wide
+from holdem_env.engine.bits import count, has, next_seat, select, wide
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.state import (
     CALL,
-    CALLED,
     CHECKED,
     FIXED_LIMIT,
     FOLD,
@@ -25,8 +24,7 @@ def _take(t: Record, seat: int, chips: int) -> int:
     chips = min(chips, player.stack)
     player.stack -= chips
     t.pot += chips
-    if player.stack == 0:
-        t.active &= ~(1 << seat)
+    t.active &= ~((player.stack == 0) << seat)
     return chips
 
 
@@ -103,16 +101,12 @@ def next_to_act(r: Record, t: Record, after: int) -> int:
 
 @inlined
 def _may_raise(r: Record, t: Record, seat: int) -> bool:
-    owed = t.current_bet - t.seats[seat].bet
-    if t.seats[seat].stack <= owed or t.raises >= r.caps[t.street]:
-        return False
-    if has(t.acted, seat) and owed < t.full_raise:
-        return False
+    owed, deep = t.current_bet - t.seats[seat].bet, 0
     for other in range(r.num_players):
-        reach = t.seats[other].stack + t.seats[other].bet
-        if other != seat and has(t.active, other) and reach > t.current_bet:
-            return True
-    return False
+        deep |= (t.seats[other].stack + t.seats[other].bet > t.current_bet) << other
+    answerable = deep & t.active & ~(1 << seat) != 0
+    reopened = (has(t.acted, seat) == 0) | (owed >= t.full_raise)
+    return (t.seats[seat].stack > owed) & (t.raises < r.caps[t.street]) & reopened & answerable
 
 
 @inlined
@@ -127,18 +121,15 @@ def offer(r: Record, t: Record, seat: int) -> None:
     player = t.seats[seat]
     t.actor = seat
     t.call_amount = min(t.current_bet - player.bet, player.stack)
-    t.raise_min = t.raise_max = 0
-    if _may_raise(r, t, seat):
-        all_in = player.stack + player.bet
-        least = t.current_bet + t.full_raise
-        most = all_in
-        if r.betting == FIXED_LIMIT:
-            most = least
-        elif r.betting == POT_LIMIT:
-            most = max(least, t.current_bet + pot_after_call(t))
-        t.raise_min, t.raise_max = min(least, all_in), min(most, all_in)
-    limp = t.street == 0 and t.raises == 0 and t.call_amount > 0 and t.raise_min > 0
-    t.can_call = r.allow_limp or not limp
+    least, most = t.current_bet + t.full_raise, player.stack + player.bet
+    if r.betting == FIXED_LIMIT:
+        most = min(most, least)
+    elif r.betting == POT_LIMIT:
+        most = min(most, max(least, t.current_bet + pot_after_call(t)))
+    t.raise_max = select(_may_raise(r, t, seat), most, 0)
+    t.raise_min = min(least, t.raise_max)
+    limp = (t.street == 0) & (t.raises == 0) & (t.call_amount > 0) & (t.raise_min > 0)
+    t.can_call = r.allow_limp | (not limp)
 
 
 @inlined
@@ -160,23 +151,16 @@ def check_or_fold(t: Record) -> int:
 
 @inlined
 def apply_move(t: Record, move: int) -> None:
-    seat = t.actor
-    if move == FOLD:
-        kind = FOLDED
-        t.live &= ~(1 << seat)
-        t.active &= ~(1 << seat)
-    elif move == CALL:
-        kind = CALLED if t.call_amount else CHECKED
-        _bet(t, seat, t.call_amount)
-    else:
-        kind = RAISED
-        _bet(t, seat, move - t.seats[seat].bet)
-        t.full_raise = max(t.full_raise, move - t.current_bet)
-        t.current_bet = move
-        t.raises += 1
-        t.aggressor = seat
-        t.waiting = t.active
-    t.waiting &= ~(1 << seat)
+    seat, raised, folded = t.actor & 15, move > 0, move == FOLD
+    kind = select(raised, RAISED, select(folded, FOLDED, CHECKED + (t.call_amount > 0)))
+    _bet(t, seat, select(raised, move - t.seats[seat].bet, select(folded, 0, t.call_amount)))
+    t.live &= ~(folded << seat)
+    t.active &= ~(folded << seat)
+    t.full_raise = max(t.full_raise, move - t.current_bet)
+    t.current_bet = select(raised, move, t.current_bet)
+    t.raises += raised
+    t.aggressor = select(raised, seat, t.aggressor)
+    t.waiting = select(raised, t.active, t.waiting) & ~(1 << seat)
     t.acted |= 1 << seat
     t.log[t.num_actions % LOG_SIZE] = t.seats[seat].bet << 8 | seat << 4 | t.street << 2 | kind
     t.num_actions += 1

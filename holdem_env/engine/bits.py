@@ -52,6 +52,18 @@ def prefetch(typing_context: Any, address: Any) -> Any:
     return types.none(types.int64), generate
 
 
+@intrinsic
+def select(typing_context: Any, condition: Any, if_so: Any, if_not: Any) -> Any:
+    """`if_so if condition else if_not` without a branch, which varied play would mispredict."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
 def reader(dtype: Any) -> Any:
     """A compiled function that sees the start of an array as a record of this type."""
 
@@ -80,5 +92,5 @@ def has(seats: int, seat: int) -> int:
 @inlined
 def next_seat(seats: int, after: int) -> int:
     """The first of `seats` clockwise from `after`, which itself comes last."""
-    later = seats >> (after + 1)
-    return after + 1 + lowest(later) if later else lowest(seats)
+    later = seats >> after >> 1
+    return select(later != 0, after + 1 + lowest(later), lowest(seats))

@@ -75,8 +75,9 @@ def show_anew(state: State, rows: Array, out: Outputs) -> None:
 
 
 @threaded
-def first_illegal(state: State, rows: Array, actions: Array, raises: Array) -> int:
-    _, tables, sizes, _, menus, _ = state
+def first_illegal(
+    tables: Array, sizes: Array, menus: Array, rows: Array, actions: Array, raises: Array
+) -> int:
     for line, row in enumerate(rows):
         if raises[line]:
             if resolve(tables[row], sizes, 0, 0, raises[line]) == NO_MOVE:

@@ -5,16 +5,21 @@
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import is_legal, pot_after_call
+from holdem_env.engine.bits import select
 from holdem_env.engine.jit import inlined
 from holdem_env.engine.state import CALL, FOLD, NO_MOVE, Record
 from holdem_env.limits import MOST_FINITE
 
 
 @inlined
+def _total(t: Record, size: float) -> int:
+    return t.current_bet + int(min(size * pot_after_call(t) + 0.5, 2.0**60))
+
+
+@inlined
 def raise_amount(t: Record, size: float) -> int:
     """The legal street total nearest to a raise by this fraction of the pot."""
-    by = int(min(size * pot_after_call(t) + 0.5, 2.0**60))
-    return min(max(t.current_bet + by, t.raise_min), t.raise_max)
+    return min(max(_total(t, size), t.raise_min), t.raise_max)
 
 
 @inlined
@@ -23,17 +28,19 @@ def offered(t: Record, sizes: Array) -> int:
 
     Of sizes that come to one amount the first stays, but the maximum always belongs to the last.
     """
-    actions = is_legal(t, FOLD) | is_legal(t, CALL) << 1
-    if t.raise_min:
-        previous, last = 0, len(sizes) - 1
-        for index in range(last):
-            amount = raise_amount(t, sizes[index])
-            actions |= ((amount > previous) & (amount < t.raise_max)) << (index + 2)
-            previous = amount
-        amount = raise_amount(t, sizes[last])
-        fresh = (amount > previous) | (amount == t.raise_max)
-        actions |= (fresh & (amount < MOST_FINITE)) << (last + 2)
-    return actions
+    least, most, last = t.raise_min, t.raise_max, len(sizes) - 1
+    previous = -1
+    fresh = 0  # the sizes that come to more than the one before, a bit each
+    short = 0  # how many come to less than the maximum
+    for index in range(last + 1):
+        total = _total(t, sizes[index])
+        fresh |= (total > previous) << index
+        short += total < most
+        previous = max(total, least)
+    short *= least < most  # or else all are lifted to it
+    largest = (short <= last) & (most > 0) & (most < MOST_FINITE)
+    raises = fresh & (1 << short) - 1 | largest << last
+    return is_legal(t, FOLD) | is_legal(t, CALL) << 1 | raises << 2
 
 
 @inlined
@@ -45,9 +52,8 @@ def write_mask(actions: int, mask: Array) -> None:
 @inlined
 def move_of(t: Record, sizes: Array, action: int) -> int:
     """The move behind an offered action."""
-    if action < 2:
-        return CALL if action else FOLD
-    return raise_amount(t, sizes[action - 2])
+    amount = raise_amount(t, sizes[max(action - 2, 0)])
+    return select(action < 2, select(action == 0, FOLD, CALL), amount)
 
 
 @inlined

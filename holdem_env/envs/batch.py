@@ -270,7 +270,8 @@ class TableBatch:
         elif raises is None:
             raises = self._no_raises
         if not self._substitutes:
-            line = lockstep.first_illegal(self._state(), rows, numbers, raises)
+            records, sizes = self._tables.records, self._tables.setup.sizes
+            line = lockstep.first_illegal(records, sizes, self._menus, rows, numbers, raises)
             if line >= 0:
                 action = RaiseTo(int(raises[line])) if raises[line] else actions[line]
                 raise self._tables.refusal(int(rows[line]), action)

@@ -85,8 +85,9 @@ def write_ramps(value: float, ramps: int, out: Array) -> None:
 def write_strength(behind: float, out: Array) -> None:
     """The features that follow from the share of holdings that the hand is behind."""
     out[Card.STRENGTH] = 2 - 4 * behind
-    out[Card.TOP_STRENGTH] = -math.log(behind + 0.002) / 2 - 0.5
-    write_ramps(-math.log2(behind + 0.002) * 1.25 - 0.4, STRENGTH_RAMPS, out[Card.RAMPS.value :])
+    rarity = -math.log(behind + 0.002)
+    out[Card.TOP_STRENGTH] = rarity / 2 - 0.5
+    write_ramps(rarity * (1.25 / math.log(2)) - 0.4, STRENGTH_RAMPS, out[Card.RAMPS.value :])
 
 
 @inlined

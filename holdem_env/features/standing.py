@@ -31,9 +31,11 @@ from holdem_env.kernels import (
 # Starting hands with more equity than these against a random one: about an eighth, and two fifths.
 _TIGHT, _LOOSE = 0.615, 0.525
 
-# The pairs of kinds, those without a flush suit first. Both counts are rounded up to whole vectors.
-_PLAIN, _ALL = 96, 352
-_KINDS = np.array([(a, b) for a in range(27) for b in range(a + 1)][:_ALL]).T.copy()
+# The pairs of kinds, in order of how many are of the flush suit. The first two counts are rounded
+# up to whole vectors.
+_PLAIN, _ALL, _BOTH_SUITED = 96, 352, 91
+_PAIRS = np.array([(a, b) for a in range(27) for b in range(a + 1)][:_ALL])
+_KINDS = _PAIRS[(_PAIRS >= 13).sum(axis=1).argsort(kind="stable")].T.copy()
 _SAME = (_KINDS[0] == _KINDS[1]).astype(np.int64)
 _HIGH, _LOW = np.sort(_KINDS % 13, axis=0)[::-1]
 _WITHOUT_SUITS = (_HIGH * (_HIGH + 1) // 2 + _LOW).astype(np.uint8)
@@ -153,7 +155,10 @@ def standing(ranker: Ranker, hole: int, board: int) -> Standing:
     if flush_suit >= 0:
         if s.board != board:
             s.board, suited = board, suit_ranks(board, flush_suit)
-            for pair in range(_ALL):
+            first_flush = _ALL - _BOTH_SUITED if count(suited) == 3 else 0
+            for pair in range(first_flush):
+                s.strengths[pair] = strengths[_WITHOUT_SUITS[pair]]
+            for pair in range(first_flush, _ALL):
                 flush = FLUSHES[suited | _SUITED_RANKS[pair]]
                 s.strengths[pair] = max(strengths[_WITHOUT_SUITS[pair]], flush)
         strengths = s.strengths[:]

@@ -32,7 +32,7 @@ from holdem_env.layout import ACTION_WIDTH, BIG_BLINDS_PER_UNIT
 from holdem_env.limits import MAX_PLAYERS
 
 _DEEPEST = 500.0  # big blinds; deeper stacks play as these do
-_LOGS = np.log(np.arange(32).clip(1))  # of a count of seats, since logarithms are most of the cost
+_LOGS = np.log(np.arange(32).clip(1))  # of a count. Logarithms are slow, and log1p more so
 
 # The hand as the player sees it. Seats count from the player, and amounts are big blinds.
 READING = np.dtype(
@@ -114,7 +114,7 @@ def _write_streets(seen: Array, at: Record, players: int, hand: Record, out: Arr
             out[base + Street.LAST_SIZE + other] = _size(fraction)
             out[base + Street.AGGRESSOR] = 1 - 2 * other
             if other:
-                out[base + Street.OTHERS_OVERBET] = math.log1p(fraction) / 2
+                out[base + Street.OTHERS_OVERBET] = math.log(1 + fraction) / 2
             if not hand.raises:
                 out[base + Street.FIRST_SIZE] = _size(fraction)
             current_bet, hand.answered, hand.raises = max(current_bet, total), 0, hand.raises + 1
@@ -183,12 +183,12 @@ def _write_prices(seen: Array, at: Record, players: int, hand: Record, out: Arra
     if call > 0:
         bet = math.log2(call / max(pot - call, 0.5))
         write_ramps(bet * 0.8 + 2, BET_RAMPS, out[Situation.BET_RAMPS.value :])
-    depth = math.log1p(behind / (pot + call))
+    depth = math.log(1 + behind / (pot + call))
     out[Situation.STACK_TO_POT] = depth / 2 - 1
     out[Situation.COMMITMENT] = (pot + call) / (pot + call + 2 * behind)
     write_ramps(depth * 1.25, DEPTH_RAMPS, out[Situation.DEPTH_RAMPS.value :])
     if with_villain != behind:
-        depth = math.log1p(with_villain / (pot + call))
+        depth = math.log(1 + with_villain / (pot + call))
     out[Situation.VILLAIN_STACK_TO_POT] = depth / 2 - 1
     out[Situation.EFFECTIVE_STACK] = math.log(min(stack, _DEEPEST) / 100 + 0.01) / 2
     out[Situation.SHORT_STACK] = 20 / (stack + 5)
