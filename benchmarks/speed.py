@@ -63,7 +63,7 @@ def draw(results: dict[str, Any], path: str) -> None:
         axes.set(
             title=title.capitalize(),
             xlabel="Decisions a second, one core (log scale)",
-            xlim=(300, 1e8),
+            xlim=(1000, 2e8),
         )
         axes.spines[["top", "right"]].set_visible(False)
     axes.invert_yaxis()

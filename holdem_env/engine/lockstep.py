@@ -11,6 +11,7 @@ from holdem_env.engine.menu import offered, resolve, write_mask
 from holdem_env.engine.play import act, deal_next
 from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record, offset
 from holdem_env.engine.tokens import follow
+from holdem_env.engine.uncached import LARGEST_CACHED, write_uncached
 
 _LINE = 64
 AHEAD = 4  # tables
@@ -64,6 +65,8 @@ def show(r: Record, t: Record, state: State, out: Outputs, row: int, renewed: bo
     write_mask(state.menus[row], out.masks[row])
     if len(out.tokens):
         out.lengths[row] = follow(r, t, renewed, wide(out.lengths[row]), out.tokens[row])
+    elif out.observations.nbytes > LARGEST_CACHED:
+        write_uncached(r, t, wide(t.actor), out.observations[row])
     else:
         write_observation(r, t, wide(t.actor), out.observations[row])
 
@@ -99,7 +102,7 @@ def step(
         prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
         if len(out.tokens):
             _prefetch_row(out.tokens, ahead, _USUAL_TOKENS * out.tokens.strides[1])
-        else:
+        elif out.observations.nbytes <= LARGEST_CACHED:
             _prefetch_row(
                 out.observations, rows[min(line + 1, stop - 1)], out.observations.strides[0]
             )

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from holdem_env import ConfigError, IllegalAction, RaiseTo, TableBatch, env
+from holdem_env.engine.uncached import LARGEST_CACHED
+from holdem_env.layout import observation_size
 from tests.command import in_new_python
 from tests.env.playing import random_action, random_legal, random_table
 
@@ -112,3 +114,18 @@ def test_duplicate_tables_get_the_same_hands_at_their_own_pace():
     cards = [batch.hand(row).hole_cards for row in range(3)]
     assert cards[0] == cards[1] != cards[2]
     assert [hand.payoffs for hand in played] == [[1, -1], [1, -1], [-2, 2]]
+
+
+@pytest.mark.parametrize("players", [2, 3, 11])
+def test_a_batch_too_large_for_the_cache_gives_what_a_small_one_does(players):
+    count = LARGEST_CACHED // (4 * observation_size(players)) + 1
+    large, small = (TableBatch("no-limit", n, 0, 2, num_players=players) for n in (count, 500))
+    many, few, rng = large.reset(), small.reset(), np.random.default_rng(0)
+    for _ in range(8):
+        many.observations[:] = 7
+        actions = random_legal(rng, many.action_masks)
+        large.step(actions)
+        small.step(actions[:500])
+        assert (many.observations[:500] == few.observations).all()
+        last = large.hand(count - 1)
+        assert (many.observations[-1] == last.observe(last.actor)["observation"]).all()
