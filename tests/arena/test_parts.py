@@ -11,6 +11,7 @@ from holdem_env import HoldemError
 from holdem_env.histories import read_histories
 from tests.arena.support import Mixed, write
 from tests.command import refusal, report
+from tests.ray_cluster import ray_cluster  # noqa: F401
 
 AGENT = "from tests.arena.support import Mixed\nagent = Mixed({})"
 
@@ -65,6 +66,11 @@ def test_the_commands_resume_from_out(tmp_path, hands_played):
     assert "--ray goes with --method lbr or river" in refusal(
         "exploit", "tag", "--method", "exact", "--ray", "local"
     )
+
+
+def test_a_cluster_gives_the_same_figure(ray_cluster, hands_played):  # noqa: F811
+    on_ray = lbr("tag", None, ray=ray_cluster.address)
+    assert not hands_played and on_ray == lbr("tag", None)
 
 
 def test_the_river_response_to_a_search_is_played_in_parts():
