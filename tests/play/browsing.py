@@ -1,5 +1,6 @@
 """A real server on loopback and a real browser, for the tests of the page."""
 
+import asyncio
 import contextlib
 import os
 import shutil
@@ -7,6 +8,7 @@ import threading
 import time
 
 import pytest
+from starlette.responses import Response
 
 from holdem_cli.web.server import address, listen, make_server
 
@@ -42,6 +44,31 @@ def serving(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+class Gate:
+    """Stops the requests whose path starts with `shut`. They fail or, if it `holds`, wait.
+
+    This is done in the server, because a request can slip past Playwright's `page.route`.
+    """
+
+    def __init__(self, app, holds=False):
+        self.app, self.holds, self.shut, self.stopped = app, holds, (), 0
+
+    async def __call__(self, scope, receive, send):
+        if scope.get("path", "").startswith(self.shut):
+            self.stopped += 1
+            if not self.holds:
+                return await Response(status_code=503)(scope, receive, send)
+            deadline = time.monotonic() + PATIENCE
+            while self.shut and time.monotonic() < deadline:
+                await asyncio.sleep(0.01)
+        return await self.app(scope, receive, send)
+
+    def silence(self, page):
+        """From when this returns, the table's page no longer learns whose turn it is."""
+        self.shut = "/api/turn"
+        wait_until(page, lambda: self.stopped)
 
 
 def settle(page):

@@ -57,7 +57,6 @@ def visit(browser, shared_page):
             if own_window:
                 stack.callback(page.context.close)
             else:
-                stack.callback(page.unroute_all)
                 stack.callback(page.goto, "about:blank")
                 stack.callback(page.evaluate, "localStorage.clear(); sessionStorage.clear()")
             listeners = {

@@ -25,6 +25,7 @@ from holdem_cli.web.app import play_app
 from tests.play.browsing import (
     PATIENCE,
     PHONE,
+    Gate,
     chromium_only,
     drawn_cards,
     serving,
@@ -188,9 +189,9 @@ def test_a_reload_keeps_the_game(visit):
 
 def test_a_tab_that_is_behind_catches_up_and_shows_no_hint_but_its_own(visit):
     session = session_of("call", hint="call")
-    page = visit(play_app(session))
+    page = visit(gate := Gate(play_app(session)))
     settle(page)
-    page.route("**/api/turn", lambda route: route.abort())
+    gate.silence(page)
     session.act(RaiseTo(6))  # as from another tab
     session.advance()
     session.advance()
@@ -198,7 +199,7 @@ def test_a_tab_that_is_behind_catches_up_and_shows_no_hint_but_its_own(visit):
         page.keyboard.press("h")
     wait_for_layout(page)
     assert page.inner_text("#hint-body") == "Thinking…"
-    page.unroute("**/api/turn")
+    gate.shut = ()
     expect(page.locator(".choice").first).to_have_text("check100%")
     expect(page.locator("#notice")).to_contain_text("caught up")
     assert tuple(drawn_cards(page, ".board")) == session.hand.board
@@ -206,9 +207,9 @@ def test_a_tab_that_is_behind_catches_up_and_shows_no_hint_but_its_own(visit):
 
 def test_a_move_from_a_tab_that_is_behind_is_not_played_and_the_tab_says_so(visit):
     session = session_of("call")
-    page = visit(play_app(session))
+    page = visit(gate := Gate(play_app(session)))
     settle(page)
-    page.route("**/api/turn", lambda route: route.abort())
+    gate.silence(page)
     session.act(0)
     session.deal()
     session.advance()
@@ -367,12 +368,12 @@ def test_a_typed_amount_loses_the_focus_when_another_tab_moves(visit):
 
 
 def test_the_notice_that_the_table_does_not_answer_goes_when_it_does(visit):
-    page = visit(play_app(session_of("call")))
+    page = visit(gate := Gate(play_app(session_of("call"))))
     settle(page)
-    page.route("**/api/**", lambda route: route.abort())
+    gate.shut = "/api/"
     page.keyboard.press("c")
     expect(page.locator("#notice")).to_contain_text("does not answer")
-    page.unroute("**/api/**")
+    gate.shut = ()
     expect(page.locator("#notice")).to_be_hidden()
     assert settle(page) == "turn"
 
@@ -407,10 +408,9 @@ def test_a_failing_bot_is_reported_and_play_goes_on(visit):
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1"])
 def test_another_sites_page_can_neither_read_nor_drive_nor_frame_the_table(visit, host):
     session, answers = session_of("call"), []
-    own = visit(recording(play_app(session), session, answers))
+    own = visit(gate := Gate(recording(play_app(session), session, answers)))
     settle(own)
-    own.route("**/api/turn", lambda route: route.abort())
-    own.wait_for_event("requestfailed")  # from here on, the table's own tab is silent
+    gate.silence(own)
     answers.clear()
     with serving(HTMLResponse(f"<iframe src='{own.url}'></iframe>")) as elsewhere:
         page = own.context.new_page()

@@ -19,7 +19,7 @@ if not all(map(find_spec, ("starlette", "uvicorn", "playwright"))):
 from playwright.sync_api import expect
 
 from holdem_cli.web.viewer import history_app
-from tests.play.browsing import PATIENCE, chromium_only, drawn_cards, serving, wait_until
+from tests.play.browsing import PATIENCE, Gate, chromium_only, drawn_cards, serving, wait_until
 from tests.play.support import fetch
 
 HANDS = Path(__file__).with_name("hands.phhs")
@@ -66,13 +66,16 @@ def test_playback_stops_for_a_number_to_be_typed(visit):
     assert viewer.inner_text("#run") == "Play"
 
 
-def test_keys_pressed_while_a_hand_loads_act_on_that_hand(viewer):
-    held = []
-    viewer.route("**/api/hand?place=2", lambda route: held.append(route))
+def test_keys_pressed_while_a_hand_loads_act_on_that_hand(visit):
+    gate = Gate(history_app(Archive(read_replays(HANDS)), Path("hands")), holds=True)
+    viewer = visit(gate)
+    expect_address(viewer, "1.0")
+    gate.shut = "/api/hand"
     for key in ("End", "ArrowRight", "ArrowRight", "ArrowRight"):
         viewer.keyboard.press(key)
-    wait_until(viewer, lambda: held)
-    held[0].continue_()
+    wait_until(viewer, lambda: gate.stopped)
+    expect(viewer.locator("#hand-count")).to_contain_text("1 of ")
+    gate.shut = ()
     expect_address(viewer, "2.2")
 
 
