@@ -5,7 +5,7 @@ docs/architecture.md says how to write one. These names are not public, and may 
 """
 
 from holdem_env.engine.betting import pot_after_call
-from holdem_env.engine.bits import count, has, lowest, next_seat, wide
+from holdem_env.engine.bits import count, has, lowest, next_seat, prefetch_row, wide
 from holdem_env.engine.cache import cache_root
 from holdem_env.engine.choices import pick
 from holdem_env.engine.dealing import board_set, board_size, deal_around_fixed, draw, hole_set

@@ -4,6 +4,7 @@ from holdem_env.engine.bits import count, has, next_seat, select, wide
 from holdem_env.engine.jit import compiled, inlined
 from holdem_env.engine.state import (
     CALL,
+    CALLED,
     CHECKED,
     FIXED_LIMIT,
     FOLD,
@@ -152,7 +153,9 @@ def check_or_fold(t: Record) -> int:
 @inlined
 def apply_move(t: Record, move: int) -> None:
     seat, raised, folded = t.actor & 15, move > 0, move == FOLD
-    kind = select(raised, RAISED, select(folded, FOLDED, CHECKED + (t.call_amount > 0)))
+    kind = select(
+        raised, RAISED, select(folded, FOLDED, select(t.call_amount > 0, CALLED, CHECKED))
+    )
     _bet(t, seat, select(raised, move - t.seats[seat].bet, select(folded, 0, t.call_amount)))
     t.live &= ~(folded << seat)
     t.active &= ~(folded << seat)

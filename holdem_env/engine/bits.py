@@ -9,7 +9,10 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from holdem_env.arrays import Array
 from holdem_env.engine.jit import inlined
+
+CACHE_LINE = 64  # bytes
 
 
 def _instruction(define: Callable[..., Any]) -> Callable[[int], int]:
@@ -52,6 +55,13 @@ def prefetch(typing_context: Any, address: Any) -> Any:
     return types.none(types.int64), generate
 
 
+@inlined
+def prefetch_row(array: Array, row: int, size: int) -> None:
+    """The first `size` bytes of a row, which may be past the array's end."""
+    for line in range(0, size, CACHE_LINE):
+        prefetch(array.ctypes.data + row * array.strides[0] + line)
+
+
 @intrinsic
 def select(typing_context: Any, condition: Any, if_so: Any, if_not: Any) -> Any:
     """`if_so if condition else if_not` without a branch, which varied play would mispredict."""
@@ -91,6 +101,6 @@ def has(seats: int, seat: int) -> int:
 
 @inlined
 def next_seat(seats: int, after: int) -> int:
-    """The first of `seats` clockwise from `after`, which itself comes last."""
+    """The first of `seats` clockwise from the seat `after` (0 or more), which comes last."""
     later = seats >> after >> 1
     return select(later != 0, after + 1 + lowest(later), lowest(seats))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from holdem_env.arrays import Array
 from holdem_env.engine.betting import check_or_fold
-from holdem_env.engine.bits import prefetch, wide
+from holdem_env.engine.bits import CACHE_LINE, prefetch, prefetch_row, wide
 from holdem_env.engine.encoding import write_observation
 from holdem_env.engine.jit import inlined, threaded
 from holdem_env.engine.menu import offered, resolve, write_mask
@@ -13,7 +13,6 @@ from holdem_env.engine.state import NO_MOVE, NOBODY, TABLE, Record, offset
 from holdem_env.engine.tokens import follow
 from holdem_env.engine.uncached import LARGEST_CACHED, write_uncached
 
-_LINE = 64
 AHEAD = 4  # tables
 _USUAL_TOKENS = 14
 _SIZE = TABLE.itemsize
@@ -32,7 +31,7 @@ class State(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    observations: Array  # either this or the next is empty
+    observations: Array  # at most one of this and the next has rows
     tokens: Array
     lengths: Array  # of each row's tokens
     masks: Array
@@ -43,18 +42,12 @@ class Outputs(NamedTuple):
 
 @inlined
 def prefetch_table(address: int, players: int) -> None:
-    for line in range(0, _SEATS + _LINE * players, _LINE):
+    for line in range(0, _SEATS + CACHE_LINE * players, CACHE_LINE):
         prefetch(address + line)
     prefetch(address + _LOG)
-    prefetch(address + _LOG + _LINE)
+    prefetch(address + _LOG + CACHE_LINE)
     prefetch(address + _POTS)
-    prefetch(address + _POTS + _LINE)
-
-
-@inlined
-def _prefetch_row(array: Array, row: int, size: int) -> None:
-    for line in range(0, size, _LINE):
-        prefetch(array.ctypes.data + row * array.strides[0] + line)
+    prefetch(address + _POTS + CACHE_LINE)
 
 
 @inlined
@@ -67,7 +60,7 @@ def show(r: Record, t: Record, state: State, out: Outputs, row: int, renewed: bo
         out.lengths[row] = follow(r, t, renewed, wide(out.lengths[row]), out.tokens[row])
     elif out.observations.nbytes > LARGEST_CACHED:
         write_uncached(r, t, wide(t.actor), out.observations[row])
-    else:
+    elif len(out.observations):
         write_observation(r, t, wide(t.actor), out.observations[row])
 
 
@@ -101,9 +94,9 @@ def step(
         row, ahead = rows[line], rows[min(line + AHEAD, stop - 1)]
         prefetch_table(tables.ctypes.data + ahead * _SIZE, r.num_players)
         if len(out.tokens):
-            _prefetch_row(out.tokens, ahead, _USUAL_TOKENS * out.tokens.strides[1])
-        elif out.observations.nbytes <= LARGEST_CACHED:
-            _prefetch_row(
+            prefetch_row(out.tokens, ahead, _USUAL_TOKENS * out.tokens.strides[1])
+        elif 0 < out.observations.nbytes <= LARGEST_CACHED:
+            prefetch_row(
                 out.observations, rows[min(line + 1, stop - 1)], out.observations.strides[0]
             )
         t = tables[row]

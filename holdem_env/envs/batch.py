@@ -24,6 +24,7 @@ from holdem_env.envs.options import OnHand, OnIllegal, SessionOptions, substitut
 from holdem_env.envs.starts import StartOptions, read_start
 from holdem_env.envs.threads import MAX_THREADS, run_split
 from holdem_env.errors import ConfigError, HoldemError, IllegalAction
+from holdem_env.features.v2.tables import KEPT
 from holdem_env.game.actions import RaiseTo
 from holdem_env.game.hand import Hand
 from holdem_env.game.session_rules import session_rules
@@ -37,7 +38,7 @@ from holdem_env.table.config import TableLike
 from holdem_env.table.keys import Stack
 from holdem_env.table.setup import Setup, seed_value, stack_array
 
-_NO_TOKENS = np.zeros((0, 0, 0), np.int64)
+_NO_VECTORS, _NO_TOKENS = np.zeros((0, 0), np.float32), np.zeros((0, 0, 0), np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ class TableBatch:
     _start: Start | None = None
     _continuous = False
     _kind: Observation = "vector"
-    _vectors, _lengths = np.zeros((0, 0), np.float32), np.zeros(0, np.uint8)
+    _lengths = np.zeros(0, np.uint8)
 
     @spelled_out(passed_to=session_rules)
     def __init__(
@@ -152,7 +153,7 @@ class TableBatch:
             raise ConfigError('the batch has no observation="text"; use gymnasium.make_vec')
         self._kind, self._lengths = observation, np.zeros(count, np.uint8)
         if observation == "features":
-            self._vectors = aligned_zeros((count, setup.observation_size), np.float32)
+            self._kept = np.zeros((count, self.table.num_players), KEPT)
         players, space = self.table.num_players, observation_space(self.table, observation)
         self._menus = np.zeros(count, np.int64)
         self._no_raises = np.zeros(count, np.int64)
@@ -235,7 +236,7 @@ class TableBatch:
 
     def _outputs(self) -> lockstep.Outputs:
         step = self._step
-        vectors, tokens = step.observations if self._kind == "vector" else self._vectors, _NO_TOKENS
+        vectors, tokens = step.observations if self._kind == "vector" else _NO_VECTORS, _NO_TOKENS
         if self._kind == "tokens":  # which a user must not write to, as a step only adds to them
             step.observations.flags.writeable = True
             tokens, step.observations.flags.writeable = step.observations[:], False
@@ -245,7 +246,7 @@ class TableBatch:
     def _show_more(self, rows: Array) -> None:
         """Fills the features and the states."""
         if self._kind == "features":
-            describe(self._tables, self._vectors, rows, self._step.observations, self.threads)
+            describe(self._tables, self._kept, rows, self._step.observations, self.threads)
         if (states := self._step.states) is None:
             return
         if rows is self._tables.all_rows:

@@ -13,10 +13,12 @@ from holdem_env.envs.threads import run_split
 from holdem_env.errors import ConfigError
 from holdem_env.features.v2.rows import features_v2
 from holdem_env.features.v2.slots import FEATURE_SIZE
+from holdem_env.features.v2.tables import write_features
 from holdem_env.game.hand import Hand
 from holdem_env.game.tables import Tables
 from holdem_env.layout import Token, token_shape
 from holdem_env.table.config import TableConfig
+from holdem_env.table.setup import Setup
 
 Observation: TypeAlias = Literal["vector", "features", "tokens", "text"]
 _LARGEST_FEATURE = 64  # the unbounded ones are logarithms of chips
@@ -72,14 +74,11 @@ def instead_of(vector: Array, hand: Hand, seat: int, kind: Observation) -> Array
     return out[0]
 
 
-def describe(tables: Tables, vectors: Array, rows: Array, out: Array, threads: int) -> None:
-    """Fills a batch's features at these rows from its vectors."""
-    seats, streets = tables.setup.table.num_players, tables.setup.table.streets
+def describe(tables: Tables, kept: Array, rows: Array, out: Array, threads: int) -> None:
+    """Fills a batch's features at these rows."""
 
-    def some(start: int, stop: int) -> None:
-        if rows is tables.all_rows:
-            features_v2(vectors[start:stop], seats, streets, out[start:stop])
-        else:
-            out[rows[start:stop]] = features_v2(vectors[rows[start:stop]], seats, streets)
+    def some(setup: Setup, rows: Array, start: int, stop: int) -> None:
+        write_features(setup, tables.records, kept, rows[start:stop], out)
 
-    run_split(some, (), len(rows), threads)
+    for setup, lines in tables.by_level(rows):
+        run_split(some, (setup, rows[lines]), len(rows[lines]), threads)

@@ -147,8 +147,8 @@ def _count(sums: int) -> Count:
 
 
 @compiled
-def standing(ranker: Ranker, hole: int, board: int) -> Standing:
-    """Both are card sets, the board's of at most five cards."""
+def holding_sums(ranker: Ranker, hole: int, board: int) -> tuple[int, int, int, int, int]:
+    """A Standing with each Count as one number. Takes card sets, the board's of at most five."""
     s, strengths, flush_suit = ranker.scratch[0], ranker.by_ranks[_row_of(board)], -1
     for suit in range(4):
         flush_suit += (suit + 1) * (count(suit_ranks(board, suit)) >= 3)
@@ -175,6 +175,16 @@ def standing(ranker: Ranker, hole: int, board: int) -> Standing:
         level += sums if theirs == mine else 0
         monsters += sums if theirs >= monster else 0
         straights += sums if theirs >= straight else 0
+    return every, ahead, level, monsters, straights
+
+
+@inlined
+def standing_from(sums: tuple[int, ...] | Array) -> Standing:
     return Standing(
-        _count(every), _count(ahead), _count(level), _count(monsters), _count(straights)
+        _count(sums[0]), _count(sums[1]), _count(sums[2]), _count(sums[3]), _count(sums[4])
     )
+
+
+@inlined
+def standing(ranker: Ranker, hole: int, board: int) -> Standing:
+    return standing_from(holding_sums(ranker, hole, board))

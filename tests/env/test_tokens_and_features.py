@@ -11,7 +11,7 @@ from pettingzoo.test import api_test
 
 from holdem_agents import features
 from holdem_agents.inputs.tokens import token_inputs
-from holdem_env import ConfigError, RaiseTo, TableBatch, Token, env
+from holdem_env import ConfigError, Hand, RaiseTo, TableBatch, Token, env
 from holdem_env.cards.notation import parse_cards
 from holdem_env.envs.observations import instead_of
 from tests.env.playing import random_table
@@ -113,6 +113,25 @@ def test_the_batch_keeps_up_with_its_hands(kind, options):
         assert step.final_observations[step.dones, 0].any(axis=1).any() == step.dones.any()
         ended += step.dones.sum()
     assert ended > 5
+
+
+def test_what_a_batch_keeps_of_the_cards_never_outlasts_them():
+    batch = TableBatch("no-limit", 1, observation="features")
+    for holes, board in (
+        (["AsAd", "7c2d"], "KsKd7h3c9s"),
+        (["4s5d", "7c2d"], "KsKd7h3c9s"),
+        (["4s5d", "7c2d"], "KsKd7h9s3c"),
+        (["4s5d", "7c2d"], "Ks6d7h9s3c"),
+        (["7c2d", "4s5d"], "Ks6d7h9s3c"),
+    ):
+        hand = Hand("no-limit", hole_cards=holes, board=board)
+        while len(hand.board) < 5:
+            hand.step(1)
+        for _ in range(2):
+            assert np.array_equal(
+                batch.load(hand).observations[0], expected(hand, hand.actor, "features")
+            )
+            hand.step(1)
 
 
 @pytest.mark.parametrize("options", [{"num_players": 4, "ante": 1}, {"raise_sizes": ["min"]}])

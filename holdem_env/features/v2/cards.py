@@ -14,11 +14,10 @@ from holdem_env.features.cards import (
     write_change,
     write_made_hand,
     write_ramps,
-    write_starting_hand,
     write_strength,
 )
 from holdem_env.features.slots import CARD_FEATURES, Card
-from holdem_env.features.standing import Ranker, Standing, standing
+from holdem_env.features.standing import Standing
 from holdem_env.features.v2.slots import WEAKNESS_RAMPS, Detail
 from holdem_env.kernels import (
     STRAIGHTS,
@@ -104,21 +103,12 @@ def _board(hole: int, flop: int, turn: int, river: int, out: Array) -> None:
 
 
 @compiled
-def write_cards(
-    ranker: Ranker,
-    hole: int,
-    streets: tuple[int, int, int],
-    board_size: int,
-    preflop: Array,
-    out: Array,
+def write_after_flop(
+    found: Standing, hole: int, streets: tuple[int, int, int], board_size: int, out: Array
 ) -> None:
-    """Fills zeroed features. `streets` has the flop, turn and river, or 0 for one not dealt."""
+    """Follows `write_starting_hand`. `streets` has the flop, turn and river, or 0 if not dealt."""
     flop, turn, river = streets
     board, details = flop | turn | river, out[CARD_FEATURES:]
-    write_starting_hand(hole, board, preflop, out)
-    if not board:
-        return
-    found = standing(ranker, hole, board)
     write_made_hand(found, hole, board, river or turn, board_size, out)
     _write_standing(found, details)
     ahead = found.ahead.holdings / found.every.holdings

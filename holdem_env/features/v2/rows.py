@@ -4,13 +4,13 @@ import numpy as np
 
 from holdem_env.arrays import Array
 from holdem_env.cards.preflop import preflop_equities
-from holdem_env.engine.bits import prefetch
+from holdem_env.features.cards import write_starting_hand
 from holdem_env.features.reading import offsets, read_cards
-from holdem_env.features.standing import Ranker, new_ranker
+from holdem_env.features.standing import Ranker, new_ranker, standing
 from holdem_env.features.v2.betting import READING, write_betting
-from holdem_env.features.v2.cards import write_cards
+from holdem_env.features.v2.cards import write_after_flop
 from holdem_env.features.v2.slots import FEATURE_SIZE
-from holdem_env.kernels import count, threaded
+from holdem_env.kernels import count, prefetch_row, threaded
 
 
 @threaded
@@ -27,8 +27,7 @@ def _write_rows(
     for row in range(len(observations)):
         seen, inputs = observations[row], out[row]
         for array in (observations, out):
-            for line in range(0, array.strides[0], 64):
-                prefetch(array.ctypes.data + (row + 2) * array.strides[0] + line)
+            prefetch_row(array, row + 2, array.strides[0])
         for index in range(FEATURE_SIZE):
             inputs[index] = 0
         hole, flop, turn, river = read_cards(seen, at.hole), 0, 0, 0
@@ -36,16 +35,18 @@ def _write_rows(
             flop = read_cards(seen, at.flop)
         if seen[at.street + 2] or seen[at.street + 3]:
             turn, river = read_cards(seen, at.turn), read_cards(seen, at.river)
-        if count(hole) == 2 and count(flop | turn | river) <= 5:
-            write_cards(ranker, hole, (flop, turn, river), board_size, preflop, inputs)
+        board = flop | turn | river
+        if count(hole) == 2 and count(board) <= 5:
+            write_starting_hand(hole, board, preflop, inputs)
+            if board:
+                found = standing(ranker, hole, board)
+                write_after_flop(found, hole, (flop, turn, river), board_size, inputs)
         write_betting(seen, at, players, hand[0], inputs)
 
 
-def features_v2(
-    observations: Array, num_players: int, streets: int, out: Array | None = None
-) -> Array:
+def features_v2(observations: Array, num_players: int, streets: int) -> Array:
     """`observations` must have been checked to be of a table with so many seats."""
-    out = np.empty((len(observations), FEATURE_SIZE), np.float32) if out is None else out
+    out = np.empty((len(observations), FEATURE_SIZE), np.float32)
     preflop, spares = preflop_equities(streets), (new_ranker(), np.zeros(1, READING))
     _write_rows(observations, offsets(num_players), num_players, streets + 1, preflop, spares, out)
     return out
