@@ -1,8 +1,11 @@
 """Group: the workers of a data-parallel run, who add up tensors through `torch.distributed`."""
 
 import contextlib
+import os
+import sys
 import threading
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from typing import Any
 
@@ -14,6 +17,20 @@ PATIENCE = timedelta(minutes=10)  # for a worker that is neither heard from nor 
 
 class Disbanded(Exception):
     """Another worker has left the group."""
+
+
+def _connect(store: Any, rank: int, size: int, host: str) -> Any:
+    """Needs a thread of its own, as it changes how that is scheduled, for Gloo's to inherit."""
+    if sys.platform == "linux":
+        # Gloo's listening thread polls. If it may interrupt the one that sends, as it does when
+        # every core is busy, an exchange takes over twice as long.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    # `init_process_group` has one group a process, which would be the user's too.
+    gloo: Any = distributed.ProcessGroupGloo
+    options = gloo._Options()
+    options._devices = [gloo.create_device(hostname=host)]
+    return gloo(store, rank, size, options)
 
 
 class Group:
@@ -29,14 +46,11 @@ class Group:
     def __init__(
         self, store: Any, rank: int, size: int, host: str, core: threading.Semaphore | None
     ) -> None:
-        # `init_process_group` has one group a process, which would be the user's too.
-        gloo: Any = distributed.ProcessGroupGloo
-        options = gloo._Options()
-        options._devices = [gloo.create_device(hostname=host)]
         self.rank, self.size, self._core = rank, size, core
         self._owners: dict[nn.Parameter, int] = {}
         try:
-            self._gloo = gloo(store, rank, size, options)
+            with ThreadPoolExecutor(1) as thread:
+                self._gloo = thread.submit(_connect, store, rank, size, host).result()
         except RuntimeError as error:
             raise Disbanded(str(error)) from None
         if core:
