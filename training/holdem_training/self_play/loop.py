@@ -94,7 +94,7 @@ class SelfPlay(Checkpointed):
         decisions = settings.shards * settings.tables * settings.steps
 
         # 4. Update the actor and the critic. A step over more workers' rows may be longer.
-        pace = min(math.sqrt(group.size), _FASTEST) if group else 1
+        pace = min(group.size, _FASTEST) if group else 1
         rates = learning_rates(settings, progress, (iteration + 1) * decisions, pace)
         update = Update(settings, progress, *rates, config.network.input_size(config.table))
         if group:
