@@ -1,4 +1,5 @@
 import contextlib
+import random
 import sys
 
 import pytest
@@ -12,6 +13,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def seeded_entropy(request, monkeypatch):
+    """Gives a test the same tournament secrets, and the same draws for `seed=None`, in every run.
+
+    `secrets` reads the system's entropy through this function, and numpy seeds from `secrets`.
+    """
+    monkeypatch.setattr(random, "_urandom", random.Random(request.node.nodeid).randbytes)
 
 
 class WorkersInThisProcess(contextlib.AbstractContextManager):

@@ -138,7 +138,7 @@ def test_what_a_bot_prints_goes_to_its_log_as_text_and_is_no_fault(tmp_path):
 
 def test_a_student_can_try_an_entry_under_the_real_limits(tmp_path):
     reader = "from pathlib import Path\nprint(Path(__file__).with_name('data.txt').read_text())\n"
-    hungry = CALLER.replace("return", "bytearray(400 * 2**20 * (view.pot > 300)); return")
+    hungry = CALLER.replace("return", "bytearray(400 * 2**20); return")
     config = 'entrants = ["bots/*"]\nlimits = { memory = 400 }\nclock = { bank = 300, start = 300 }'
     entries = {"ada/bot.py": reader + CALLER, "ada/data.txt": "hello", "hungry.py": hungry}
     files(tmp_path, entries | {"t.toml": config})
