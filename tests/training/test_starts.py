@@ -41,6 +41,7 @@ def test_a_shipped_configs_schedules_give_way_to_those_for_fine_tuning(name, tmp
     train(name, tmp_path, init="pretrained-v1", decisions=0, evaluations=0)
     shipped, stored = TrainConfig.load(name), TrainConfig.load(tmp_path / "config.toml")
     expected = getattr(shipped, shipped.algorithm).model_dump() | FINE_TUNING[shipped.algorithm]
+    expected |= {"data_parallel": False} if name == "push-fold" else {}
     assert getattr(stored, stored.algorithm).model_dump() == expected
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,9 +16,7 @@ from holdem_agents import BASELINES
 from holdem_agents.cores import safe_in_threads, worker_threads
 from holdem_agents.networks.policy import NetworkClass, NetworkConfig, NetworkPolicy
 from holdem_agents.user_code import import_object
-from holdem_arena import RayWorkers
 from holdem_arena.duplicate import Progress
-from holdem_arena.workers.local import LocalWorkers
 from holdem_env import Agent, ConfigError, HoldemError
 from holdem_env.arrays import Array
 from holdem_env.files import PathLike, quoted
@@ -33,12 +30,12 @@ from holdem_training.opponents import AgentNames
 from holdem_training.run.checks import check_settings
 from holdem_training.run.evaluation import WinRate
 from holdem_training.run.folder import Position, RunFolder
+from holdem_training.run.processes import gains_from_data_parallel, workers_for
 from holdem_training.run.runner import Callback, Run
 from holdem_training.self_play.data_parallel import Team
 from holdem_training.start import starting_agent, suited_to_start, without_schedules
 
 DEFAULT_MINUTES = 2.0
-_SHORT_RUN = 5_000_000  # decisions, or under a minute: processes take seconds to start
 _FIXED_KEYS = ("algorithm", "table", "episode", "seed", "network", "opponents", "init", "imitate")
 
 
@@ -129,6 +126,8 @@ def train(
     agents, stored = AgentNames(own), folder.read_config() if resume else None
     settings = _settings(stored if config is None else config, keys, overrides or {}, agents)
     settings = suited_to_start(_as_begun(settings, stored) if stored else settings, agents)
+    where = _device(device)
+    settings = _with_learners_chosen(settings, stored, own is None and where.type == "cpu")
     settings = _with_all_settings(settings)
     stored = stored and _with_all_settings(stored)
     if stored:
@@ -141,7 +140,7 @@ def train(
         raise ConfigError('--ray needs algorithm = "self_play" or "distil"')
     usual = min(loky.cpu_count(), max(8, settings.self_play.shards, settings.distil.shards))
     cores = usual if threads is None else whole_number(threads, 1, 256, "threads")
-    where, opponents = _device(device), agents.opponents(settings)
+    opponents = agents.opponents(settings)
     fixed = [agent for agent, _ in opponents]
     check_settings(settings, cores, bool(ray))
 
@@ -157,7 +156,7 @@ def train(
         safe = all(map(safe_in_threads, fixed))
         apart = settings.algorithm == "self_play" and settings.self_play.learns_apart
         apart = apart and where.type == "cpu" and (safe or bool(ray))
-        workers = _workers(settings, ray, cores if own is None and safe else 1, apart)
+        workers = workers_for(settings, ray, cores if own is None and safe else 1, apart)
         stack.enter_context(workers or contextlib.nullcontext())
         start = None if checkpoint else starting_agent(settings, agents, own)
         setup = LearnerSetup(settings, pool, where, own, workers, opponents, start, cores)
@@ -191,17 +190,15 @@ def _with_all_settings(config: TrainConfig) -> TrainConfig:
     return config.replace(settings=settings_of(kind, config.settings).model_dump(exclude_none=True))
 
 
-def _workers(
-    config: TrainConfig, ray: str | None, cores: int, apart: bool
-) -> RayWorkers | LocalWorkers | None:
-    """Ray's, or processes where threads would wait for Python's lock, or else none."""
-    if ray:
-        return RayWorkers(ray)
-    if config.algorithm == "distil":
-        return LocalWorkers(size) if (size := min(cores, config.distil.shards)) > 1 else None
-    short = (config.minutes or math.inf) < 1 or (config.decisions or math.inf) < _SHORT_RUN
-    shards = config.self_play.shards
-    return LocalWorkers(shards - 1) if apart and cores >= shards and not short else None
+def _with_learners_chosen(
+    config: TrainConfig, stored: TrainConfig | None, ours_on_cpu: bool
+) -> TrainConfig:
+    """With `data_parallel` written out, so that the run keeps it whatever its length becomes."""
+    if config.algorithm != "self_play" or config.self_play.data_parallel is not None:
+        return config
+    faster = ours_on_cpu and gains_from_data_parallel(config)
+    chosen = stored.self_play.data_parallel if stored else faster
+    return config.replace(self_play=config.self_play.replace(data_parallel=chosen))
 
 
 def _random_state_kept(device: torch.device) -> contextlib.AbstractContextManager[None]:

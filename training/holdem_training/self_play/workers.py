@@ -20,12 +20,12 @@ class ParallelSettings(Settings):
     """How many shards an iteration plays side by side, and whether each has its own learner."""
 
     shards: Count = 2
-    data_parallel: bool = False
+    data_parallel: bool | None = None  # by default, `train` chooses
 
     @property
     def learns_apart(self) -> bool:
         """Whether there are several learners."""
-        return self.data_parallel and self.shards > 1
+        return bool(self.data_parallel) and self.shards > 1
 
 
 class Shard(NamedTuple):
