@@ -110,7 +110,7 @@ def chosen(folder):
         ({"init": "pretrained-v2"}, False),
         ({"network": torch.nn.Linear}, False),
         ({"opponents": ["equity"]}, False),
-        ({"config": "demo"}, True),
+        ({"config": "demo"}, False),
         ({"config": "limit"}, False),
     ],
 )
