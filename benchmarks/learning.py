@@ -16,6 +16,7 @@ import torch
 from measures import race
 from peers import Player, by_hands
 from sb3_contrib import MaskablePPO
+from scaling import iterating
 
 from holdem_agents.cores import worker_threads
 from holdem_training import TrainConfig
@@ -63,9 +64,7 @@ def maskable_ppo(envs: int = 16) -> Player:
 
 
 def ours(config: TrainConfig, threads: Executor) -> Player:
-    learner = SelfPlay(LearnerSetup(config, threads, torch.device("cpu")))
-    iterations = iter(range(10**9))
-    return by_hands(lambda: learner.iterate(next(iterations), 0.5)[0])
+    return iterating(SelfPlay(LearnerSetup(config, threads, torch.device("cpu"))))
 
 
 if __name__ == "__main__":
