@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, as_completed
-from multiprocessing import Pipe
+from multiprocessing import Pipe, current_process
 from multiprocessing.connection import Connection
 from typing import Self
 
@@ -38,6 +38,9 @@ class LocalWorkers:
         self.size = size or loky.cpu_count()
 
     def __enter__(self) -> Self:
+        # A daemon, such as a `multiprocessing.Pool`'s worker, may start no process, because that
+        # could outlive it. The lifeline rules this out.
+        current_process().daemon = False
         self._lifeline = Pipe(duplex=False)
         self._pool = loky.ProcessPoolExecutor(
             self.size, initializer=_end_with_parent, initargs=self._lifeline[:1], env=_SETTINGS

@@ -1,5 +1,6 @@
 """Agents and shortcuts for the arena's tests."""
 
+import subprocess
 import textwrap
 import time
 from pathlib import Path
@@ -27,6 +28,11 @@ def files(folder, texts):
 def write(path, text):
     path.write_text(textwrap.dedent(text))
     return path
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return bool(state.strip()) and b"Z" not in state
 
 
 def wait_for(condition, seconds=200):

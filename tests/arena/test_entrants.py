@@ -24,7 +24,7 @@ from holdem_arena.workers.launcher import Launcher
 from holdem_arena.workers.process import Process
 from holdem_env import Hand, TableConfig
 from holdem_env.kernels import CALL
-from tests.arena.support import PATIENT, faults, wait_for, write
+from tests.arena.support import PATIENT, faults, is_running, wait_for, write
 from tests.command import HOLDEM, stop
 
 TABLE = TableConfig.load("no-limit")
@@ -44,11 +44,6 @@ ACPC_PROGRAM = """
         elif turns % 2 == int(position) and action != "silence":
             connection.sendall(f"{line.strip()}:{action}\\r\\n".encode())
 """
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
-    return bool(state.strip()) and b"Z" not in state
 
 
 def test_each_kind_of_fault_checks_or_folds_and_is_counted(tmp_path):

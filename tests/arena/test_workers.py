@@ -1,6 +1,7 @@
 """Local workers and Ray give the same standings, and lose nothing when a worker is killed."""
 
 import json
+import multiprocessing
 import os
 import signal
 import socket
@@ -15,8 +16,8 @@ from holdem_arena.tournament.run import run_tournament
 from holdem_arena.workers.cluster import RayWorkers
 from holdem_arena.workers.local import LocalWorkers
 from holdem_env import HoldemError
-from tests.arena.support import wait_for, write
-from tests.command import holdem
+from tests.arena.support import is_running, wait_for, write
+from tests.command import holdem, in_new_python
 from tests.ray_cluster import ray_cluster  # noqa: F401
 
 pytestmark = pytest.mark.real_workers
@@ -151,3 +152,22 @@ def test_a_task_that_kills_every_worker_is_given_up(monkeypatch):
     monkeypatch.setattr("holdem_arena.workers.local.RETRIES", 1)
     with LocalWorkers(1) as workers, pytest.raises(HoldemError, match="died 2 times"):
         list(workers.map(os._exit, [1]))
+
+
+def work_and_stay(_):
+    """Returns a result and the worker that found it, which is left running."""
+    work_and_stay.workers = LocalWorkers(1).__enter__()
+    [(_, found)] = work_and_stay.workers.map(lambda n: (n + 1, os.getpid()), [1])
+    return found
+
+
+def sweep(method):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        [(result, worker)] = pool.map(work_and_stay, [None])
+        assert result == 2 and is_running(worker)
+    wait_for(lambda: not is_running(worker))
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_start_inside_a_pool_and_end_with_it(method):
+    in_new_python(sweep, method)

@@ -144,7 +144,7 @@ def sweep(out):
         assert pool.map(one_iteration, [out]) == [2 * 512 * 32]
 
 
-def test_a_default_run_works_in_a_pool_whose_workers_may_start_no_process(tmp_path):
+def test_a_default_run_works_inside_a_pool(tmp_path):
     in_new_python(sweep, str(tmp_path / "pool"))
     one_iteration(tmp_path / "here")
     assert weights(tmp_path / "pool") == weights(tmp_path / "here")

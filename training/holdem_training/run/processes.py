@@ -1,7 +1,6 @@
 """How a run uses the machine: how many learners it has, and whether it starts other processes."""
 
 import math
-import multiprocessing
 import sys
 
 from holdem_arena import RayWorkers
@@ -38,8 +37,6 @@ def workers_for(
     """Ray's, or processes where threads would wait for Python's lock, or else none."""
     if ray:
         return RayWorkers(ray)
-    if multiprocessing.current_process().daemon:  # as in a Pool, whose workers may start none
-        return None
     if config.algorithm == "distil":
         return LocalWorkers(size) if (size := min(cores, config.distil.shards)) > 1 else None
     shards = config.self_play.shards
